@@ -1,0 +1,1 @@
+//! Runs DEX bytecode without a device.

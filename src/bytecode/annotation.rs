@@ -1,0 +1,97 @@
+//! Constants outside instructions: annotations, initial values, method handles and call sites.
+
+use std::sync::Arc;
+
+use super::{FieldRef, JavaString, MethodRef, Name, Proto, Type};
+
+/// A constant in an annotation, a field's initial value or a call site.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "named as DEX's value types are")]
+pub enum EncodedValue {
+    Null,
+    Boolean(bool),
+    Byte(i8),
+    Char(u16),
+    Short(i16),
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    String(JavaString),
+    Type(Type),
+    Field(Arc<FieldRef>),
+    Enum(Arc<FieldRef>),
+    Method(Arc<MethodRef>),
+    MethodType(Proto),
+    MethodHandle(Arc<MethodHandle>),
+    Array(Vec<EncodedValue>),
+    Annotation(Annotation),
+}
+
+/// Who an annotation is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    /// Build tools.
+    Build,
+    /// Reflection.
+    Runtime,
+    /// The VM.
+    System,
+}
+
+/// An annotation with its elements.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    /// Who it is for. An annotation inside a value says `Runtime`.
+    pub visibility: Visibility,
+    /// The annotation's interface.
+    pub class: Type,
+    /// The elements that are given.
+    pub elements: Vec<(Name, EncodedValue)>,
+}
+
+/// What a method handle does with its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "named as DEX's handle types are")]
+pub enum HandleKind {
+    StaticPut,
+    StaticGet,
+    InstancePut,
+    InstanceGet,
+    InvokeStatic,
+    InvokeInstance,
+    InvokeConstructor,
+    InvokeDirect,
+    InvokeInterface,
+}
+
+/// The member behind a method handle.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HandleTarget {
+    /// For the get and put kinds.
+    Field(Arc<FieldRef>),
+    /// For the invoke kinds.
+    Method(Arc<MethodRef>),
+}
+
+/// A method handle constant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MethodHandle {
+    /// What it does.
+    pub kind: HandleKind,
+    /// What it does that to.
+    pub target: HandleTarget,
+}
+
+/// The operand of `invoke-custom`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CallSite {
+    /// The method that links the site.
+    pub bootstrap: MethodHandle,
+    /// The name passed to it.
+    pub name: Name,
+    /// The type of the call.
+    pub proto: Proto,
+    /// Its further arguments.
+    pub arguments: Vec<EncodedValue>,
+}

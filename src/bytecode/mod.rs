@@ -1,0 +1,18 @@
+//! One model of classes and DEX instructions, its readers, and the verifier.
+
+mod annotation;
+mod class;
+mod code;
+mod error;
+mod insn;
+mod names;
+
+pub use annotation::{Annotation, CallSite, EncodedValue, HandleKind, HandleTarget, MethodHandle, Visibility};
+pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
+pub use code::{Code, CodeSource, Handler, LineEntry, LocalVariable, TryRange};
+pub use error::{Place, ReadError};
+pub use insn::{
+    ArrayData, BinaryOp, CompareKind, Condition, Insn, InvokeKind, Numeric, Operand, Pc, Reg, Storage, SwitchTable,
+    UnaryOp, Width,
+};
+pub use names::{FieldRef, JavaString, MethodRef, Name, Proto, Type};

@@ -1,0 +1,7 @@
+//! From IR to machine code, and what a runtime needs to run it.
+
+mod records;
+
+pub use records::{
+    CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Resume, Safepoint, Source,
+};

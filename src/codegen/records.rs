@@ -1,0 +1,198 @@
+//! What a runtime must know about a piece of machine code: its safepoints and its exits.
+
+use crate::abi::Address;
+use crate::bytecode::{Pc, Reg, Storage};
+use crate::host::{Assumption, ClassId, Constant, Failures, MethodId};
+
+/// A compiled method. The code is position-independent.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompiledCode {
+    /// The machine code; the entry is its first byte.
+    pub bytes: Vec<u8>,
+    /// Every call that can be a safepoint, in ascending order of `return_offset`.
+    pub safepoints: Vec<Safepoint>,
+    /// The exits, indexed by the operand of [`RuntimeCall::Deoptimize`](crate::abi::RuntimeCall::Deoptimize).
+    pub exits: Vec<Exit>,
+    /// The frame states that exits and safepoints refer to.
+    pub states: Vec<DeoptState>,
+    /// The tree of inlined calls that positions refer to.
+    pub positions: Vec<Position>,
+    /// What the code relies on.
+    pub assumptions: Vec<Assumption>,
+}
+
+impl CompiledCode {
+    /// The safepoint whose call returns to this offset in the code.
+    pub fn safepoint_at(&self, return_offset: u32) -> Option<&Safepoint> {
+        let index = self.safepoints.binary_search_by_key(&return_offset, |safepoint| safepoint.return_offset);
+        index.ok().map(|index| &self.safepoints[index])
+    }
+
+    /// The bytecode frames at a position, innermost first.
+    pub fn frames_at(&self, position: u32) -> impl Iterator<Item = &Position> {
+        std::iter::successors(self.positions.get(position as usize), |inner| {
+            inner.caller.map(|caller| &self.positions[caller as usize])
+        })
+    }
+}
+
+/// An instruction, in the compiled method or in one inlined into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The method that holds the instruction.
+    pub method: MethodId,
+    /// The instruction.
+    pub pc: Pc,
+    /// The position of the inlined call, as an index into [`CompiledCode::positions`].
+    pub caller: Option<u32>,
+}
+
+/// A call during which objects may move and the stack may be walked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Safepoint {
+    /// The offset in the code that the call returns to.
+    pub return_offset: u32,
+    /// Where the frame stands, as an index into [`CompiledCode::positions`]; `None` while it deoptimizes.
+    pub position: Option<u32>,
+    /// The offsets from the frame pointer of the `u32` slots that hold live references, or 0.
+    pub references: Box<[i32]>,
+    /// Under [`Options::debuggable`](crate::Options), for calls that can throw: an index into
+    /// [`CompiledCode::states`], and the offset from the frame pointer of that state's `u64` slots.
+    /// The references among them are listed in `references` too.
+    pub locals: Option<(u32, i32)>,
+}
+
+/// Why compiled code left for the interpreter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Reason {
+    /// A reference was null.
+    NullCheck,
+    /// An index was out of bounds, or a length negative.
+    BoundsCheck,
+    /// A divisor was zero.
+    ZeroCheck,
+    /// A cast or an array store failed.
+    CastCheck,
+    /// A branch went the way that it had never gone.
+    UntakenBranch,
+    /// An object had a class that the profile had not seen.
+    UnexpectedClass,
+    /// A check that stands for all iterations of a loop failed.
+    LoopPredicate,
+    /// A call threw where none had, or the code was invalidated while it ran.
+    CallReturn,
+    /// The code was invalidated at a safepoint, or the runtime could not allocate, lock or unlock.
+    Safepoint,
+}
+
+impl Reason {
+    /// What to record at the exit's position before compiling the method again; `None` where the code
+    /// is as good as it was. After `CallReturn`, `THREW` applies only if an exception is pending.
+    pub fn failure(self) -> Option<Failures> {
+        match self {
+            Self::NullCheck | Self::BoundsCheck | Self::ZeroCheck | Self::CastCheck => Some(Failures::CHECK),
+            Self::UntakenBranch => Some(Failures::BRANCH),
+            Self::UnexpectedClass => Some(Failures::TYPE),
+            Self::LoopPredicate => Some(Failures::HOISTED),
+            Self::CallReturn => Some(Failures::THREW),
+            Self::Safepoint => None,
+        }
+    }
+
+    /// The name in logs and listings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NullCheck => "null-check",
+            Self::BoundsCheck => "bounds-check",
+            Self::ZeroCheck => "zero-check",
+            Self::CastCheck => "cast-check",
+            Self::UntakenBranch => "untaken-branch",
+            Self::UnexpectedClass => "unexpected-class",
+            Self::LoopPredicate => "loop-predicate",
+            Self::CallReturn => "call-return",
+            Self::Safepoint => "safepoint",
+        }
+    }
+}
+
+/// One way out of compiled code.
+///
+/// If an exception is pending, the innermost frame throws it at its `pc`; the exception is
+/// [`TERMINATION`](crate::abi::TERMINATION), or comes from the instruction there. Otherwise that frame
+/// goes on as [`DeoptState::resume`] says. Each outer frame waits in the call at its `pc`.
+///
+/// Under stress, an exit taken with [`stress_countdown`](crate::abi::ThreadContext::stress_countdown) at
+/// zero or less is no failed speculation.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Exit {
+    /// Why it is taken.
+    pub reason: Reason,
+    /// The instruction to blame, as an index into [`CompiledCode::positions`]. The state may lie before it.
+    pub position: u32,
+    /// An index into [`CompiledCode::states`].
+    pub state: u32,
+}
+
+/// How the innermost frame goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Resume {
+    /// It runs the instruction at its `pc`.
+    At,
+    /// The call at its `pc` has returned, with this result unless it is void.
+    AfterCall(Option<Source>),
+}
+
+/// Where a value for the interpreter comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// The low bytes of the exit's slot with this index. The storage is `Int`, `Long`, `Float`, `Double` or
+    /// `Reference`. An int may stand for a float with its bits, a long for a double, and the int 0 for null.
+    Slot(u32, Storage),
+    /// A constant, which may stand for another type in the same way.
+    Constant(Constant),
+    /// The object with this index in [`DeoptState::objects`].
+    Object(u32),
+}
+
+/// The interpreter's frames at an exit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct DeoptState {
+    /// The frames, outermost first.
+    pub frames: Vec<DeoptFrame>,
+    /// How the innermost frame goes on.
+    pub resume: Resume,
+    /// Objects whose allocation was removed. They may form cycles: allocate all, then fill them in.
+    pub objects: Vec<DeoptObject>,
+}
+
+/// One frame of the interpreter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeoptFrame {
+    /// Its method.
+    pub method: MethodId,
+    /// Its instruction.
+    pub pc: Pc,
+    /// Its live registers. A long or a double fills the next register too.
+    pub registers: Vec<(Reg, Source)>,
+}
+
+/// An object to rebuild.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeoptObject {
+    /// Its class.
+    pub class: ClassId,
+    /// Its length, if it is an array.
+    pub length: Option<u32>,
+    /// Its fields or elements that are not zero, by offset from the object's start.
+    pub contents: Vec<(Address, Storage, Source)>,
+    /// How many times the thread holds its lock.
+    pub locks: u32,
+    /// An int and a reference, for an object that exists on some paths: if the int is 0, nothing is
+    /// rebuilt, and the reference, which may be null, stands for it.
+    pub unless_real: Option<(Source, Source)>,
+}

@@ -1,0 +1,13 @@
+//! An optimizing compiler for DEX bytecode.
+//!
+//! A method flows one way: [`bytecode`] is read and verified, built into typed SSA, optimized, and
+//! lowered through Cranelift. The compiler knows a runtime only through [`host::Host`], and the code
+//! that it emits relies only on the layouts in [`abi`].
+
+pub mod abi;
+pub mod bytecode;
+pub mod codegen;
+pub mod host;
+mod options;
+
+pub use options::{Checks, Inlining, Options};
