@@ -6,6 +6,7 @@ mod code;
 mod error;
 mod insn;
 mod names;
+mod verify;
 
 pub use annotation::{Annotation, CallSite, EncodedValue, HandleKind, HandleTarget, MethodHandle, Visibility};
 pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
@@ -16,3 +17,4 @@ pub use insn::{
     UnaryOp, Width,
 };
 pub use names::{FieldRef, JavaString, MethodRef, Name, Proto, Type};
+pub use verify::{Hierarchy, VerifyError, verify};
