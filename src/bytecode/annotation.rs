@@ -39,6 +39,12 @@ pub enum Visibility {
     System,
 }
 
+impl Visibility {
+    /// Every visibility, in the order of DEX's numbers, with its name in smali.
+    pub(crate) const ALL: [(Self, &str); 3] =
+        [(Self::Build, "build"), (Self::Runtime, "runtime"), (Self::System, "system")];
+}
+
 /// An annotation with its elements.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
@@ -63,6 +69,25 @@ pub enum HandleKind {
     InvokeConstructor,
     InvokeDirect,
     InvokeInterface,
+}
+
+impl HandleKind {
+    /// Every kind, in the order of DEX's numbers, with its name in smali.
+    pub(crate) const ALL: [(Self, &str); 9] = [
+        (Self::StaticPut, "static-put"),
+        (Self::StaticGet, "static-get"),
+        (Self::InstancePut, "instance-put"),
+        (Self::InstanceGet, "instance-get"),
+        (Self::InvokeStatic, "invoke-static"),
+        (Self::InvokeInstance, "invoke-instance"),
+        (Self::InvokeConstructor, "invoke-constructor"),
+        (Self::InvokeDirect, "invoke-direct"),
+        (Self::InvokeInterface, "invoke-interface"),
+    ];
+
+    pub(crate) fn is_field_access(self) -> bool {
+        matches!(self, Self::StaticPut | Self::StaticGet | Self::InstancePut | Self::InstanceGet)
+    }
 }
 
 /// The member behind a method handle.

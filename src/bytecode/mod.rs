@@ -3,15 +3,24 @@
 mod annotation;
 mod class;
 mod code;
+mod declarations;
+mod dex;
 mod error;
+mod fault;
+mod input;
 mod insn;
+mod layout;
+pub mod limits;
 mod names;
+mod opcodes;
+pub mod smali;
 mod verify;
 
 pub use annotation::{Annotation, CallSite, EncodedValue, HandleKind, HandleTarget, MethodHandle, Visibility};
 pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
 pub use code::{Code, CodeSource, Handler, LineEntry, LocalVariable, TryRange};
 pub use error::{Place, ReadError};
+pub use input::{Program, files_below};
 pub use insn::{
     ArrayData, BinaryOp, CompareKind, Condition, Insn, InvokeKind, Numeric, Operand, Pc, Reg, Storage, SwitchTable,
     UnaryOp, Width,

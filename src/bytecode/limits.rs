@@ -1,0 +1,55 @@
+//! The limits on inputs. Each is far above what real apps need, and a refusal names the one that was passed.
+
+use std::fmt;
+
+/// A bound on some quantity in an input. It displays as the sentence that refuses an input past it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limit {
+    /// What is bounded.
+    pub name: &'static str,
+    /// The highest value that is accepted.
+    pub most: usize,
+    /// What `most` counts.
+    pub unit: &'static str,
+}
+
+impl Limit {
+    /// Fails if `amount` is past the limit.
+    pub fn check(self, amount: usize) -> Result<(), Self> {
+        if amount <= self.most { Ok(()) } else { Err(self) }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "past the limit on {} ({} {})", self.name, self.most, self.unit)
+    }
+}
+
+impl std::error::Error for Limit {}
+
+/// One input file.
+pub const FILE_SIZE: Limit = Limit { name: "file size", most: 1 << 30, unit: "bytes" };
+
+/// The entries of one archive.
+pub const ARCHIVE_ENTRIES: Limit = Limit { name: "the entries of an archive", most: 500_000, unit: "entries" };
+
+/// One entry of an archive, unpacked.
+pub const ENTRY_SIZE: Limit = Limit { name: "the unpacked size of an entry", most: 128 << 20, unit: "bytes" };
+
+/// All the code in one archive, unpacked.
+pub const ARCHIVE_SIZE: Limit = Limit { name: "the unpacked size of an archive", most: 512 << 20, unit: "bytes" };
+
+/// Arrays and annotations inside each other.
+pub const VALUE_NESTING: Limit = Limit { name: "the nesting of annotations and values", most: 64, unit: "levels" };
+
+/// What the declarations of a DEX file unfold to, beyond four items for each of its bytes. Only a file whose items
+/// overlap, or are shared on a vast scale, comes near.
+pub const DEX_EXPANSION: Limit = Limit { name: "the expansion of shared DEX data", most: 1 << 22, unit: "items" };
+
+/// The code of one method.
+pub const METHOD_SIZE: Limit = Limit { name: "the size of a method", most: 1 << 22, unit: "code units" };
+
+/// The switch cases of one method, and likewise its handlers, counted at each place that uses them.
+pub const METHOD_TABLES: Limit = Limit { name: "the cases or handlers of a method", most: 1 << 20, unit: "entries" };

@@ -1,0 +1,73 @@
+//! Reads and prints smali, the text form of DEX that baksmali and apktool write.
+//!
+//! Two things go beyond their syntax, so that any program in the model can be printed and read back. A file may hold
+//! several classes. And in a method that says `.unbounded`, registers and literals need not fit DEX's encodings.
+
+mod assemble;
+mod class;
+mod method;
+mod number;
+mod print;
+mod scanner;
+mod spelling;
+mod value;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use print::{print_class, print_insn};
+use scanner::Scanner;
+
+use super::fault::Fault;
+use super::{Class, Place, ReadError, Type};
+
+/// Reads the classes in one file, which errors call `file`.
+///
+/// Bad syntax fails here. Code that an assembler accepts but no VM could run, such as a jump into a table, fails
+/// when that method's code is loaded.
+///
+/// ```
+/// use dexlift_compiler::bytecode::smali;
+///
+/// let classes = smali::read("A.smali", b".class public LA;\n.super Ljava/lang/Object;")?;
+/// assert_eq!(classes[0].name.descriptor(), "LA;");
+/// # Ok::<(), dexlift_compiler::bytecode::ReadError>(())
+/// ```
+pub fn read(file: &str, bytes: &[u8]) -> Result<Vec<Class>, ReadError> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let source = Arc::new(Source { file: file.to_owned(), text: String::from_utf8_lossy(bytes).into_owned() });
+    if let Err(error) = str::from_utf8(bytes) {
+        return Err(source.error(&Fault::new(error.valid_up_to(), "the text is not UTF-8")));
+    }
+    let mut parser = Parser { source: &source, scan: Scanner::new(&source.text), class: None, types: HashMap::new() };
+    parser.classes().map_err(|fault| source.error(&fault))
+}
+
+struct Source {
+    file: String,
+    text: String,
+}
+
+impl Source {
+    fn error(&self, fault: &Fault) -> ReadError {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(fault.at));
+        let head = before.rsplit('\n').next().unwrap_or_default();
+        let tail: String = after.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(200).collect();
+        let place = Place::Text {
+            line: before.matches('\n').count() as u32 + 1,
+            column: head.chars().count() as u32 + 1,
+            source: format!("{head}{tail}"),
+        };
+        ReadError { file: self.file.clone(), place, message: fault.message.clone() }
+    }
+}
+
+/// The grammar is spread over this module's files, by subject.
+struct Parser<'a> {
+    source: &'a Arc<Source>,
+    scan: Scanner<'a>,
+    /// The class being read.
+    class: Option<Type>,
+    types: HashMap<Cow<'a, str>, Type>,
+}
