@@ -1,5 +1,7 @@
 //! Classes and their fields.
 
+use std::collections::HashSet;
+
 use super::Parser;
 use super::spelling::MODIFIERS;
 use crate::bytecode::declarations::{finish_class, finish_field};
@@ -16,6 +18,7 @@ impl Parser<'_> {
     }
 
     fn class(&mut self) -> Result<Class> {
+        let source_file = if self.scan.eat_words(&[".source"]) { Some(self.text()?) } else { None };
         let start = self.scan.start();
         self.scan.word_as("`.class`", |word| (word == ".class").then_some(()))?;
         let mut class = Class {
@@ -23,7 +26,7 @@ impl Parser<'_> {
             name: self.ty()?,
             superclass: None,
             interfaces: Vec::new(),
-            source_file: None,
+            source_file,
             fields: Vec::new(),
             methods: Vec::new(),
             annotations: Vec::new(),
@@ -49,6 +52,10 @@ impl Parser<'_> {
                 }
             }
         }
+        // An assembler keeps the first of two equal declarations.
+        let (mut fields, mut methods) = (HashSet::new(), HashSet::new());
+        class.fields.retain(|field| fields.insert((field.name.clone(), field.ty.clone())));
+        class.methods.retain(|method| methods.insert((method.name.clone(), method.proto.clone())));
         finish_class(&mut class).map_err(|message| Fault::new(start, message))?;
         Ok(class)
     }

@@ -162,6 +162,7 @@ impl BodyParser<'_, '_> {
             return Err(scan.expected("a label"));
         }
         let at = scan.at - 1;
+        scan.take_while(|byte| matches!(byte, b' ' | b'\t'));
         let name = scan.take_while(is_name_byte);
         if name.is_empty() {
             return Err(scan.expected("the name of a label"));
