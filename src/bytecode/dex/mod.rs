@@ -6,6 +6,8 @@ mod class;
 mod code;
 mod cursor;
 mod pool;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::sync::Arc;

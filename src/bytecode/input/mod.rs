@@ -2,6 +2,8 @@
 
 mod archive;
 mod files;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::path::Path;

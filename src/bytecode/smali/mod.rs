@@ -10,6 +10,8 @@ mod number;
 mod print;
 mod scanner;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::borrow::Cow;
