@@ -1,1 +1,3 @@
 //! Runs DEX bytecode without a device.
+
+pub mod library;

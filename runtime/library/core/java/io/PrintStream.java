@@ -1,0 +1,201 @@
+package java.io;
+
+import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Objects;
+import jdk.internal.core.Charsets;
+
+/** A stream that prints values as text, and remembers failures in place of throwing them. */
+public class PrintStream extends FilterOutputStream implements Appendable, Closeable {
+    private final boolean autoFlush;
+    /** Null stands for UTF-8, which needs no JDK. */
+    private final Charset charset;
+    /** Encodes for other charsets, which may keep state between strings. */
+    private Writer encoder;
+    /** The first half of a surrogate pair whose second half has not been printed yet, or 0. */
+    private char pendingSurrogate;
+    private boolean trouble;
+    private boolean closing;
+
+    public PrintStream(OutputStream out) { this(false, out, null); }
+
+    public PrintStream(OutputStream out, boolean autoFlush) { this(autoFlush, out, null); }
+
+    public PrintStream(OutputStream out, boolean autoFlush, String encoding) throws UnsupportedEncodingException {
+        this(autoFlush, out, Charsets.isUtf8(encoding) ? null : Charsets.named(encoding));
+    }
+
+    public PrintStream(OutputStream out, boolean autoFlush, Charset charset) {
+        this(autoFlush, out, Charsets.isUtf8(charset.name()) ? null : charset);
+    }
+
+    private PrintStream(boolean autoFlush, OutputStream out, Charset charset) {
+        super(Objects.requireNonNull(out, "Null output stream"));
+        this.autoFlush = autoFlush;
+        this.charset = charset;
+    }
+
+    public Charset charset() { return charset != null ? charset : Charset.forName("UTF-8"); }
+
+    private OutputStream openStream() throws IOException {
+        if (out == null) throw new IOException("Stream closed");
+        return out;
+    }
+
+    @Override
+    public synchronized void flush() {
+        try {
+            openStream().flush();
+        } catch (IOException failure) {
+            trouble = true;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closing) return;
+        closing = true;
+        try {
+            out.close();
+        } catch (IOException failure) {
+            trouble = true;
+        }
+        out = null;
+    }
+
+    public boolean checkError() {
+        if (out != null) flush();
+        return out instanceof PrintStream inner ? inner.checkError() : trouble;
+    }
+
+    protected void setError() { trouble = true; }
+
+    protected void clearError() { trouble = false; }
+
+    @Override
+    public synchronized void write(int b) {
+        try {
+            openStream().write(b);
+            if (autoFlush && b == '\n') out.flush();
+        } catch (IOException failure) {
+            trouble = true;
+        }
+    }
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) {
+        try {
+            openStream().write(bytes, offset, length);
+            if (autoFlush) out.flush();
+        } catch (IOException failure) {
+            trouble = true;
+        }
+    }
+
+    @Override
+    public void write(byte[] bytes) throws IOException { write(bytes, 0, bytes.length); }
+
+    public void writeBytes(byte[] bytes) { write(bytes, 0, bytes.length); }
+
+    private synchronized void writeText(String text) {
+        if (charset != null) {
+            encode(text);
+            return;
+        }
+        if (pendingSurrogate != 0) text = pendingSurrogate + text;
+        int last = text.length() - 1;
+        pendingSurrogate = last >= 0 && Character.isHighSurrogate(text.charAt(last)) ? text.charAt(last) : 0;
+        byte[] bytes = (pendingSurrogate != 0 ? text.substring(0, last) : text).getBytes();
+        if (bytes.length > 0) write(bytes, 0, bytes.length);
+    }
+
+    private void encode(String text) {
+        if (encoder == null) encoder = new OutputStreamWriter(new Unflushed(), charset);
+        try {
+            encoder.write(text);
+            encoder.flush();
+        } catch (IOException failure) {
+            trouble = true;
+        }
+    }
+
+    /** Leads the encoder's bytes back to this stream, without its flushes. */
+    private final class Unflushed extends OutputStream {
+        @Override
+        public void write(int b) { PrintStream.this.write(b); }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) { PrintStream.this.write(bytes, offset, length); }
+    }
+
+    public void print(boolean value) { writeText(String.valueOf(value)); }
+
+    public void print(char value) { writeText(String.valueOf(value)); }
+
+    public void print(int value) { writeText(String.valueOf(value)); }
+
+    public void print(long value) { writeText(String.valueOf(value)); }
+
+    public void print(float value) { writeText(String.valueOf(value)); }
+
+    public void print(double value) { writeText(String.valueOf(value)); }
+
+    public void print(char[] value) { writeText(String.valueOf(value)); }
+
+    public void print(String value) { writeText(String.valueOf(value)); }
+
+    public void print(Object value) { writeText(String.valueOf(value)); }
+
+    // Each println goes through the matching print, which a subclass may override.
+
+    public void println() { writeText("\n"); }
+
+    public synchronized void println(boolean value) { print(value); writeText("\n"); }
+
+    public synchronized void println(char value) { print(value); writeText("\n"); }
+
+    public synchronized void println(int value) { print(value); writeText("\n"); }
+
+    public synchronized void println(long value) { print(value); writeText("\n"); }
+
+    public synchronized void println(float value) { print(value); writeText("\n"); }
+
+    public synchronized void println(double value) { print(value); writeText("\n"); }
+
+    public synchronized void println(char[] value) { print(value); writeText("\n"); }
+
+    public synchronized void println(String value) { print(value); writeText("\n"); }
+
+    public void println(Object value) {
+        String text = String.valueOf(value);
+        synchronized (this) {
+            print(text);
+            writeText("\n");
+        }
+    }
+
+    public PrintStream printf(String format, Object... args) { return format(format, args); }
+
+    public PrintStream printf(Locale locale, String format, Object... args) { return format(locale, format, args); }
+
+    public synchronized PrintStream format(String format, Object... args) {
+        new java.util.Formatter((Appendable) this).format(format, args);
+        return this;
+    }
+
+    public synchronized PrintStream format(Locale locale, String format, Object... args) {
+        new java.util.Formatter(this, locale).format(format, args);
+        return this;
+    }
+
+    @Override
+    public PrintStream append(CharSequence text) { print(String.valueOf(text)); return this; }
+
+    @Override
+    public PrintStream append(CharSequence text, int start, int end) {
+        return append((text == null ? "null" : text).subSequence(start, end));
+    }
+
+    @Override
+    public PrintStream append(char c) { print(c); return this; }
+}

@@ -1,0 +1,8 @@
+package java.lang;
+
+/** A cast failed. */
+public class ClassCastException extends RuntimeException {
+    public ClassCastException() {}
+
+    public ClassCastException(String message) { super(message); }
+}

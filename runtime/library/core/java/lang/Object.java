@@ -1,0 +1,28 @@
+package java.lang;
+
+/** The root of the class hierarchy. */
+public class Object {
+    public Object() {}
+
+    public final native Class<?> getClass();
+
+    public native int hashCode();
+
+    public boolean equals(Object other) { return this == other; }
+
+    protected native Object clone() throws CloneNotSupportedException;
+
+    public String toString() { return getClass().getName() + "@" + Integer.toHexString(hashCode()); }
+
+    public final native void notify();
+
+    public final native void notifyAll();
+
+    public final void wait() throws InterruptedException { wait(0L); }
+
+    public final void wait(long millis) throws InterruptedException { wait(millis, 0); }
+
+    public final native void wait(long millis, int nanos) throws InterruptedException;
+
+    protected void finalize() throws Throwable {}
+}

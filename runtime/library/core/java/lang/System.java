@@ -1,0 +1,82 @@
+package java.lang;
+
+import java.io.Console;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import jdk.internal.core.StandardInput;
+import jdk.internal.core.StandardOutput;
+
+/** The standard streams, the clocks and the properties. A guest's environment is empty, and it has no console. */
+public final class System {
+    // Not final, because the setters below change them and compiled code trusts final fields.
+    public static InputStream in = new StandardInput();
+    public static PrintStream out = new PrintStream(new StandardOutput(StandardOutput.OUT));
+    public static PrintStream err = new PrintStream(new StandardOutput(StandardOutput.ERR));
+
+    private System() {}
+
+    public static void setIn(InputStream stream) { in = stream; }
+
+    public static void setOut(PrintStream stream) { out = stream; }
+
+    public static void setErr(PrintStream stream) { err = stream; }
+
+    public static Console console() { return null; }
+
+    public static native long currentTimeMillis();
+
+    public static native long nanoTime();
+
+    public static native void arraycopy(Object source, int from, Object destination, int to, int length);
+
+    public static native int identityHashCode(Object object);
+
+    public static String lineSeparator() { return "\n"; }
+
+    public static Properties getProperties() { return SystemProperties.all(); }
+
+    public static void setProperties(Properties properties) { SystemProperties.replace(properties); }
+
+    public static String getProperty(String key) { return SystemProperties.get(key); }
+
+    public static String getProperty(String key, String fallback) {
+        String value = getProperty(key);
+        return value != null ? value : fallback;
+    }
+
+    public static String setProperty(String key, String value) {
+        return SystemProperties.set(key, Objects.requireNonNull(value));
+    }
+
+    public static String clearProperty(String key) { return SystemProperties.set(key, null); }
+
+    public static String getenv(String name) {
+        Objects.requireNonNull(name);
+        return null;
+    }
+
+    public static Map<String, String> getenv() { return Map.of(); }
+
+    @SuppressWarnings("removal")
+    public static SecurityManager getSecurityManager() { return null; }
+
+    @SuppressWarnings("removal")
+    public static void setSecurityManager(SecurityManager manager) {
+        throw new UnsupportedOperationException("Setting a Security Manager is not supported");
+    }
+
+    public static void exit(int status) { Runtime.getRuntime().exit(status); }
+
+    public static void gc() { Runtime.getRuntime().gc(); }
+
+    public static void runFinalization() { Runtime.getRuntime().runFinalization(); }
+
+    public static void load(String path) { throw Unsupported.library(path); }
+
+    public static void loadLibrary(String name) { throw Unsupported.library(name); }
+
+    public static String mapLibraryName(String name) { return "lib".concat(name).concat(".so"); }
+}

@@ -1,0 +1,86 @@
+package java.lang;
+
+import java.util.Locale;
+
+/** Upper and lower case of whole strings, where a char may become several, or depend on its neighbours. */
+final class TextCase {
+    private static final char CAPITAL_I_WITH_DOT = '\u0130';
+    private static final char CAPITAL_SIGMA = '\u03a3';
+    private static final char FINAL_SIGMA = '\u03c2';
+
+    private TextCase() {}
+
+    static int compare(String a, String b) {
+        int common = Math.min(a.length(), b.length());
+        for (int i = 0; i < common; i++) {
+            if (a.charAt(i) == b.charAt(i)) continue;
+            int difference = fold(codePointAround(a, i)) - fold(codePointAround(b, i));
+            if (difference != 0) return difference;
+        }
+        return a.length() - b.length();
+    }
+
+    private static int codePointAround(String text, int index) {
+        return Character.isLowSurrogate(text.charAt(index)) ? text.codePointBefore(index + 1) : text.codePointAt(index);
+    }
+
+    private static int fold(int c) { return Character.toLowerCase(Character.toUpperCase(c)); }
+
+    /** Converts by the rules of a locale, or by the common ones if it is null. Returns the text itself if none applies. */
+    static String convert(String text, boolean toUpper, Locale locale) {
+        Locale special = locale != null && hasOwnRules(locale.getLanguage()) ? locale : null;
+        StringBuilder result = new StringBuilder(text.length());
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
+            if (toUpper) {
+                appendUpper(result, text, i, c, special);
+            } else {
+                appendLower(result, text, i, c, special);
+            }
+        }
+        String converted = result.toString();
+        return converted.equals(text) ? text : converted;
+    }
+
+    private static boolean hasOwnRules(String language) {
+        return language.equals("tr") || language.equals("az") || language.equals("lt");
+    }
+
+    private static void appendUpper(StringBuilder result, String text, int index, int c, Locale special) {
+        int upper = special != null ? ConditionalSpecialCasing.toUpperCaseEx(text, index, special) : Character.toUpperCaseEx(c);
+        if (upper != Character.ERROR) {
+            result.appendCodePoint(upper);
+        } else if (special != null) {
+            result.append(ConditionalSpecialCasing.toUpperCaseCharArray(text, index, special));
+        } else {
+            result.append(Character.toUpperCaseCharArray(c));
+        }
+    }
+
+    private static void appendLower(StringBuilder result, String text, int index, int c, Locale special) {
+        if (c == CAPITAL_SIGMA && hasCasedNeighbour(text, index, -1) && !hasCasedNeighbour(text, index, 1)) {
+            result.append(FINAL_SIGMA);
+        } else if (special != null && c != CAPITAL_SIGMA) {
+            int lower = ConditionalSpecialCasing.toLowerCaseEx(text, index, special);
+            result.append(lower != Character.ERROR
+                    ? Character.toChars(lower)
+                    : ConditionalSpecialCasing.toLowerCaseCharArray(text, index, special));
+        } else if (c == CAPITAL_I_WITH_DOT) {
+            result.append("i\u0307");
+        } else {
+            result.appendCodePoint(Character.toLowerCase(c));
+        }
+    }
+
+    /** Whether the word around an index has a cased letter in the given direction. */
+    private static boolean hasCasedNeighbour(String text, int index, int step) {
+        for (int i = index + step; i >= 0 && i < text.length(); i += step) {
+            int c = codePointAround(text, i);
+            if (Character.isLowerCase(c) || Character.isUpperCase(c) || Character.isTitleCase(c)) return true;
+            boolean continuesWord = Character.isLetterOrDigit(c) || c == '\'' || c == '.' || c == '-' || c == '_'
+                    || Character.getType(c) == Character.NON_SPACING_MARK;
+            if (!continuesWord) break;
+        }
+        return false;
+    }
+}

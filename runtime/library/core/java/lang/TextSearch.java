@@ -1,0 +1,76 @@
+package java.lang;
+
+import jdk.internal.misc.Raw;
+
+/** Comparing and searching text that is stored as {@link Chars} describes. Callers check the ranges. */
+final class TextSearch {
+    /** An array's length lies at this offset, and its bytes follow it. */
+    private static final int LENGTH_OFFSET = 8;
+    private static final int BYTES_OFFSET = 12;
+
+    private TextSearch() {}
+
+    /** Compares aligned words. The first includes the length, and the last may include padding, which is zero. */
+    static boolean sameBytes(byte[] a, byte[] b) {
+        if (a.length != b.length) return false;
+        long end = BYTES_OFFSET + (long) a.length;
+        for (long offset = LENGTH_OFFSET; offset < end; offset += Long.BYTES) {
+            if (Raw.getLong(a, offset) != Raw.getLong(b, offset)) return false;
+        }
+        return true;
+    }
+
+    static int compare(byte[] a, int aCoder, int aLength, byte[] b, int bCoder, int bLength) {
+        int common = Math.min(aLength, bLength);
+        for (int i = 0; i < common; i++) {
+            int difference = Chars.get(a, aCoder, i) - Chars.get(b, bCoder, i);
+            if (difference != 0) return difference;
+        }
+        return aLength - bLength;
+    }
+
+    static boolean matches(byte[] a, int aCoder, int aFrom, byte[] b, int bCoder, int bFrom, int length) {
+        for (int i = 0; i < length; i++) {
+            if (Chars.get(a, aCoder, aFrom + i) != Chars.get(b, bCoder, bFrom + i)) return false;
+        }
+        return true;
+    }
+
+    static int indexOf(byte[] text, int coder, int from, int end, int codePoint) {
+        if (coder != Chars.LATIN1) return wideIndexOf(text, from, end, codePoint);
+        for (int i = from; i < end; i++) {
+            if ((text[i] & 0xff) == codePoint) return i;
+        }
+        return -1;
+    }
+
+    private static int wideIndexOf(byte[] text, int from, int end, int codePoint) {
+        if (Character.isSupplementaryCodePoint(codePoint)) {
+            return indexOf(text, Chars.UTF16, from, end, Character.toString(codePoint));
+        }
+        for (int i = from; i < end; i++) {
+            if (Chars.getWide(text, i) == codePoint) return i;
+        }
+        return -1;
+    }
+
+    /** Searches from an index that may lie outside the text, up to the text's end. */
+    static int indexOf(byte[] text, int coder, int from, int end, String wanted) {
+        int length = wanted.length();
+        from = Math.max(0, Math.min(from, end));
+        if (length == 0) return from;
+        char first = wanted.charAt(0);
+        for (int limit = end - length + 1; (from = indexOf(text, coder, from, limit, first)) >= 0; from++) {
+            if (matches(text, coder, from + 1, wanted.value, wanted.coder, 1, length - 1)) return from;
+        }
+        return -1;
+    }
+
+    static int lastIndexOf(byte[] text, int coder, int from, int end, String wanted) {
+        int length = wanted.length();
+        for (int i = Math.min(from, end - length); i >= 0; i--) {
+            if (matches(text, coder, i, wanted.value, wanted.coder, 0, length)) return i;
+        }
+        return -1;
+    }
+}

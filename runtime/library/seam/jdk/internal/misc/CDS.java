@@ -1,0 +1,23 @@
+package jdk.internal.misc;
+
+/** What the JDK's classes ask about HotSpot's class archive. There is none. */
+public final class CDS {
+    private CDS() {}
+
+    public static void initializeFromArchive(Class<?> type) {}
+
+    public static void keepAlive(Object object) {}
+
+    public static boolean isSingleThreadVM() { return false; }
+
+    public static boolean isDumpingArchive() { return false; }
+
+    public static boolean isDumpingStaticArchive() { return false; }
+
+    public static boolean isSharingEnabled() { return false; }
+
+    public static boolean isUsingArchive() { return false; }
+
+    /** Seeds the iteration order of {@code Set.of} and {@code Map.of}. It is fixed, so that runs can be compared. */
+    public static long getRandomSeedForDumping() { return 0x5eed_5eed_5eedL; }
+}
