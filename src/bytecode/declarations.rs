@@ -1,4 +1,4 @@
-//! What DEX and smali ask of a class's declarations, and the system annotations that stand for its [`Nesting`].
+//! What every reader asks of a class's declarations, and the system annotations that stand for its [`Nesting`].
 
 use std::collections::HashSet;
 

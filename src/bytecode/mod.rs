@@ -1,7 +1,9 @@
 //! One model of classes and DEX instructions, its readers, and the verifier.
 
 mod annotation;
+mod call_sites;
 mod class;
+pub mod classfile;
 mod code;
 mod declarations;
 mod dex;
@@ -9,6 +11,7 @@ mod error;
 mod fault;
 mod input;
 mod insn;
+mod jdk;
 mod layout;
 pub mod limits;
 mod names;
@@ -17,6 +20,7 @@ pub mod smali;
 mod verify;
 
 pub use annotation::{Annotation, CallSite, EncodedValue, HandleKind, HandleTarget, MethodHandle, Visibility};
+pub use call_sites::lower_call_sites;
 pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
 pub use code::{Code, CodeSource, Handler, LineEntry, LocalVariable, TryRange};
 pub use error::{Place, ReadError};
@@ -25,5 +29,6 @@ pub use insn::{
     ArrayData, BinaryOp, CompareKind, Condition, Insn, InvokeKind, Numeric, Operand, Pc, Reg, Storage, SwitchTable,
     UnaryOp, Width,
 };
+pub use jdk::Jdk;
 pub use names::{FieldRef, JavaString, MethodRef, Name, Proto, Type};
 pub use verify::{Hierarchy, VerifyError, verify};

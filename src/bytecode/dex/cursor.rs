@@ -72,7 +72,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Decodes modified UTF-8, in which each UTF-16 unit is encoded by itself.
-pub(super) fn decode_mutf8(mut bytes: &[u8]) -> Option<Vec<u16>> {
+pub(crate) fn decode_mutf8(mut bytes: &[u8]) -> Option<Vec<u16>> {
     let mut units = Vec::with_capacity(bytes.len());
     let low = |byte: u8| u16::from(byte & 0x3f);
     loop {

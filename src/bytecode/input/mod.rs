@@ -13,7 +13,7 @@ use archive::Archive;
 use files::Kind;
 pub use files::files_below;
 
-use super::{Class, Place, ReadError, Type, dex, limits, smali};
+use super::{Class, Place, ReadError, Type, classfile, dex, limits, smali};
 
 /// Describes a module, not a class.
 const MODULE_INFO: &str = "module-info.class";
@@ -112,7 +112,7 @@ impl Program {
                     self.define(name, Definition::Unread(Origin::Dex(definition), OnceLock::new()));
                 }
             }
-            Kind::ClassFile => self.add_class(read_class_file(name, bytes.into())?),
+            Kind::ClassFile => self.add_class(classfile::read(name, bytes.into())?),
             Kind::Smali => smali::read(name, &bytes)?.into_iter().for_each(|class| self.add_class(class)),
             Kind::Archive => self.add_archive(Arc::new(Archive::open(name, bytes)?))?,
         }
@@ -152,7 +152,7 @@ impl Origin {
             Self::Archive(archive) => {
                 let path = format!("{}.class", &name.descriptor()[1..name.descriptor().len() - 1]);
                 let file = archive.entry_name(&path);
-                let class = read_class_file(&file, archive.read(&path)?.into())?;
+                let class = classfile::read(&file, archive.read(&path)?.into())?;
                 if class.name != *name {
                     return Err(file_error(
                         &file,
@@ -171,8 +171,4 @@ fn file_error(file: &str, message: impl ToString) -> ReadError {
 
 fn unknown_kind(file: &str) -> ReadError {
     file_error(file, "this is not a DEX, class, smali, APK, JAR or ZIP file")
-}
-
-fn read_class_file(file: &str, _bytes: Arc<[u8]>) -> Result<Class, ReadError> {
-    Err(file_error(file, "class files are not supported"))
 }
