@@ -6,7 +6,7 @@ import java.lang.constant.ConstantDesc;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A boxed {@code char}, and Unicode's properties: Latin-1's from {@link Latin1}, and all others from the JDK's tables. */
+/** A boxed {@code char}, and Unicode's properties: Latin-1's from {@link Latin1}, the others from the JDK. */
 public final class Character implements Serializable, Comparable<Character>, Constable {
     public static final int MIN_RADIX = 2;
     public static final int MAX_RADIX = 36;
@@ -84,8 +84,8 @@ public final class Character implements Serializable, Comparable<Character>, Con
     /** A case mapping that is not a single code point. */
     static final int ERROR = -1;
 
-    private static final int LETTERS =
-            1 << UPPERCASE_LETTER | 1 << LOWERCASE_LETTER | 1 << TITLECASE_LETTER | 1 << MODIFIER_LETTER | 1 << OTHER_LETTER;
+    private static final int LETTERS = 1 << UPPERCASE_LETTER | 1 << LOWERCASE_LETTER | 1 << TITLECASE_LETTER
+            | 1 << MODIFIER_LETTER | 1 << OTHER_LETTER;
     private static final int SEPARATORS = 1 << SPACE_SEPARATOR | 1 << LINE_SEPARATOR | 1 << PARAGRAPH_SEPARATOR;
 
     private final char value;

@@ -50,7 +50,8 @@ final class Chars {
         }
     }
 
-    private static void recode(byte[] source, int sourceCoder, int from, byte[] destination, int coder, int to, int length) {
+    private static void recode(
+            byte[] source, int sourceCoder, int from, byte[] destination, int coder, int to, int length) {
         for (int i = 0; i < length; i++) put(destination, coder, to + i, get(source, sourceCoder, from + i));
     }
 

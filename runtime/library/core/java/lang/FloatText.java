@@ -36,7 +36,8 @@ final class FloatText {
         if (literal.equals("NaN")) return Double.NaN;
         double magnitude = parseMagnitude(literal, toFloat);
         if (magnitude != magnitude) {
-            throw hasTwoPoints(literal) ? new NumberFormatException("multiple points") : IntegerParser.badInput(text, 10);
+            if (hasTwoPoints(literal)) throw new NumberFormatException("multiple points");
+            throw IntegerParser.badInput(text, 10);
         }
         return negative ? -magnitude : magnitude;
     }

@@ -77,6 +77,7 @@ public final class StackTraceElement implements Serializable {
 
     @Override
     public int hashCode() {
-        return Objects.hash(declaringClass, methodName, classLoaderName, moduleName, moduleVersion, fileName, lineNumber);
+        return Objects.hash(
+                declaringClass, methodName, classLoaderName, moduleName, moduleVersion, fileName, lineNumber);
     }
 }

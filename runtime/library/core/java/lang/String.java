@@ -131,7 +131,8 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     @Override
     public boolean equals(Object other) {
-        return this == other || other instanceof String text && coder == text.coder && TextSearch.sameBytes(value, text.value);
+        return this == other
+                || other instanceof String text && coder == text.coder && TextSearch.sameBytes(value, text.value);
     }
 
     @Override
@@ -180,7 +181,8 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public boolean regionMatches(boolean ignoreCase, int offset, String other, int otherOffset, int length) {
         if (!ignoreCase || length <= 0) return regionMatches(offset, other, otherOffset, length);
         return hasRegion(offset, length) & other.hasRegion(otherOffset, length)
-                && substring(offset, offset + length).equalsIgnoreCase(other.substring(otherOffset, otherOffset + length));
+                && substring(offset, offset + length)
+                        .equalsIgnoreCase(other.substring(otherOffset, otherOffset + length));
     }
 
     private boolean hasRegion(int offset, int length) { return offset >= 0 && length <= length() - offset; }
@@ -391,7 +393,8 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public static String valueOf(boolean value) { return value ? "true" : "false"; }
 
     public static String valueOf(char c) {
-        return c <= 0xff ? new String(new byte[] {(byte) c}, LATIN1) : new String(new byte[] {(byte) c, (byte) (c >> 8)}, UTF16);
+        if (c <= 0xff) return new String(new byte[] {(byte) c}, LATIN1);
+        return new String(new byte[] {(byte) c, (byte) (c >> 8)}, UTF16);
     }
 
     public static String valueOf(int value) { return Integer.toString(value); }

@@ -3,7 +3,8 @@ package java.lang;
 import java.io.Serializable;
 
 /** Mutable text whose operations take its lock. */
-public final class StringBuffer extends AbstractStringBuilder implements Serializable, Comparable<StringBuffer>, CharSequence {
+public final class StringBuffer extends AbstractStringBuilder
+        implements Serializable, Comparable<StringBuffer>, CharSequence {
     public StringBuffer() { super(SPARE_CAPACITY); }
 
     public StringBuffer(int capacity) { super(capacity); }

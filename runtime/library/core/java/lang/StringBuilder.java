@@ -3,7 +3,8 @@ package java.lang;
 import java.io.Serializable;
 
 /** Mutable text for one thread. */
-public final class StringBuilder extends AbstractStringBuilder implements Serializable, Comparable<StringBuilder>, CharSequence {
+public final class StringBuilder extends AbstractStringBuilder
+        implements Serializable, Comparable<StringBuilder>, CharSequence {
     public StringBuilder() { super(SPARE_CAPACITY); }
 
     public StringBuilder(int capacity) { super(capacity); }

@@ -26,7 +26,7 @@ final class TextCase {
 
     private static int fold(int c) { return Character.toLowerCase(Character.toUpperCase(c)); }
 
-    /** Converts by the rules of a locale, or by the common ones if it is null. Returns the text itself if none applies. */
+    /** Converts by the rules of a locale, or by the common ones if it is null. */
     static String convert(String text, boolean toUpper, Locale locale) {
         Locale special = locale != null && hasOwnRules(locale.getLanguage()) ? locale : null;
         StringBuilder result = new StringBuilder(text.length());
@@ -47,7 +47,9 @@ final class TextCase {
     }
 
     private static void appendUpper(StringBuilder result, String text, int index, int c, Locale special) {
-        int upper = special != null ? ConditionalSpecialCasing.toUpperCaseEx(text, index, special) : Character.toUpperCaseEx(c);
+        int upper = special != null
+                ? ConditionalSpecialCasing.toUpperCaseEx(text, index, special)
+                : Character.toUpperCaseEx(c);
         if (upper != Character.ERROR) {
             result.appendCodePoint(upper);
         } else if (special != null) {

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.Objects;
 import jdk.internal.core.Backtrace;
 
-/** Anything that can be thrown. All fields at zero are a valid state, for the errors that the VM makes ahead of time. */
+/** Anything that can be thrown. It works with all fields at zero, so the VM can make one with no constructor. */
 public class Throwable implements Serializable {
     private transient Object backtrace;
     private String detailMessage;

@@ -44,7 +44,8 @@ final class Utf8 {
             // The second byte's range rules out overlong forms, and code points past the last.
             int lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
             int highest = lead == 0xf4 ? 0x8f : 0xbf;
-            for (; missing > 0 && i < length && (bytes[i] & 0xff) >= lowest && (bytes[i] & 0xff) <= highest; missing--) {
+            for (; missing > 0 && i < length; missing--) {
+                if ((bytes[i] & 0xff) < lowest || (bytes[i] & 0xff) > highest) break;
                 c = c << 6 | bytes[i++] & 0x3f;
                 lowest = 0x80;
                 highest = 0xbf;

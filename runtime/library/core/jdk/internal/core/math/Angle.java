@@ -19,7 +19,9 @@ record Angle(int quadrant, double head, double tail) {
         int size = size(x);
         if (size <= EIGHTH_TURN) return new Angle(0, x, 0);
         double positive = Math.abs(x);
-        Angle angle = size < 0x4002_d97c ? reduceOnce(positive) : size <= 0x4139_21fb ? reduceMedium(positive) : HugeAngle.reduce(positive);
+        Angle angle = size < 0x4002_d97c ? reduceOnce(positive)
+                : size <= 0x4139_21fb ? reduceMedium(positive)
+                : HugeAngle.reduce(positive);
         return x > 0 ? angle : new Angle(-angle.quadrant, -angle.head, -angle.tail);
     }
 

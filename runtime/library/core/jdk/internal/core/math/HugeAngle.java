@@ -67,7 +67,7 @@ final class HugeAngle {
         long borrow = 0;
         for (int i = last; i >= 0; i--, borrow >>= DIGIT_BITS) {
             borrow -= digits[i];
-            digits[i] = borrow & DIGIT_MASK;
+            digits[i] = i == 0 ? borrow : borrow & DIGIT_MASK;
         }
     }
 
@@ -75,7 +75,7 @@ final class HugeAngle {
     private static int cancelledDigits(long[] fraction, int last) {
         int first = 0;
         while (first <= last && fraction[first] == 0) first++;
-        return Math.max(first + PRECISION - 1 - last, 0);
+        return Math.max(first + PRECISION - last, 0);
     }
 
     private static Angle toRadians(int quadrant, boolean negative, long[] fraction, int last, int unit) {

@@ -51,8 +51,9 @@ public final class Powers {
         double sTail = inverse * (((x - centre) - sHead * sumHead) - sHead * (x - (sumHead - centre)));
 
         double z = s * s;
-        double r = z * z * (5.99999999999994648725e-01 + z * (4.28571428578550184252e-01 + z * (3.33333329818377432918e-01
-                + z * (2.72728123808534006489e-01 + z * (2.30660745775561754067e-01 + z * 2.06975017800338417784e-01)))));
+        double r = z * z * (5.99999999999994648725e-01 + z * (4.28571428578550184252e-01
+                + z * (3.33333329818377432918e-01 + z * (2.72728123808534006489e-01
+                + z * (2.30660745775561754067e-01 + z * 2.06975017800338417784e-01)))));
         r += sTail * (sHead + s);
         double square = sHead * sHead;
         double seriesHead = head(3 + square + r);
@@ -64,7 +65,8 @@ public final class Powers {
         double productTail = v - (productHead - u);
         // Times 2 / (3 ln 2).
         double high = 9.61796700954437255859e-01 * productHead;
-        double low = -7.02846165095275826516e-09 * productHead + productTail * 9.61796693925975554329e-01 + centreLogTail;
+        double low = -7.02846165095275826516e-09 * productHead
+                + productTail * 9.61796693925975554329e-01 + centreLogTail;
         double logHead = head(high + low + centreLogHead + n);
         return twoToProduct(y, logHead, low - (logHead - n - centreLogHead - high));
     }
@@ -125,7 +127,8 @@ public final class Powers {
         } else {
             double bHead = fromHigh(bHigh);
             double twiceAHead = fromHigh(aHigh + (1 << 20));
-            square = twiceAHead * bHead + (difference * difference + (twiceAHead * (b - bHead) + (2 * a - twiceAHead) * b));
+            square = twiceAHead * bHead
+                    + (difference * difference + (twiceAHead * (b - bHead) + (2 * a - twiceAHead) * b));
         }
         return scale(1, shift) * Math.sqrt(square);
     }

@@ -1,0 +1,111 @@
+package jdk.internal.access;
+
+/** The doors between the JDK's packages. A class opens its door when it is initialized. */
+public final class SharedSecrets {
+    private static JavaLangAccess lang;
+    private static JavaUtilCollectionAccess utilCollection;
+    private static JavaUtilConcurrentTLRAccess utilConcurrentRandom;
+    private static JavaUtilConcurrentFJPAccess utilConcurrentPool;
+    private static JavaNioAccess nio;
+    private static JavaNetUriAccess netUri;
+    private static JavaNetURLAccess netUrl;
+    private static JavaUtilResourceBundleAccess utilResourceBundle;
+    private static JavaSecuritySpecAccess securitySpec;
+    private static JavaSecuritySignatureAccess securitySignature;
+    private static JavaxCryptoSpecAccess cryptoSpec;
+
+    private SharedSecrets() {}
+
+    public static void setJavaLangAccess(JavaLangAccess access) { lang = access; }
+
+    public static JavaLangAccess getJavaLangAccess() {
+        if (lang == null) initialize("java.lang.LangAccess");
+        return lang;
+    }
+
+    public static void setJavaUtilCollectionAccess(JavaUtilCollectionAccess access) { utilCollection = access; }
+
+    public static JavaUtilCollectionAccess getJavaUtilCollectionAccess() {
+        if (utilCollection == null) initialize("java.util.ImmutableCollections$Access");
+        return utilCollection;
+    }
+
+    public static void setJavaUtilConcurrentTLRAccess(JavaUtilConcurrentTLRAccess access) {
+        utilConcurrentRandom = access;
+    }
+
+    public static JavaUtilConcurrentTLRAccess getJavaUtilConcurrentTLRAccess() {
+        if (utilConcurrentRandom == null) initialize("java.util.concurrent.ThreadLocalRandom$Access");
+        return utilConcurrentRandom;
+    }
+
+    public static void setJavaUtilConcurrentFJPAccess(JavaUtilConcurrentFJPAccess access) {
+        utilConcurrentPool = access;
+    }
+
+    public static JavaUtilConcurrentFJPAccess getJavaUtilConcurrentFJPAccess() {
+        if (utilConcurrentPool == null) initialize("java.util.concurrent.ForkJoinPool");
+        return utilConcurrentPool;
+    }
+
+    public static void setJavaNioAccess(JavaNioAccess access) { nio = access; }
+
+    public static JavaNioAccess getJavaNioAccess() {
+        if (nio == null) initialize("java.nio.Buffer");
+        return nio;
+    }
+
+    public static void setJavaNetUriAccess(JavaNetUriAccess access) { netUri = access; }
+
+    public static JavaNetUriAccess getJavaNetUriAccess() {
+        if (netUri == null) initialize("java.net.URI");
+        return netUri;
+    }
+
+    public static void setJavaNetURLAccess(JavaNetURLAccess access) { netUrl = access; }
+
+    public static JavaNetURLAccess getJavaNetURLAccess() {
+        if (netUrl == null) initialize("java.net.URL");
+        return netUrl;
+    }
+
+    public static void setJavaUtilResourceBundleAccess(JavaUtilResourceBundleAccess access) {
+        utilResourceBundle = access;
+    }
+
+    public static JavaUtilResourceBundleAccess getJavaUtilResourceBundleAccess() {
+        if (utilResourceBundle == null) initialize("java.util.ResourceBundle");
+        return utilResourceBundle;
+    }
+
+    public static void setJavaSecuritySpecAccess(JavaSecuritySpecAccess access) { securitySpec = access; }
+
+    public static JavaSecuritySpecAccess getJavaSecuritySpecAccess() {
+        if (securitySpec == null) initialize("java.security.spec.EncodedKeySpec");
+        return securitySpec;
+    }
+
+    public static void setJavaSecuritySignatureAccess(JavaSecuritySignatureAccess access) {
+        securitySignature = access;
+    }
+
+    public static JavaSecuritySignatureAccess getJavaSecuritySignatureAccess() {
+        if (securitySignature == null) initialize("java.security.Signature");
+        return securitySignature;
+    }
+
+    public static void setJavaxCryptoSpecAccess(JavaxCryptoSpecAccess access) { cryptoSpec = access; }
+
+    public static JavaxCryptoSpecAccess getJavaxCryptoSpecAccess() {
+        if (cryptoSpec == null) initialize("javax.crypto.spec.SecretKeySpec");
+        return cryptoSpec;
+    }
+
+    private static void initialize(String name) {
+        try {
+            Class.forName(name, true, null);
+        } catch (ClassNotFoundException missing) {
+            throw new NoClassDefFoundError(missing.getMessage());
+        }
+    }
+}
