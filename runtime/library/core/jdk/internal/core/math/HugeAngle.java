@@ -79,12 +79,16 @@ final class HugeAngle {
     }
 
     private static Angle toRadians(int quadrant, boolean negative, long[] fraction, int last, int unit) {
-        double[] terms = new double[last + 1];
+        // The fraction's first digit may be too wide, so it is cut in two.
+        double[] digits = new double[last + 2];
+        digits[0] = Math.scalb((double) (fraction[0] & ~DIGIT_MASK), unit);
+        for (int i = 0; i <= last; i++) {
+            digits[i + 1] = Math.scalb((double) (fraction[i] & DIGIT_MASK), unit - DIGIT_BITS * i);
+        }
+        double[] terms = new double[digits.length];
         double head = 0;
-        for (int i = last; i >= 0; i--) {
-            for (int k = 0; k < HALF_PI.length && k <= i; k++) {
-                terms[i] += HALF_PI[k] * Math.scalb((double) fraction[i - k], unit - DIGIT_BITS * (i - k));
-            }
+        for (int i = terms.length - 1; i >= 0; i--) {
+            for (int k = 0; k < HALF_PI.length && k <= i; k++) terms[i] += HALF_PI[k] * digits[i - k];
             head += terms[i];
         }
         double tail = -head;
