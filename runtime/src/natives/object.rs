@@ -1,0 +1,33 @@
+//! The identity, the class and copies of objects.
+
+use crate::classes::Kind;
+use crate::heap::{Local, Ref};
+use crate::vm::{Native, Result, Thread, natives};
+
+pub(super) const NATIVES: &[Native] = natives! {
+    "java/lang/Object.getClass()Ljava/lang/Class;" => get_class,
+    "java/lang/Object.hashCode()I" => identity_hash,
+    "java/lang/Object.clone()Ljava/lang/Object;" => clone,
+    "java/lang/System.identityHashCode(Ljava/lang/Object;)I" => identity_hash,
+    "java/lang/String.intern()Ljava/lang/String;" => |t: &mut Thread, this: Ref| t.intern(this),
+};
+
+fn get_class(t: &mut Thread, this: Ref) -> Result<Ref> {
+    t.mirror(t.class_of(this))
+}
+
+fn identity_hash(t: &mut Thread, object: Ref) -> i32 {
+    if object.is_null() { 0 } else { t.mutator.identity_hash(object) }
+}
+
+fn clone(t: &mut Thread, this: Local) -> Result<Ref> {
+    let class = t.class_of(t.get(this));
+    if class.kind != Kind::Array {
+        let cloneable = t.class("Ljava/lang/Cloneable;")?;
+        if !t.vm.is_subtype(class, cloneable) {
+            return Err(t.throw("java/lang/CloneNotSupportedException", class.java_name()));
+        }
+    }
+    let original = t.get(this);
+    t.mutator.clone_object(original, &mut t.stack).map_err(|_| t.out_of_memory())
+}
