@@ -11,6 +11,8 @@ mod hierarchy;
 mod members;
 mod rewrite;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod transfer;
 mod types;
 
