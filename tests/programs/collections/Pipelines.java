@@ -8,7 +8,7 @@ public class Pipelines {
     public static void main(String[] args) {
         List<String> words = List.of("the quick brown fox jumps over the lazy dog".split(" "));
         System.out.println(words.stream().distinct().sorted().map(String::toUpperCase).collect(joining(",", "[", "]")));
-        System.out.println(words.stream().collect(groupingBy(String::length, TreeMap::new, counting())));
+        System.out.println(words.stream().collect(groupingBy(String::length, TreeMap::new, counting())).toString());
         System.out.println(words.stream().collect(partitioningBy(word -> word.contains("o"), toUnmodifiableList())));
         System.out.println(words.stream().flatMapToInt(String::chars).skip(2).limit(20).average());
         System.out.println(words.stream().max(Comparator.naturalOrder()).orElseThrow() + words.stream().toArray(String[]::new).length);
