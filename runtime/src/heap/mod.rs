@@ -1,0 +1,281 @@
+//! The space, and the precise, generational, moving collector that manages it.
+//!
+//! Objects are born in eden, are copied to a survivor space by their first young collection and to the old
+//! generation by their second. A full collection slides all that lives to the bottom of the old generation.
+//! The heap knows a class only by its [`Layout`], and a thread's frames only as [`Roots`].
+
+mod full;
+mod generations;
+mod layout;
+mod mapping;
+mod metadata;
+mod scalar;
+mod space;
+mod stopped;
+mod stress;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tracked;
+mod young;
+
+use std::any::Any;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use dexlift_compiler::abi::Address;
+use parking_lot::Mutex;
+
+use crate::threads::{Monitors, Registry, World};
+pub(crate) use generations::{Block, Request};
+use generations::{Generations, Regions};
+pub use layout::{Layout, Strength, Tracking};
+use metadata::Metadata;
+pub use metadata::Root;
+pub use scalar::Scalar;
+pub use space::Space;
+pub(crate) use stress::Schedule;
+pub use stress::Stress;
+pub use tracked::Pending;
+use tracked::Tracked;
+
+/// A reference to an object, or null. It is stale after a safepoint, unless it lay in a root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Ref(pub Address);
+
+impl Ref {
+    /// The null reference.
+    pub const NULL: Self = Self(0);
+
+    /// Whether this is null.
+    #[inline]
+    pub fn is_null(self) -> bool {
+        self.0 == 0
+    }
+}
+
+/// Reads and updates one slot that holds a reference. It passes over null and the termination marker.
+pub type Visitor<'a> = dyn FnMut(&mut Address) + 'a;
+
+/// The references that a thread holds outside the heap. They are visited on the collecting thread.
+pub trait Roots: Send {
+    /// Shows each slot to the visitor, exactly once.
+    fn visit(&mut self, visitor: &mut Visitor<'_>);
+
+    /// Lets whoever stops the world see what these roots are.
+    fn as_any(&mut self) -> Option<&mut dyn Any> {
+        None
+    }
+}
+
+impl Roots for () {
+    fn visit(&mut self, _: &mut Visitor<'_>) {}
+}
+
+impl Roots for Ref {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        visitor(&mut self.0);
+    }
+}
+
+impl<const N: usize> Roots for [Ref; N] {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.iter_mut().for_each(|object| object.visit(visitor));
+    }
+}
+
+impl Roots for Vec<Ref> {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.iter_mut().for_each(|object| object.visit(visitor));
+    }
+}
+
+impl<R: Roots> Roots for &mut R {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        R::visit(self, visitor);
+    }
+
+    fn as_any(&mut self) -> Option<&mut dyn Any> {
+        R::as_any(self)
+    }
+}
+
+impl<A: Roots, B: Roots> Roots for (A, B) {
+    fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.0.visit(visitor);
+        self.1.visit(visitor);
+    }
+
+    fn as_any(&mut self) -> Option<&mut dyn Any> {
+        self.0.as_any().or_else(|| self.1.as_any())
+    }
+}
+
+/// What one collection did.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Collection {
+    /// It collected the old generation too.
+    pub is_full: bool,
+    /// The bytes in use before it.
+    pub bytes_before: u64,
+    /// The bytes in use after it.
+    pub bytes_after: u64,
+    /// How long it took, once all threads had stopped.
+    pub pause: Duration,
+}
+
+/// Hears of each collection, while all threads are stopped.
+pub type Observer = Box<dyn Fn(&Collection) + Send + Sync>;
+
+/// How to make a heap.
+#[derive(Default)]
+pub struct HeapOptions {
+    /// The most bytes of objects: 2 GiB unless given, and never below 1 MiB or above 3 GiB.
+    pub max_heap: Option<u64>,
+    /// Who hears of collections.
+    pub observer: Option<Observer>,
+}
+
+/// How much a collection takes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Young,
+    Full,
+    /// A full collection that clears soft references too.
+    LastResort,
+}
+
+/// The objects of one VM, and the threads that use them.
+pub struct Heap {
+    space: Space,
+    metadata: Mutex<Metadata>,
+    generations: Mutex<Generations>,
+    tracked: Mutex<Tracked>,
+    collections: AtomicU64,
+    observer: Option<Observer>,
+    stress: OnceLock<stress::Plan>,
+    pub(crate) threads: Registry,
+    pub(crate) monitors: Monitors,
+}
+
+impl Heap {
+    /// Reserves a space. Memory is committed as it is used. Where the process may not have so much address
+    /// space, the limit of the heap is lowered to fit.
+    pub fn new(options: HeapOptions) -> io::Result<Arc<Self>> {
+        let mut regions = Regions::new(options.max_heap);
+        let space = loop {
+            match Space::reserve(regions.end()) {
+                Ok(space) => break space,
+                Err(error) => regions = regions.halved().ok_or(error)?,
+            }
+        };
+        Ok(Arc::new(Self {
+            space,
+            metadata: Mutex::default(),
+            generations: Mutex::new(Generations::new(regions)),
+            tracked: Mutex::default(),
+            collections: AtomicU64::new(0),
+            observer: options.observer,
+            stress: OnceLock::new(),
+            threads: Registry::default(),
+            monitors: Monitors::default(),
+        }))
+    }
+
+    /// The memory of this heap.
+    #[inline]
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// How many collections have run.
+    pub fn collections(&self) -> u64 {
+        self.collections.load(Ordering::Relaxed)
+    }
+
+    /// The limit on the bytes of objects.
+    pub fn max_bytes(&self) -> u64 {
+        self.generations.lock().regions.limit.into()
+    }
+
+    /// The bytes of objects, dead or alive, and of allocation buffers.
+    pub fn used_bytes(&self) -> u64 {
+        self.generations.lock().used().into()
+    }
+
+    /// The bytes that can be in use before the heap has to grow.
+    pub fn committed_bytes(&self) -> u64 {
+        self.generations.lock().capacity().into()
+    }
+
+    /// Asks every thread that exists now to stop.
+    pub fn terminate_all(&self) {
+        self.threads.all().iter().for_each(|thread| thread.terminate());
+    }
+
+    /// Takes memory if there is some without collecting.
+    pub(crate) fn take(&self, request: Request) -> Option<Block> {
+        self.generations.lock().take(&self.space, request)
+    }
+
+    /// Takes memory, collecting as deeply as that needs.
+    pub(crate) fn collect_and_take(&self, world: &mut World<'_>, request: Request) -> Option<Block> {
+        let is_young = self.generations.lock().is_young(request.size);
+        if is_young {
+            self.collect(world, Depth::Young);
+            if !self.generations.lock().is_due_for_full()
+                && let Some(block) = self.take(request)
+            {
+                return Some(block);
+            }
+        }
+        for depth in [Depth::Full, Depth::LastResort] {
+            self.collect(world, depth);
+            if self.generations.lock().make_room(request.size) {
+                return self.take(request);
+            }
+        }
+        self.generations.lock().take_reserve(&self.space, request)
+    }
+
+    /// Runs one collection, and returns its work, in bytes copied or their worth.
+    pub(crate) fn collect(&self, world: &mut World<'_>, depth: Depth) -> u64 {
+        let start = Instant::now();
+        world.retire_buffers();
+        self.monitors.deflate_idle(&self.space);
+        let mut generations = self.generations.lock();
+        let mut tracked = self.tracked.lock();
+        let (bytes_before, pending_before) = (generations.used().into(), tracked.pending_count());
+
+        let metadata = self.metadata.lock();
+        let mut roots = stopped::AllRoots::new(self, world, &metadata, &mut tracked);
+        let poison = self.stress.get().is_some();
+        let work = match depth {
+            Depth::Young => young::collect(&mut roots, &mut generations, poison),
+            _ => full::collect(&mut roots, &mut generations, depth == Depth::LastResort, poison),
+        };
+        let (bytes_after, has_new_pending) = (generations.used().into(), tracked.pending_count() > pending_before);
+        drop((generations, tracked, metadata));
+
+        if self.collections.fetch_add(1, Ordering::Relaxed) == 0 && !poison {
+            self.generations.lock().regions.use_huge_pages(&self.space);
+        }
+        if has_new_pending {
+            world.wake_all();
+        }
+        if let Some(observer) = &self.observer {
+            observer(&Collection { is_full: depth != Depth::Young, bytes_before, bytes_after, pause: start.elapsed() });
+        }
+        work
+    }
+
+    /// Runs a young collection, and a full one if the old generation has outgrown its size.
+    pub(crate) fn collect_young(&self, world: &mut World<'_>) -> u64 {
+        let work = self.collect(world, Depth::Young);
+        let is_due = self.generations.lock().is_due_for_full();
+        if is_due { work + self.collect(world, Depth::Full) } else { work }
+    }
+}

@@ -1,0 +1,47 @@
+//! Threads as the heap sees them: allocation, safepoints, locks and waiting.
+//!
+//! A thread is *running*, and may then hold references anywhere; or it is *stopped*, and has left all of them
+//! in roots. It stops at a safepoint, while it blocks, and while it is outside the VM.
+
+mod allocation;
+mod locks;
+mod monitors;
+mod mutator;
+mod registry;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use monitors::Monitors;
+pub use mutator::{Local, Mutator};
+pub(crate) use registry::Registry;
+pub use registry::{MAX_THREADS, World};
+pub use state::ThreadHandle;
+
+/// The thread has been asked to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terminated;
+
+/// The heap has no room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
+/// The thread does not hold the object's lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotOwner;
+
+/// The SplitMix64 sequence.
+pub(crate) struct Random(u64);
+
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    pub(crate) fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    }
+}

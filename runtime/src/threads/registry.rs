@@ -1,0 +1,180 @@
+//! The list of threads, and how one of them stops all others.
+//!
+//! A thread sets `is_running` and then reads `is_stopping`; the thread that stops the world does the reverse.
+//! Both are sequentially consistent, so at least one sees the other.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use rustc_hash::FxHashSet;
+
+use super::locks::MAX_THREAD_ID;
+use super::state::{ThreadHandle, ThreadState};
+use crate::heap::{Roots, Visitor};
+
+/// The most threads that a VM can have at once, its own included.
+pub const MAX_THREADS: usize = 4096;
+
+#[derive(Default)]
+struct Threads {
+    list: Vec<Arc<ThreadState>>,
+    ids: FxHashSet<u32>,
+    last_id: u32,
+    /// What threads that have gone allocated.
+    departed_bytes: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    threads: Mutex<Threads>,
+    /// Written only under the lock.
+    is_stopping: AtomicBool,
+    one_stopped: Condvar,
+    resumed: Condvar,
+}
+
+impl Registry {
+    pub(super) fn add(&self, space: usize) -> Option<Arc<ThreadState>> {
+        let mut threads = self.threads.lock();
+        if threads.list.len() == MAX_THREADS {
+            return None;
+        }
+        // Ids are reused as late as can be, since a terminated thread leaves its id in lock words.
+        let mut id = threads.last_id % MAX_THREAD_ID + 1;
+        while !threads.ids.insert(id) {
+            id = id % MAX_THREAD_ID + 1;
+        }
+        threads.last_id = id;
+        let thread = Arc::new(ThreadState::new(id, space));
+        threads.list.push(Arc::clone(&thread));
+        Some(thread)
+    }
+
+    /// Removes the calling thread.
+    pub(super) fn remove(&self, thread: &ThreadState) {
+        let mut threads = self.threads.lock();
+        threads.list.retain(|other| other.id != thread.id);
+        threads.ids.remove(&thread.id);
+        // SAFETY: the caller is the thread, and a stopped world holds the lock, so it cannot look.
+        threads.departed_bytes += unsafe {
+            thread.retire_buffer();
+            (*thread.private.get()).taken_bytes
+        };
+        self.one_stopped.notify_one();
+    }
+
+    pub(super) fn contains(&self, id: u32) -> bool {
+        self.threads.lock().ids.contains(&id)
+    }
+
+    /// Must not be called with the world stopped.
+    pub(crate) fn all(&self) -> Vec<ThreadHandle> {
+        self.threads.lock().list.iter().cloned().map(ThreadHandle).collect()
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(SeqCst)
+    }
+
+    pub(super) fn stop_running(&self, thread: &ThreadState) {
+        thread.is_running.store(false, SeqCst);
+        if self.is_stopping() {
+            let _threads = self.threads.lock();
+            self.one_stopped.notify_one();
+        }
+    }
+
+    pub(super) fn start_running(&self, thread: &ThreadState) {
+        thread.is_running.store(true, SeqCst);
+        if self.is_stopping() {
+            self.wait_for_resumption(&mut self.threads.lock(), thread);
+        }
+    }
+
+    fn wait_for_resumption(&self, threads: &mut MutexGuard<'_, Threads>, thread: &ThreadState) {
+        thread.is_running.store(false, SeqCst);
+        self.one_stopped.notify_one();
+        self.resumed.wait_while(threads, |_| self.is_stopping());
+        thread.is_running.store(true, SeqCst);
+    }
+
+    /// Stops all threads but the caller, whose frames must be published. If another thread is doing so
+    /// already, waits for that to end instead.
+    pub(super) fn stop_others(&self, caller: &ThreadState) -> Option<World<'_>> {
+        let mut threads = self.threads.lock();
+        if self.is_stopping() {
+            self.wait_for_resumption(&mut threads, caller);
+            return None;
+        }
+        self.is_stopping.store(true, SeqCst);
+        let is_other_running = |thread: &&Arc<ThreadState>| thread.id != caller.id && thread.is_running.load(SeqCst);
+        let active_threads = 1 + threads.list.iter().filter(is_other_running).map(|other| other.request_poll()).count();
+        self.one_stopped
+            .wait_while(&mut threads, |threads| threads.list.iter().any(|thread| is_other_running(&thread)));
+        Some(World { registry: self, threads, active_threads })
+    }
+}
+
+/// Proof that no other thread runs. They go on when it is dropped.
+pub struct World<'a> {
+    registry: &'a Registry,
+    threads: MutexGuard<'a, Threads>,
+    active_threads: usize,
+}
+
+impl World<'_> {
+    /// Shows the roots that each thread stopped with, the caller's too.
+    pub fn visit_frames(&mut self, mut visit: impl FnMut(&mut dyn Roots)) {
+        for thread in &self.threads.list {
+            // SAFETY: the thread is stopped, inside a call that has borrowed these roots mutably.
+            if let Some(mut frames) = unsafe { (*thread.private.get()).frames } {
+                // SAFETY: as above.
+                visit(unsafe { frames.as_mut() });
+            }
+        }
+    }
+
+    pub(crate) fn visit_roots(&mut self, visitor: &mut Visitor<'_>) {
+        self.visit_frames(|frames| frames.visit(visitor));
+        for thread in &self.threads.list {
+            let context = thread.context.get();
+            // SAFETY: the thread is stopped.
+            unsafe {
+                visitor(&mut (*context).exception);
+                visitor(&mut (*context).current_thread);
+                (*thread.private.get()).locals.visit(visitor);
+            }
+        }
+    }
+
+    pub(crate) fn retire_buffers(&mut self) {
+        // SAFETY: the threads are stopped.
+        self.threads.list.iter().for_each(|thread| unsafe { thread.retire_buffer() });
+    }
+
+    pub(super) fn allocated_bytes(&mut self) -> u64 {
+        self.retire_buffers();
+        // SAFETY: the threads are stopped.
+        let taken = self.threads.list.iter().map(|thread| unsafe { (*thread.private.get()).taken_bytes });
+        self.threads.departed_bytes + taken.sum::<u64>()
+    }
+
+    /// How many threads were running when the world was stopped.
+    pub(crate) fn active_threads(&self) -> usize {
+        self.active_threads
+    }
+
+    /// Makes every thread that waits test its condition.
+    pub(crate) fn wake_all(&self) {
+        self.threads.list.iter().for_each(|thread| thread.wake());
+    }
+}
+
+impl Drop for World<'_> {
+    fn drop(&mut self) {
+        self.registry.is_stopping.store(false, SeqCst);
+        self.registry.resumed.notify_all();
+    }
+}

@@ -1,0 +1,178 @@
+//! The part of a thread that other threads can reach.
+
+use std::cell::UnsafeCell;
+use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::time::Instant;
+
+use dexlift_compiler::abi::{MAX_ARGS, ThreadContext};
+use parking_lot::{Condvar, Mutex};
+
+use super::Terminated;
+use crate::heap::{Ref, Roots};
+
+/// What belongs to a thread while it runs, and to whoever has stopped the world while it does not.
+pub(super) struct Private {
+    pub(super) owner: *mut (),
+    pub(super) locals: Vec<Ref>,
+    /// The roots that the thread stopped with.
+    pub(super) frames: Option<NonNull<dyn Roots>>,
+    /// The bytes of all its buffers and objects, less what it left unused in buffers that it has retired.
+    pub(super) taken_bytes: u64,
+}
+
+#[repr(C)]
+pub(super) struct ThreadState {
+    /// First, so that its address is the state's. Its fields that are not atomic are as [`Private`].
+    pub(super) context: UnsafeCell<ThreadContext>,
+    pub(super) private: UnsafeCell<Private>,
+    pub(super) id: u32,
+    pub(super) is_running: AtomicBool,
+    pub(super) is_terminated: AtomicBool,
+    pub(super) is_interrupted: AtomicBool,
+    pub(super) is_notified: AtomicBool,
+    pub(super) is_contending: AtomicBool,
+    pub(super) has_permit: AtomicBool,
+    /// Something that the thread may be waiting for has changed.
+    is_woken: Mutex<bool>,
+    wakeup: Condvar,
+}
+
+// SAFETY: the cells are used by one thread at a time, as `Private` says; `is_running` hands them over.
+unsafe impl Sync for ThreadState {}
+// SAFETY: roots are `Send`, and `owner` is only handed back.
+unsafe impl Send for ThreadState {}
+
+impl ThreadState {
+    pub(super) fn new(id: u32, space: usize) -> Self {
+        let context = ThreadContext {
+            alloc_top: 0,
+            alloc_end: 0,
+            stack_limit: AtomicUsize::new(0),
+            poll: AtomicU32::new(0),
+            exception: 0,
+            lock_word: super::locks::held_once_by(id),
+            current_thread: 0,
+            stress_countdown: 0,
+            space,
+            runtime_stub: 0,
+            exit_frame: 0,
+            result: 0,
+            overflow_args: [0; MAX_ARGS],
+        };
+        let private = Private { owner: std::ptr::null_mut(), locals: Vec::new(), frames: None, taken_bytes: 0 };
+        Self {
+            context: UnsafeCell::new(context),
+            private: UnsafeCell::new(private),
+            id,
+            is_running: AtomicBool::new(false),
+            is_terminated: AtomicBool::new(false),
+            is_interrupted: AtomicBool::new(false),
+            is_notified: AtomicBool::new(false),
+            is_contending: AtomicBool::new(false),
+            has_permit: AtomicBool::new(false),
+            is_woken: Mutex::new(false),
+            wakeup: Condvar::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn poll(&self) -> &AtomicU32 {
+        // SAFETY: the field is atomic, and nothing borrows the whole context mutably.
+        unsafe { &(*self.context.get()).poll }
+    }
+
+    pub(super) fn stack_limit(&self) -> &AtomicUsize {
+        // SAFETY: as for `poll`.
+        unsafe { &(*self.context.get()).stack_limit }
+    }
+
+    pub(super) fn request_poll(&self) {
+        self.poll().store(1, SeqCst);
+        self.stack_limit().store(usize::MAX, SeqCst);
+    }
+
+    /// Gives up the allocation buffer.
+    ///
+    /// # Safety
+    /// The caller is this thread and running, or has stopped the world.
+    pub(super) unsafe fn retire_buffer(&self) {
+        let context = self.context.get();
+        // SAFETY: the caller's promise.
+        unsafe {
+            (*self.private.get()).taken_bytes -= (*context).alloc_end - (*context).alloc_top;
+            ((*context).alloc_top, (*context).alloc_end) = (0, 0);
+        }
+    }
+
+    pub(super) fn wake(&self) {
+        *self.is_woken.lock() = true;
+        self.wakeup.notify_one();
+    }
+
+    /// Sleeps until `is_ready`, which is asked again after each wake, or until the deadline.
+    pub(super) fn sleep(
+        &self,
+        deadline: Option<Instant>,
+        mut is_ready: impl FnMut() -> bool,
+    ) -> Result<(), Terminated> {
+        loop {
+            if self.is_terminated.load(SeqCst) {
+                return Err(Terminated);
+            }
+            if is_ready() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(());
+            }
+            let mut is_woken = self.is_woken.lock();
+            if !*is_woken {
+                match deadline {
+                    Some(deadline) => _ = self.wakeup.wait_until(&mut is_woken, deadline),
+                    None => self.wakeup.wait(&mut is_woken),
+                }
+            }
+            *is_woken = false;
+        }
+    }
+}
+
+/// A way to reach a thread from any other.
+#[derive(Clone)]
+pub struct ThreadHandle(pub(super) Arc<ThreadState>);
+
+impl ThreadHandle {
+    /// Makes the thread's safepoints and waits fail, until it clears the request.
+    pub fn terminate(&self) {
+        self.0.is_terminated.store(true, SeqCst);
+        self.0.request_poll();
+        self.0.wake();
+    }
+
+    /// Makes the thread test the condition that it waits for.
+    pub fn wake(&self) {
+        self.0.wake();
+    }
+
+    /// Ends the thread's present or next parking.
+    pub fn unpark(&self) {
+        if !self.0.has_permit.swap(true, SeqCst) {
+            self.0.wake();
+        }
+    }
+
+    /// While this is set, the thread does not park, sleep or wait for a notification.
+    pub fn set_interrupted(&self, is_interrupted: bool) {
+        self.0.is_interrupted.store(is_interrupted, SeqCst);
+        self.0.wake();
+    }
+
+    /// Whether the thread is waiting to take a lock.
+    pub fn is_contending(&self) -> bool {
+        self.0.is_contending.load(SeqCst)
+    }
+
+    pub(crate) fn request_poll(&self) {
+        self.0.request_poll();
+    }
+}
