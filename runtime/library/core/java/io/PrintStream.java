@@ -29,6 +29,24 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
         this(autoFlush, out, Charsets.isUtf8(charset.name()) ? null : charset);
     }
 
+    public PrintStream(File file) throws FileNotFoundException { this(new FileOutputStream(file)); }
+
+    public PrintStream(File file, String encoding) throws FileNotFoundException, UnsupportedEncodingException {
+        this(new FileOutputStream(file), false, encoding);
+    }
+
+    public PrintStream(File file, Charset charset) throws IOException {
+        this(new FileOutputStream(file), false, charset);
+    }
+
+    public PrintStream(String path) throws FileNotFoundException { this(new File(path)); }
+
+    public PrintStream(String path, String encoding) throws FileNotFoundException, UnsupportedEncodingException {
+        this(new File(path), encoding);
+    }
+
+    public PrintStream(String path, Charset charset) throws IOException { this(new File(path), charset); }
+
     private PrintStream(boolean autoFlush, OutputStream out, Charset charset) {
         super(Objects.requireNonNull(out, "Null output stream"));
         this.autoFlush = autoFlush;
