@@ -1,5 +1,10 @@
 //! Runs DEX bytecode without a device.
 
-pub mod heap;
-pub mod library;
-pub mod threads;
+mod classes;
+mod heap;
+mod interpreter;
+mod jit;
+mod library;
+mod natives;
+mod threads;
+mod vm;

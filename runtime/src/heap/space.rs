@@ -286,6 +286,11 @@ impl Space {
         self.load(class.0.wrapping_sub(Shape::SIZE))
     }
 
+    /// Replaces the tag of a fresh record, before anything reads it.
+    pub fn set_class_tag(&self, class: ClassId, tag: u64) {
+        self.store(class.0.wrapping_sub(Shape::SIZE), tag);
+    }
+
     /// The record of a class.
     #[inline(always)]
     pub fn class_record(&self, class: ClassId) -> &ClassRecord {

@@ -1,7 +1,8 @@
 //! The identity, the class and copies of objects.
 
 use crate::classes::Kind;
-use crate::heap::{Local, Ref};
+use crate::heap::Ref;
+use crate::threads::Local;
 use crate::vm::{Native, Result, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use crate::heap::{Local, Ref};
+use crate::heap::Ref;
+use crate::threads::Local;
 use crate::vm::{Native, Result, Stream, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {

@@ -1,0 +1,68 @@
+//! Who may use what: Java's rules, and the wall between a program and the library's internals.
+
+use dexlift_compiler::bytecode::AccessFlags;
+
+use super::{Class, Origin};
+use crate::vm::Runtime;
+
+/// The library's packages that a program cannot link to, though their classes are public.
+const INTERNAL_PACKAGES: [&str; 3] = ["jdk/", "sun/", "com/sun/"];
+
+impl Class {
+    /// Such as `java/util/`.
+    fn package(&self) -> &str {
+        let path = self.name.descriptor().trim_start_matches('[').get(1..).unwrap_or_default();
+        &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+    }
+
+    /// A program's package is never one of the library's, whatever its name.
+    pub(super) fn shares_package(&self, other: &Self) -> bool {
+        (self.origin == Origin::App) == (other.origin == Origin::App) && self.package() == other.package()
+    }
+
+    /// Whether it is one of the library's own parts.
+    pub fn is_internal(&self) -> bool {
+        self.origin != Origin::App && INTERNAL_PACKAGES.iter().any(|prefix| self.package().starts_with(prefix))
+    }
+}
+
+impl Runtime {
+    pub fn can_access_class(&self, from: &Class, class: &Class) -> bool {
+        let class = self.innermost(class);
+        if from.origin == Origin::App && class.is_internal() {
+            return false;
+        }
+        class.flags.contains(AccessFlags::PUBLIC) || class.shares_package(from)
+    }
+
+    /// Whether code in `from` may use a member of `holder` that has these modifiers.
+    pub fn can_access_member(&self, from: &Class, holder: &Class, flags: AccessFlags) -> bool {
+        if flags.contains(AccessFlags::PUBLIC) || from.id == holder.id {
+            return true;
+        }
+        let from = self.acts_for(from);
+        if flags.contains(AccessFlags::PRIVATE) {
+            return self.nest_host(from).id == self.nest_host(self.acts_for(holder)).id;
+        }
+        from.shares_package(holder) || flags.contains(AccessFlags::PROTECTED) && self.is_subtype(from, holder)
+    }
+
+    /// The class whose rights this one has: for a generated class, the one that it was generated for.
+    fn acts_for<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
+        let owner = class.def.as_ref().filter(|_| class.is_generated()).and_then(|def| def.nesting.nest_host.as_ref());
+        owner.and_then(|name| self.loaded(name)).unwrap_or(class)
+    }
+
+    /// The host that a class names, if that agrees; else the class itself.
+    pub fn nest_host<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
+        let confirmed = || {
+            let host = self.load(class.def.as_ref()?.nesting.nest_host.as_ref()?).ok()?;
+            let listed = &host.def.as_ref()?.nesting.nest_members;
+            let members = host.nest_members.get_or_init(|| listed.iter().cloned().collect());
+            // A class of the core library may host classes of the JDK that it knows nothing of.
+            let agrees = members.contains(&class.name) || class.origin != Origin::App;
+            (agrees && host.shares_package(class)).then_some(host.id)
+        };
+        self.class(*class.nest.get_or_init(|| confirmed().unwrap_or(class.id)))
+    }
+}

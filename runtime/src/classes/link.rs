@@ -1,0 +1,324 @@
+//! Turns a definition and its supertypes into a class: checks, fields, the virtual table and the record.
+//!
+//! All of this runs under the table's lock, so it loads nothing.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use dexlift_compiler::abi::{HEADER_SIZE, INTERFACE_CACHE_SIZE, OBJECT_ALIGNMENT, PRIMARY_SUPERS, SECONDARY_SUPERS};
+use dexlift_compiler::bytecode::{self, AccessFlags, EncodedValue, Insn, Storage, Type};
+use dexlift_compiler::host::{ClassId, MethodId};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::loader::{MAX_HIERARCHY_DEPTH, too_deep};
+use super::table::METHOD_RECORD_SIZE;
+use super::{Class, Field, Kind, LinkError, Method, OBJECT, Origin, is_virtual, layout};
+use crate::heap::{Layout, Strength, Tracking};
+use crate::vm::Runtime;
+
+/// The direct supertypes of a class, as far as they exist.
+#[derive(Default)]
+pub(super) struct Supertypes<'vm> {
+    pub superclass: Option<&'vm Class>,
+    pub interfaces: Vec<&'vm Class>,
+    pub missing: Option<LinkError>,
+}
+
+impl Supertypes<'_> {
+    fn all_interfaces(&self) -> Arc<[ClassId]> {
+        let inherited = self.superclass.map(|class| Arc::clone(&class.all_interfaces)).unwrap_or_default();
+        if self.interfaces.is_empty() {
+            return inherited;
+        }
+        let own = self.interfaces.iter().flat_map(|class| class.all_interfaces.iter().chain([&class.id]));
+        let mut seen = FxHashSet::default();
+        inherited.iter().chain(own).copied().filter(|&id| seen.insert(id)).collect()
+    }
+
+    /// A class with these supertypes that declares nothing, and has no record yet.
+    fn empty_class(&self, name: Type, kind: Kind, flags: AccessFlags, origin: Origin) -> Class {
+        let parent = self.superclass;
+        Class {
+            id: ClassId(0),
+            name,
+            kind,
+            flags,
+            origin,
+            def: None,
+            superclass: parent.map(|class| class.id),
+            interfaces: self.interfaces.iter().map(|class| class.id).collect(),
+            component: None,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            broken: self.missing.clone(),
+            tracking: parent.map_or(Tracking::None, |class| class.tracking),
+            fields_end: parent.map_or(HEADER_SIZE, |class| class.fields_end),
+            depth: parent.iter().chain(&self.interfaces).map(|class| class.depth + 1).max().unwrap_or(0),
+            display: parent.map(|class| class.display.clone()).unwrap_or_default(),
+            all_interfaces: self.all_interfaces(),
+            vtable: parent.map(|class| class.vtable.clone()).unwrap_or_default(),
+            sorted_fields: Vec::new(),
+            sorted_methods: Vec::new(),
+            interface_targets: Default::default(),
+            nest: OnceLock::new(),
+            nest_members: OnceLock::new(),
+            array: OnceLock::new(),
+        }
+    }
+}
+
+impl Runtime {
+    pub(super) fn link(
+        &self,
+        def: &Arc<bytecode::Class>,
+        origin: Origin,
+        supertypes: &Supertypes<'_>,
+    ) -> Result<Class, LinkError> {
+        let kind = if def.flags.contains(AccessFlags::INTERFACE) { Kind::Interface } else { Kind::Instance };
+        let mut class = supertypes.empty_class(def.name.clone(), kind, def.flags, origin);
+        class.def = Some(Arc::clone(def));
+        self.check_supertypes(&class, supertypes)?;
+        self.add_fields(&mut class, def)?;
+        self.add_methods(&mut class, def)?;
+        class.tracking = self.tracking(&class, def);
+
+        let inherited = supertypes.superclass.into_iter().flat_map(|parent| self.ancestry(parent));
+        let fields = inherited.chain([&class]).flat_map(|class| &class.fields);
+        let references = fields.filter(|field| field.storage == Storage::Reference && !field.is_static());
+        let layout = Layout::Instance {
+            size: class.fields_end.next_multiple_of(OBJECT_ALIGNMENT),
+            references: references.map(|field| field.offset).collect(),
+            tracking: class.tracking,
+        };
+        self.add_record(class, &layout, kind == Kind::Instance)
+    }
+
+    pub(super) fn link_array(
+        &self,
+        component: &Class,
+        supertypes: &Supertypes<'_>,
+        display: SmallVec<[ClassId; 4]>,
+    ) -> Result<Class, LinkError> {
+        let flags = (component.flags & AccessFlags::PUBLIC) | AccessFlags::FINAL | AccessFlags::ABSTRACT;
+        let mut class = supertypes.empty_class(component.name.array(), Kind::Array, flags, component.origin);
+        class.component = Some(component.id);
+        class.display = display;
+        let layout = Layout::Array(class.element().unwrap_or(Storage::Reference));
+        self.add_record(class, &layout, component.display.last() == Some(&component.id))
+    }
+
+    pub(super) fn link_primitive(&self, name: &Type) -> Result<Class, LinkError> {
+        let flags = AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT;
+        let class = Supertypes::default().empty_class(name.clone(), Kind::Primitive, flags, Origin::Core);
+        let layout = Layout::Instance { size: HEADER_SIZE, references: Vec::new(), tracking: Tracking::None };
+        self.add_record(class, &layout, true)
+    }
+
+    fn check_supertypes(&self, class: &Class, supertypes: &Supertypes<'_>) -> Result<(), LinkError> {
+        if class.depth as usize > MAX_HIERARCHY_DEPTH {
+            return Err(too_deep(&class.name));
+        }
+        let refusal = |relation: &str, other: &Class| format!("{} {relation} {}", class.java_name(), other.java_name());
+        if let Some(parent) = supertypes.superclass {
+            if class.is_interface() && parent.name.descriptor() != OBJECT {
+                return Err(LinkError::malformed(refusal("is an interface, but its superclass is", parent)));
+            }
+            if parent.is_interface() {
+                return Err(LinkError::incompatible(refusal("cannot extend the interface", parent)));
+            }
+            if parent.flags.contains(AccessFlags::FINAL) {
+                return Err(LinkError::incompatible(refusal("cannot extend the final class", parent)));
+            }
+        }
+        if let Some(other) = supertypes.interfaces.iter().find(|other| !other.is_interface()) {
+            return Err(LinkError::incompatible(refusal("cannot implement the class", other)));
+        }
+        for &other in supertypes.superclass.iter().chain(&supertypes.interfaces) {
+            if !self.can_access_class(class, other) {
+                return Err(LinkError::inaccessible(refusal("cannot access its supertype", other)));
+            }
+            if !permits(other, class) {
+                return Err(LinkError::incompatible(refusal("is not permitted by the sealed type", other)));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_fields(&self, class: &mut Class, def: &bytecode::Class) -> Result<(), LinkError> {
+        for bytecode::Field { name, ty, flags, .. } in &def.fields {
+            let storage = ty.storage().filter(|_| flags.contains(AccessFlags::STATIC) || !class.is_interface());
+            let refusal = || LinkError::malformed(format_args!("{} cannot have the field {name}:{ty}", def.name));
+            let storage = storage.ok_or_else(refusal)?;
+            let (name, ty) = (name.clone(), ty.clone());
+            class.fields.push(Field { holder: class.id, name, ty, flags: *flags, storage, offset: 0 });
+        }
+        class.sorted_fields = sort_members(&class.fields, |field| (&field.name, &field.ty))
+            .map_err(|field| LinkError::malformed(format_args!("{} declares {} twice", def.name, field.name)))?;
+
+        let (mut statics, mut others): (Vec<_>, Vec<_>) = class.fields.iter_mut().partition(|field| field.is_static());
+        class.fields_end = place(&mut others, class.fields_end);
+        if !statics.is_empty() {
+            let block = self.heap.new_metadata(place(&mut statics, 0)).ok_or_else(LinkError::out_of_metadata)?;
+            for field in statics {
+                field.offset += block;
+                if field.storage == Storage::Reference {
+                    self.heap.add_static_root(field.offset);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_methods(&self, class: &mut Class, def: &bytecode::Class) -> Result<(), LinkError> {
+        if def.methods.is_empty() {
+            return Ok(());
+        }
+        let size = u32::try_from(def.methods.len()).ok().and_then(|count| count.checked_mul(METHOD_RECORD_SIZE));
+        let records = size.and_then(|size| self.heap.new_metadata(size)).ok_or_else(LinkError::out_of_metadata)?;
+        class.methods.reserve_exact(def.methods.len());
+        for (index, declared) in def.methods.iter().enumerate() {
+            let id = MethodId(records + index as u32 * METHOD_RECORD_SIZE);
+            let slots = if !is_virtual(&declared.name, declared.flags) {
+                SmallVec::new()
+            } else if class.is_interface() {
+                smallvec::smallvec![self.classes.next_interface_slot() % INTERFACE_CACHE_SIZE as u32]
+            } else {
+                self.enter_in_vtable(class, declared, id)?
+            };
+            class.methods.push(Method {
+                id,
+                holder: class.id,
+                index,
+                name: declared.name.clone(),
+                proto: declared.proto.clone(),
+                flags: declared.flags,
+                prepared: OnceLock::new(),
+                holder_name: class.name.clone(),
+                slots,
+                code: OnceLock::new(),
+                compiled: AtomicUsize::new(0),
+            });
+        }
+        class.sorted_methods = sort_members(&class.methods, |method| (&method.name, &method.proto))
+            .map_err(|method| LinkError::malformed(format_args!("{method} is declared twice")))?;
+        Ok(())
+    }
+
+    /// Takes the slots of all methods that this one overrides, or else a new slot.
+    fn enter_in_vtable(
+        &self,
+        class: &mut Class,
+        declared: &bytecode::Method,
+        id: MethodId,
+    ) -> Result<SmallVec<[u32; 2]>, LinkError> {
+        let mut slots = SmallVec::new();
+        for ancestor in class.superclass.into_iter().flat_map(|parent| self.ancestry(self.class(parent))) {
+            let Some(inherited) = ancestor.method(&declared.name, &declared.proto) else { continue };
+            let is_open = inherited.flags.intersects(AccessFlags::PUBLIC | AccessFlags::PROTECTED);
+            if !inherited.is_virtual() || !(is_open || ancestor.shares_package(class)) {
+                continue;
+            }
+            if inherited.flags.contains(AccessFlags::FINAL) {
+                let name = class.java_name();
+                return Err(LinkError::incompatible(format_args!("{name} overrides the final method {inherited}")));
+            }
+            for slot in &inherited.slots {
+                if !slots.contains(slot) {
+                    slots.push(*slot);
+                }
+            }
+        }
+        if slots.is_empty() {
+            slots.push(class.vtable.len() as u32);
+            class.vtable.push(id);
+        }
+        for &slot in &slots {
+            class.vtable[slot as usize] = id;
+        }
+        Ok(slots)
+    }
+
+    fn tracking(&self, class: &Class, def: &bytecode::Class) -> Tracking {
+        let strength = match class.name.descriptor() {
+            "Ljava/lang/ref/SoftReference;" => Some(Strength::Soft),
+            "Ljava/lang/ref/WeakReference;" => Some(Strength::Weak),
+            "Ljava/lang/ref/PhantomReference;" => Some(Strength::Phantom),
+            _ => None,
+        };
+        if let Some((strength, parent)) = strength.zip(class.superclass) {
+            let [referent, queue] = ["referent", "queue"].map(|name| self.core_field(self.class(parent), name));
+            return Tracking::Reference { strength, referent, queue };
+        }
+        let finalizer = def.methods.iter().find(|method| {
+            &*method.name == "finalize" && is_virtual(&method.name, method.flags) && method.proto.to_string() == "()V"
+        });
+        match finalizer {
+            _ if matches!(class.tracking, Tracking::Reference { .. }) || class.is_interface() => class.tracking,
+            _ if class.superclass.is_none() => Tracking::None,
+            Some(finalizer) if does_nothing(finalizer) => Tracking::None,
+            Some(_) => Tracking::Finalizable,
+            None => class.tracking,
+        }
+    }
+
+    /// `is_primary` says that the class may have a primary slot, if its display has room.
+    fn add_record(&self, mut class: Class, layout: &Layout, is_primary: bool) -> Result<Class, LinkError> {
+        let id = self.heap.new_class_record(layout, class.vtable.len() as u32, 0);
+        let (id, space) = (id.ok_or_else(LinkError::out_of_metadata)?, self.space());
+        class.id = id;
+        class.fields.iter_mut().for_each(|field| field.holder = id);
+        class.methods.iter_mut().for_each(|method| method.holder = id);
+
+        let super_slot = if is_primary && class.display.len() < PRIMARY_SUPERS {
+            class.display.push(id);
+            class.display.len() as u32 - 1
+        } else {
+            PRIMARY_SUPERS as u32 + self.classes.next_super_slot() % SECONDARY_SUPERS as u32
+        };
+        let component = class.component.filter(|_| class.element() == Some(Storage::Reference));
+        space.init_class_record(id, component.map_or(0, |component| component.0), super_slot);
+        for (slot, ancestor) in space.class_record(id).supers.iter().zip(&class.display) {
+            slot.store(ancestor.0, Ordering::Relaxed);
+        }
+        for (slot, method) in class.vtable.iter().enumerate() {
+            space.vtable_slot(id, slot as u32).store(method.0, Ordering::Relaxed);
+        }
+        Ok(class)
+    }
+}
+
+fn place(fields: &mut [&mut Field], start: u32) -> u32 {
+    let (offsets, end) = layout::place(start, &fields.iter().map(|field| field.storage).collect::<Vec<_>>());
+    fields.iter_mut().zip(offsets).for_each(|(field, offset)| field.offset = offset);
+    end
+}
+
+/// The indexes of `members` in the order of their keys, or a member whose key comes twice.
+fn sort_members<'a, T, K: Ord>(members: &'a [T], key: impl Fn(&'a T) -> K) -> Result<Vec<u32>, &'a T> {
+    let key = |&index: &u32| key(&members[index as usize]);
+    let mut order: Vec<u32> = (0..members.len() as u32).collect();
+    order.sort_unstable_by_key(key);
+    match order.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
+        Some(pair) => Err(&members[pair[0] as usize]),
+        None => Ok(order),
+    }
+}
+
+/// Whether a supertype is not sealed, or lists this class. The core library may stand in for any library class.
+fn permits(supertype: &Class, class: &Class) -> bool {
+    let mut annotations = supertype.def.iter().flat_map(|def| &def.annotations);
+    let sealed =
+        annotations.find(|annotation| annotation.class.descriptor() == "Ldalvik/annotation/PermittedSubclasses;");
+    match sealed.and_then(|annotation| annotation.elements.first()) {
+        Some((_, EncodedValue::Array(permitted))) if class.origin == Origin::App => {
+            permitted.iter().any(|value| matches!(value, EncodedValue::Type(name) if *name == class.name))
+        }
+        _ => true,
+    }
+}
+
+fn does_nothing(method: &bytecode::Method) -> bool {
+    let Some(Ok(code)) = method.code.as_ref().map(|source| source.load()) else { return false };
+    code.insns.iter().all(|insn| matches!(insn, Insn::Nop | Insn::Move { .. } | Insn::ReturnVoid))
+}

@@ -1,0 +1,82 @@
+//! A method as the interpreter holds it.
+
+use std::sync::{Arc, OnceLock};
+
+use dexlift_compiler::bytecode::{Code, Insn, Pc};
+use dexlift_compiler::host::MethodId;
+
+use super::decode::decode;
+use super::liveness::Liveness;
+use super::ops::{Cursor, Op};
+use super::profile::Counter;
+
+/// Counts events, and says when tiering wants another look.
+#[derive(Default)]
+pub(crate) struct Alarm {
+    pub count: Counter,
+    pub limit: Counter,
+}
+
+impl Alarm {
+    /// Counts one event, and tells whether the limit is reached.
+    #[inline(always)]
+    pub fn tick(&self) -> bool {
+        self.count.bump() >= self.limit.get()
+    }
+
+    /// Sets the limit this many events ahead.
+    pub fn ring_after(&self, events: u32) {
+        // A count that stood at its maximum would be at every limit.
+        self.count.set(self.count.get().min(u32::MAX / 2));
+        self.limit.set(self.count.get().saturating_add(events));
+    }
+}
+
+pub(crate) struct Body {
+    pub method: MethodId,
+    /// The size of the frame.
+    pub registers: u16,
+    /// The first register that holds an argument.
+    pub first_argument: u16,
+    pub calls: Alarm,
+    /// Counts backward branches.
+    pub loops: Alarm,
+    pub code: Arc<Code>,
+    pub(super) ops: Box<[Op]>,
+    liveness: OnceLock<Option<Liveness>>,
+}
+
+impl Body {
+    /// `code` must be verified. Both alarms ring at once, so that tiering can set them.
+    pub fn new(method: MethodId, code: Arc<Code>) -> Self {
+        Self {
+            method,
+            registers: code.registers,
+            first_argument: code.registers - code.ins,
+            calls: Alarm::default(),
+            loops: Alarm::default(),
+            ops: code.insns.iter().zip(0..).map(|(insn, pc)| decode(insn, pc)).collect(),
+            code,
+            liveness: OnceLock::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cursor(&self, pc: Pc) -> Cursor {
+        assert!((pc as usize) < self.ops.len());
+        Cursor::at(&self.ops, pc as usize)
+    }
+
+    pub fn pc(&self, cursor: Cursor) -> Pc {
+        cursor.index_in(&self.ops) as Pc
+    }
+
+    pub(super) fn insn(&self, cursor: Cursor) -> &Insn {
+        &self.code.insns[cursor.index_in(&self.ops)]
+    }
+
+    /// Whether the instruction at `pc`, or a later one, may read what a register holds now.
+    pub fn is_live(&self, pc: Pc, register: usize) -> bool {
+        self.liveness.get_or_init(|| Liveness::of(&self.code)).as_ref().is_none_or(|live| live.contains(pc, register))
+    }
+}

@@ -1,0 +1,85 @@
+//! The virtual machine: what its threads share, what each holds, and how calls pass between Rust and guest code.
+
+mod config;
+mod exceptions;
+mod invoke;
+mod machine;
+mod native;
+mod native_stack;
+mod objects;
+mod render;
+mod spawn;
+mod stack;
+mod streams;
+mod strings;
+mod thread;
+mod traces;
+mod value;
+mod watchdog;
+
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Instant;
+
+use dexlift_compiler::Options;
+use dexlift_compiler::bytecode::Program;
+use dexlift_compiler::host::ClassId;
+use parking_lot::Mutex;
+
+pub(crate) use config::{Config, HostMethod, JdkChoice};
+pub use config::{Mode, Stats, Stop, Tiering};
+pub(crate) use invoke::{Prepared, Target};
+pub use machine::Canceller;
+pub(crate) use machine::Machine;
+pub(crate) use native::{Native, NativeFn, natives};
+pub(crate) use stack::{Activation, Frame, Stack};
+pub(crate) use streams::{Stream, Streams};
+pub(crate) use thread::Thread;
+pub(crate) use value::Value;
+
+use crate::classes::{ClassTable, Sources};
+use crate::heap::{Heap, Root, Space, Stress};
+use crate::jit::Jit;
+
+/// An exception, or the thread's termination, is pending in its context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Thrown;
+
+pub(crate) type Result<T> = std::result::Result<T, Thrown>;
+
+/// All that the threads of one VM share.
+pub(crate) struct Runtime {
+    pub heap: Arc<Heap>,
+    pub program: Program,
+    pub streams: Streams,
+    pub classes: ClassTable,
+    pub sources: Sources,
+    pub jit: Jit,
+    pub options: Options,
+    pub started: Instant,
+    /// For the threads that it starts.
+    pub this: Weak<Runtime>,
+    known: OnceLock<objects::Known>,
+    mirrors: OnceLock<(ClassId, u32)>,
+    strings: Mutex<strings::Interned>,
+    /// Thrown when there is no room even for a new one.
+    last_out_of_memory: OnceLock<Root>,
+    gc_stress: Option<Stress>,
+    stop: Mutex<Option<Stop>>,
+    spawned: Mutex<Vec<std::thread::JoinHandle<()>>>,
+    next_serial: AtomicU32,
+}
+
+impl Runtime {
+    #[inline(always)]
+    pub fn space(&self) -> &Space {
+        self.heap.space()
+    }
+
+    /// Makes every thread stop. The first reason holds.
+    fn stop(&self, reason: Stop) {
+        let mut stop = self.stop.lock();
+        stop.get_or_insert(reason);
+        self.heap.terminate_all();
+    }
+}

@@ -1,0 +1,157 @@
+//! A guest thread, as the interpreter and natives see it.
+
+use std::sync::atomic::Ordering;
+
+use dexlift_compiler::abi::TERMINATION;
+use dexlift_compiler::bytecode::Type;
+
+use super::{Result, Runtime, Stack, Stop, Thrown, Value, native_stack};
+use crate::classes::{Class, Method};
+use crate::heap::{Ref, Space};
+use crate::threads::{Local, Mutator};
+
+pub(crate) struct Thread<'vm> {
+    pub vm: &'vm Runtime,
+    pub mutator: Mutator,
+    pub stack: Stack,
+    /// Tells it from the VM's other threads.
+    pub serial: u32,
+    /// A class and a method that stack traces show as the outermost frame.
+    pub(super) caller: Option<(String, String)>,
+    /// It is making an `OutOfMemoryError`.
+    pub(super) is_out_of_memory: bool,
+}
+
+/// A thread while it runs nothing. It borrows nothing, so it can be kept, or sent to another thread of the system.
+pub(super) struct Idle {
+    mutator: Mutator,
+    stack: Stack,
+    serial: u32,
+    caller: Option<(String, String)>,
+}
+
+impl Idle {
+    /// `None` if there are too many threads, or there is no memory for one more.
+    pub fn new(vm: &Runtime, hash_seed: u64) -> Option<Self> {
+        let (mutator, stack) = (Mutator::new(&vm.heap, hash_seed)?, Stack::new(vm).ok()?);
+        // The states of classes leave the highest numbers no room.
+        let serial = vm.next_serial.fetch_add(1, Ordering::Relaxed) % (1 << 31);
+        Some(Self { mutator, stack, serial, caller: None })
+    }
+
+    pub fn mutator(&mut self) -> &mut Mutator {
+        &mut self.mutator
+    }
+
+    /// Starts to run on the calling thread's stack.
+    pub fn enter(self, vm: &Runtime) -> Thread<'_> {
+        let Self { mut mutator, stack, serial, caller } = self;
+        mutator.enter();
+        mutator.set_stack_limit(native_stack::limit());
+        Thread { vm, mutator, stack, serial, caller, is_out_of_memory: false }
+    }
+}
+
+impl<'vm> Thread<'vm> {
+    pub(super) fn leave(self) -> Idle {
+        let Self { mut mutator, stack, serial, caller, .. } = self;
+        mutator.set_exception(0);
+        mutator.truncate_locals(0);
+        mutator.leave();
+        Idle { mutator, stack, serial, caller }
+    }
+
+    #[inline(always)]
+    pub fn space(&self) -> &'vm Space {
+        self.vm.space()
+    }
+
+    /// Keeps an object until the running native, or the enclosing [`Thread::scoped`], returns.
+    #[inline]
+    pub fn root(&mut self, object: Ref) -> Local {
+        self.mutator.push_local(object)
+    }
+
+    #[inline]
+    pub fn get(&self, local: Local) -> Ref {
+        self.mutator.local(local)
+    }
+
+    /// Drops the locals that `action` makes.
+    #[inline(always)]
+    pub fn scoped<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let count = self.mutator.local_count();
+        let outcome = action(self);
+        self.mutator.truncate_locals(count);
+        outcome
+    }
+
+    #[inline]
+    pub fn class_of(&self, object: Ref) -> &'vm Class {
+        self.vm.class(self.space().class_of(object))
+    }
+
+    /// A safepoint.
+    #[inline]
+    pub fn poll(&mut self) -> Result<()> {
+        if self.mutator.poll_requested() { self.safepoint() } else { Ok(()) }
+    }
+
+    pub fn safepoint(&mut self) -> Result<()> {
+        self.mutator.safepoint(&mut self.stack).map_err(|_| self.terminated())
+    }
+
+    /// Runs something that may wait, and touches no object.
+    pub fn blocking<T>(&mut self, action: impl FnOnce() -> T) -> T {
+        self.mutator.blocking(&mut self.stack, action)
+    }
+
+    /// Starts to unwind this thread, past all handlers.
+    pub fn terminated(&mut self) -> Thrown {
+        self.mutator.set_exception(TERMINATION);
+        Thrown
+    }
+
+    /// Stops all threads.
+    pub fn exit(&mut self, status: i32) -> Thrown {
+        self.vm.stop(Stop::Exit(status));
+        self.terminated()
+    }
+
+    /// Why the thread is being terminated.
+    pub fn stop_reason(&self) -> Stop {
+        self.vm.stop.lock().unwrap_or(Stop::Cancelled)
+    }
+
+    pub fn set_caller(&mut self, caller: Option<(String, String)>) {
+        self.caller = caller;
+    }
+
+    /// Starts whatever stress the VM was made with.
+    pub fn start_stress(&mut self) {
+        if let Some(stress) = self.vm.gc_stress {
+            self.vm.heap.start_stress(stress);
+        }
+        self.start_deopt_stress();
+    }
+
+    /// Runs a static `main(String[])`.
+    pub fn run_main(&mut self, main: &'vm Method, args: &[String]) -> Result<()> {
+        let args = self.new_object_array("[Ljava/lang/String;", args, |t, arg| t.new_string(arg))?;
+        self.start_stress();
+        self.invoke(main, &[Value::Ref(args)]).map(drop)
+    }
+
+    /// Waits for the threads that are no daemons, and runs the shutdown hooks.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.mutator.current_thread().is_null() {
+            return Ok(());
+        }
+        self.call("java/lang/Thread.awaitOthers()V", &[])?;
+        let shutdown = self.vm.loaded(&Type::new("Ljava/lang/Shutdown;"));
+        if shutdown.is_some_and(|class| self.vm.is_initialized(class)) {
+            self.call("java/lang/Shutdown.runHooks()V", &[])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! Stack traces: the frames of a thread, whichever tier runs them, and their record in a `Throwable`.
+//!
+//! A backtrace is an `int[]` with the method and the pc of each frame. Where there is more to say, it is an
+//! `Object[]` of that, a `String[]` with each frame's locals or null, and the class and method of the pretended caller.
+
+use std::ops::ControlFlow;
+
+use dexlift_compiler::bytecode::{Pc, Storage};
+use dexlift_compiler::host::MethodId;
+
+use super::{Activation, Native, Result, Thread, Value, natives};
+use crate::classes::{Class, Method, Origin};
+use crate::heap::Ref;
+use crate::jit::Locals;
+use crate::threads::Local;
+
+/// As on HotSpot.
+const MAX_DEPTH: usize = 1024;
+const NATIVE_PC: u32 = u32::MAX;
+const UNKNOWN_LINE: i32 = -1;
+const NATIVE_LINE: i32 = -2;
+const ELEMENT_CONSTRUCTOR: &str = "java/lang/StackTraceElement.<init>(Ljava/lang/String;Ljava/lang/String;\
+    Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V";
+
+pub(super) const NATIVES: &[Native] = natives! {
+    "jdk/internal/core/Backtrace.capture(Ljava/lang/Throwable;)Ljava/lang/Object;" =>
+        |t: &mut Thread, thrown: Ref| t.capture_backtrace(Some(t.class_of(thrown))),
+    "jdk/internal/core/Backtrace.decode(Ljava/lang/Object;)[Ljava/lang/StackTraceElement;" => decode,
+};
+
+/// A method that is running.
+#[derive(Clone, Copy)]
+pub(crate) struct TraceFrame<'vm> {
+    pub method: &'vm Method,
+    /// `None` in a native method.
+    pub pc: Option<Pc>,
+}
+
+/// What a `StackTraceElement` says.
+struct Element {
+    module: Option<&'static str>,
+    class: String,
+    method: String,
+    file: Option<String>,
+    line: i32,
+}
+
+impl<'vm> Thread<'vm> {
+    /// Shows each frame, innermost first. Generated classes have none.
+    fn walk(&self, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
+        let vm = self.vm;
+        let mut visit = |method, pc, locals: Locals<'_>| match vm.method(method) {
+            method if vm.class(method.holder).is_generated() => ControlFlow::Continue(()),
+            method => visit(TraceFrame { method, pc }, locals),
+        };
+        let _ = self.stack.frames().try_for_each(|frame| match frame.activation() {
+            Activation::Interpreted => {
+                let body = frame.body(vm);
+                visit(body.method, Some(body.pc(frame.cursor())), Locals::Interpreted(frame))
+            }
+            Activation::Native(method) => visit(method, None, Locals::None),
+            Activation::Compiled(exit_frame) => {
+                vm.jit.code.trace(exit_frame, &mut |method, pc, locals| visit(method, Some(pc), locals))
+            }
+            Activation::Bottom | Activation::Replaced => ControlFlow::Continue(()),
+        });
+    }
+
+    /// At most `limit` frames, innermost first.
+    pub fn frames(&self, limit: usize) -> Vec<TraceFrame<'vm>> {
+        let mut frames = Vec::new();
+        self.walk(|frame, _| {
+            if frames.len() == limit {
+                return ControlFlow::Break(());
+            }
+            frames.push(frame);
+            ControlFlow::Continue(())
+        });
+        frames
+    }
+
+    /// With the class of an exception, the frames that are making that exception are left out.
+    pub(super) fn capture_backtrace(&mut self, mut making: Option<&'vm Class>) -> Result<Ref> {
+        let (vm, mut words, mut locals) = (self.vm, Vec::new(), Vec::new());
+        let mut is_filling_in = true;
+        self.walk(|TraceFrame { method, pc }, registers| {
+            if let Some(class) = making {
+                is_filling_in &= pc.is_none() || &*method.name == "fillInStackTrace";
+                if is_filling_in || method.is_constructor() && vm.is_subtype_id(class.id, method.holder) {
+                    return ControlFlow::Continue(());
+                }
+                making = None;
+            }
+            words.extend([method.id.0 as i32, pc.unwrap_or(NATIVE_PC) as i32]);
+            if vm.options.debuggable {
+                locals.push(pc.map(|pc| self.describe_locals(method, pc, registers)).unwrap_or_default());
+            }
+            if words.len() < 2 * MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if !vm.options.debuggable && self.caller.is_none() {
+            return self.new_array_of(&words);
+        }
+        let caller = self.caller.clone();
+        self.new_object_array("[Ljava/lang/Object;", &[0, 1, 2, 3], |t, part| match (part, &caller) {
+            (0, _) => t.new_array_of(&words),
+            (1, _) => t.new_object_array("[Ljava/lang/String;", &locals, |t, text| t.new_string(text)),
+            (2, Some((class, _))) => t.new_string(class),
+            (_, Some((_, method))) => t.new_string(method),
+            (_, None) => Ok(Ref::NULL),
+        })
+    }
+
+    /// One of the four parts of a backtrace, or null.
+    fn backtrace_part(&self, backtrace: Ref, index: u32) -> Ref {
+        match self.class_of(backtrace).element() {
+            Some(Storage::Reference) => self.space().element(backtrace, index),
+            _ if index == 0 => backtrace,
+            _ => Ref::NULL,
+        }
+    }
+
+    /// The lines that describe the locals of each frame, if they were recorded.
+    pub(super) fn recorded_locals(&self, throwable: Ref) -> Vec<String> {
+        let field = self.vm.core_field(self.vm.core_class("Ljava/lang/Throwable;"), "backtrace");
+        let backtrace = Some(self.space().field::<Ref>(throwable, field)).filter(|backtrace| !backtrace.is_null());
+        let locals = backtrace.map(|backtrace| self.backtrace_part(backtrace, 1)).filter(|locals| !locals.is_null());
+        locals.into_iter().flat_map(|locals| self.space().to_vec(locals)).map(|text| self.string(text)).collect()
+    }
+
+    fn element_at(&self, method: MethodId, pc: Pc) -> Element {
+        let method = self.vm.method(method);
+        let class = self.vm.class(method.holder);
+        let line = || self.vm.code(method).ok()?.line_at(pc);
+        Element {
+            module: (class.origin != Origin::App).then_some("java.base"),
+            class: class.java_name(),
+            method: method.name.to_string(),
+            file: class.def.as_ref().and_then(|def| def.source_file.as_deref()).map(str::to_owned),
+            line: if pc == NATIVE_PC { NATIVE_LINE } else { line().map_or(UNKNOWN_LINE, |line| line as i32) },
+        }
+    }
+}
+
+fn decode(t: &mut Thread, backtrace: Ref) -> Result<Ref> {
+    let words = t.space().to_vec::<u32>(t.backtrace_part(backtrace, 0));
+    let mut elements: Vec<_> =
+        words.as_chunks().0.iter().map(|&[method, pc]| t.element_at(MethodId(method), pc)).collect();
+    let [class, method] = [2, 3].map(|index| t.backtrace_part(backtrace, index));
+    if !class.is_null() {
+        elements.push(Element {
+            module: None,
+            class: t.string(class),
+            method: t.string(method),
+            file: None,
+            line: UNKNOWN_LINE,
+        });
+    }
+    t.new_object_array("[Ljava/lang/StackTraceElement;", &elements, |t, element| {
+        let texts =
+            [None, element.module, None, Some(&*element.class), Some(&*element.method), element.file.as_deref()];
+        let mut strings = Vec::<Local>::new();
+        for text in texts {
+            let string = text.map_or(Ok(Ref::NULL), |text| t.new_string(text))?;
+            strings.push(t.root(string));
+        }
+        let args = strings.into_iter().map(|string| Value::Ref(t.get(string))).chain([Value::Int(element.line)]);
+        t.construct(ELEMENT_CONSTRUCTOR, &args.collect::<Vec<_>>())
+    })
+}
