@@ -97,7 +97,7 @@ impl Shape {
                     let narrow = |offset| u16::try_from(offset).expect("the fields of a base class come first");
                     (shape.strength, shape.referent, shape.queue) = (strength as u8, narrow(referent), narrow(queue));
                 }
-                for &offset in references.iter().filter(|&&offset| offset != shape.referent.into()) {
+                for &offset in references.iter().filter(|&&offset| offset != u32::from(shape.referent)) {
                     assert!(offset >= abi::HEADER_SIZE && offset < size && offset.is_multiple_of(4));
                     match 1u64.checked_shl(offset / 4) {
                         Some(bit) => shape.near_references |= bit,

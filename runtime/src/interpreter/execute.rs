@@ -213,8 +213,8 @@ pub(super) fn execute(t: &mut Thread<'_>, floor: Frame, mut result: u64) -> Resu
 
             Opcode::Goto => jump!(op.x() as i32),
             Opcode::Switch => jump!(slow::switch(op, frame.get(op.a))),
-            Opcode::IfEq => branch!(== frame.get(op.b)),
-            Opcode::IfNe => branch!(!= frame.get(op.b)),
+            Opcode::IfEq => branch!(== frame.get::<i32>(op.b)),
+            Opcode::IfNe => branch!(!= frame.get::<i32>(op.b)),
             Opcode::IfLt => branch!(< frame.get(op.b)),
             Opcode::IfGe => branch!(>= frame.get(op.b)),
             Opcode::IfGt => branch!(> frame.get(op.b)),

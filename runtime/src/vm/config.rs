@@ -42,7 +42,7 @@ impl Default for Tiering {
 /// Why all threads were stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Stop {
+pub(crate) enum Stop {
     /// The program called `System.exit` with this status.
     Exit(i32),
     /// The time limit ran out.
@@ -73,11 +73,14 @@ pub struct Stats {
 
 /// Where classes outside the core library come from.
 #[derive(Clone, Default)]
-pub(crate) enum JdkChoice {
+#[non_exhaustive]
+pub enum JdkChoice {
     /// The machine's JDK, looked for when a class is first needed.
     #[default]
     Find,
+    /// No JDK: only the core library.
     None,
+    /// This JDK.
     Use(Arc<Jdk>),
 }
 

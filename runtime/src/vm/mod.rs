@@ -26,8 +26,8 @@ use dexlift_compiler::bytecode::Program;
 use dexlift_compiler::host::ClassId;
 use parking_lot::Mutex;
 
-pub(crate) use config::{Config, HostMethod, JdkChoice};
-pub use config::{Mode, Stats, Stop, Tiering};
+pub(crate) use config::{Config, HostMethod, Stop};
+pub use config::{JdkChoice, Mode, Stats, Tiering};
 pub(crate) use invoke::{Prepared, Target};
 pub use machine::Canceller;
 pub(crate) use machine::Machine;

@@ -1,0 +1,185 @@
+//! Puts a VM together.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use dexlift_compiler::Options;
+use dexlift_compiler::bytecode::{MethodRef, Program};
+
+use super::host::{Body, host_method};
+use super::names::parse_method;
+use super::{Error, Exception, Value, Vm};
+use crate::vm::{Config, JdkChoice, Machine, Mode, Tiering};
+
+/// The inputs, limits and options of a [`Vm`]. Any error is kept for [`Builder::build`].
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    config: Config,
+    timeout: Option<Duration>,
+    error: Option<Error>,
+}
+
+impl Builder {
+    fn attempt(mut self, step: impl FnOnce(&mut Config) -> Result<(), Error>) -> Self {
+        self.error = self.error.or_else(|| step(&mut self.config).err());
+        self
+    }
+
+    fn set(mut self, step: impl FnOnce(&mut Config)) -> Self {
+        step(&mut self.config);
+        self
+    }
+
+    /// Adds a DEX, class, smali, APK, JAR or ZIP file, or a folder. Where two inputs define a class, the earlier wins.
+    pub fn path(self, path: impl AsRef<Path>) -> Self {
+        self.attempt(|config| Ok(config.program.add_path(path.as_ref())?))
+    }
+
+    /// Adds the contents of such a file, which errors call `name`.
+    pub fn bytes(self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.attempt(|config| Ok(config.program.add_bytes(name, bytes.into())?))
+    }
+
+    /// Replaces all inputs. Clones of one program share what has been read, so many VMs can use it cheaply.
+    pub fn program(self, program: Program) -> Self {
+        self.set(|config| config.program = program)
+    }
+
+    /// Chooses where classes outside the core library come from.
+    pub fn jdk(self, jdk: JdkChoice) -> Self {
+        self.set(|config| config.jdk = jdk)
+    }
+
+    /// Bounds the memory for objects. Past it, the guest gets an `OutOfMemoryError`.
+    pub fn max_heap(self, bytes: u64) -> Self {
+        self.set(|config| config.max_heap = Some(bytes))
+    }
+
+    /// Bounds the time of each call. Past it, the call ends with [`Error::Timeout`].
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sends `System.out` here instead of to the process's standard output.
+    pub fn stdout(self, writer: impl Write + Send + 'static) -> Self {
+        self.set(|config| config.stdout = Some(Box::new(writer)))
+    }
+
+    /// Sends `System.err` here instead of to the process's standard error.
+    pub fn stderr(self, writer: impl Write + Send + 'static) -> Self {
+        self.set(|config| config.stderr = Some(Box::new(writer)))
+    }
+
+    /// Feeds `System.in` from here instead of from the process's standard input.
+    pub fn stdin(self, reader: impl Read + Send + 'static) -> Self {
+        self.set(|config| config.stdin = Some(Box::new(reader)))
+    }
+
+    /// Implements a static method of the program, named as `La/b/C;->f(I)I`, in Rust. The method may be native, have
+    /// code, or be missing, and so may its class.
+    ///
+    /// `body` gets the arguments. What it changes in a [`Value::Bytes`] of the same length is written back to the
+    /// guest's array. If it panics, or its result does not fit, the guest gets an `InternalError`.
+    ///
+    /// ```
+    /// use dexlift::{Value, Vm};
+    ///
+    /// let mut vm = Vm::builder()
+    ///     .static_method("La/Jni;->twice(I)I", |arguments| Ok(Value::Long(2 * arguments[0].as_integer().unwrap())))
+    ///     .build()?;
+    /// assert_eq!(vm.call("a.Jni.twice", &[21.into()])?, Value::Int(42));
+    /// # Ok::<(), dexlift::Error>(())
+    /// ```
+    pub fn static_method(
+        self,
+        method: &str,
+        body: impl Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static,
+    ) -> Self {
+        self.host_method(method, true, body)
+    }
+
+    /// Like [`Builder::static_method`], for an instance method. Its receiver is the first argument.
+    pub fn instance_method(
+        self,
+        method: &str,
+        body: impl Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static,
+    ) -> Self {
+        self.host_method(method, false, body)
+    }
+
+    fn host_method(self, method: &str, is_static: bool, body: impl Body) -> Self {
+        self.attempt(|config| {
+            let (class, name, proto) = parse_method(method)?;
+            let proto = proto.ok_or_else(|| Error::Setup(format!("`{method}` needs a prototype, such as `(I)V`")))?;
+            config.host_methods.push(host_method(MethodRef { class, name: name.into(), proto }, is_static, body));
+            Ok(())
+        })
+    }
+
+    /// Chooses when methods are compiled.
+    pub fn mode(self, mode: Mode) -> Self {
+        self.set(|config| config.mode = mode)
+    }
+
+    /// Says how hot code must be to be compiled in [`Mode::Tiered`].
+    pub fn tiering(self, tiering: Tiering) -> Self {
+        self.set(|config| config.tiering = tiering)
+    }
+
+    /// Chooses how methods are compiled.
+    pub fn options(self, options: Options) -> Self {
+        self.set(|config| config.options = options)
+    }
+
+    /// Is asked before each compilation, with the method as `La/b/C;->f(I)I`. What it refuses stays interpreted.
+    pub fn compile_filter(self, filter: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        self.set(|config| config.compile_filter = Some(Box::new(filter)))
+    }
+
+    /// For testing: collects at the first chance and then on a schedule, and poisons freed memory.
+    pub fn stress_gc(self, is_on: bool) -> Self {
+        self.set(|config| config.stress_gc = is_on)
+    }
+
+    /// For testing: makes each stress that is on fire at every chance, instead of on a schedule.
+    pub fn stress_always(self, is_on: bool) -> Self {
+        self.set(|config| config.stress_always = is_on)
+    }
+
+    /// Picks the stress schedule.
+    pub fn seed(self, seed: u64) -> Self {
+        self.set(|config| config.seed = seed)
+    }
+
+    /// Names compiled code for Linux's `perf`, in `/tmp/perf-PID.map`.
+    pub fn perf_map(self, is_on: bool) -> Self {
+        self.set(|config| config.perf_map = is_on)
+    }
+
+    /// Makes the VM. No guest code runs until the first call.
+    pub fn build(self) -> Result<Vm, Error> {
+        self.error.map_or(Ok(()), Err)?;
+        let defined: Vec<_> =
+            self.config.host_methods.iter().map(|host| (host.method.clone(), host.is_static)).collect();
+        let vm = Vm {
+            machine: Machine::new(self.config).map_err(Error::Setup)?,
+            timeout: self.timeout,
+            caller: None,
+            has_started: false,
+        };
+        for (method, is_static) in defined {
+            let class = super::names::find_class(vm.machine.vm(), &method.class)?;
+            let declared =
+                class.method(&method.name, &method.proto).filter(|_| class.origin == crate::classes::Origin::App);
+            match declared.map(|declared| declared.is_static()) {
+                None => return Err(Error::Setup(format!("{method} belongs to the library, and cannot be replaced"))),
+                Some(true) if !is_static => return Err(Error::Setup(format!("{method} is static"))),
+                Some(false) if is_static => return Err(Error::Setup(format!("{method} is not static"))),
+                Some(_) => {}
+            }
+        }
+        Ok(vm)
+    }
+}

@@ -1,0 +1,72 @@
+//! Methods that the embedder implements.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use dexlift_compiler::bytecode::{MethodRef, Storage, Type};
+
+use super::convert::{Copier, Trouble, to_guest};
+use super::names::parse_class;
+use super::{Exception, Value};
+use crate::vm::{HostMethod, Thread, Thrown, Value as Guest};
+
+pub(super) trait Body: Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static {}
+impl<F: Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static> Body for F {}
+
+pub(super) fn host_method(method: MethodRef, is_static: bool, body: impl Body) -> HostMethod {
+    let reference = method.clone();
+    HostMethod {
+        method,
+        is_static,
+        body: Arc::new(move |thread, arguments| call(thread, &reference, &body, arguments)),
+    }
+}
+
+fn call(thread: &mut Thread<'_>, method: &MethodRef, body: &impl Body, arguments: &[Guest]) -> Result<Guest, Thrown> {
+    let receiver = (arguments.len() > method.proto.params.len()).then_some(Some(Storage::Reference));
+    let storages = receiver.into_iter().chain(method.proto.params.iter().map(Type::storage));
+    let (mut values, mut buffers) = (Vec::new(), Vec::new());
+    for (index, (&argument, storage)) in arguments.iter().zip(storages).enumerate() {
+        values.push(Copier::new(thread).value(argument, storage)?);
+        if let Value::Bytes(bytes) = &values[index] {
+            buffers.push((index, thread.root(argument.object()), bytes.clone()));
+        }
+    }
+    // A panic must not unwind through compiled code.
+    let outcome = thread.blocking(|| catch_unwind(AssertUnwindSafe(|| body(&mut values))));
+    for (index, array, before) in buffers {
+        if let Value::Bytes(after) = &values[index]
+            && after.len() == before.len()
+            && *after != before
+        {
+            thread.space().write_elements(thread.get(array), 0, after);
+        }
+    }
+    let result = match outcome {
+        Ok(Ok(result)) => to_guest(thread, &result, &method.proto.result),
+        Ok(Err(exception)) => Err(throw(thread, &exception)),
+        Err(_) => Err(Trouble::Mismatch("it panicked".to_owned())),
+    };
+    result.map_err(|trouble| match trouble {
+        Trouble::Thrown => Thrown,
+        Trouble::Mismatch(cause) => {
+            thread.throw("java/lang/InternalError", format_args!("the host's {method}: {cause}"))
+        }
+    })
+}
+
+fn throw(thread: &mut Thread<'_>, exception: &Exception) -> Trouble {
+    let vm = thread.vm;
+    let throwable = vm.load(&Type::new("Ljava/lang/Throwable;"));
+    let class = parse_class(&exception.class).and_then(|name| vm.load(&name).ok());
+    let is_throwable = |class: &_| throwable.is_ok_and(|throwable| vm.is_subtype(class, throwable));
+    let Some(class) = class.filter(|class| class.is_instantiable() && is_throwable(class)) else {
+        return Trouble::Mismatch(format!("{} is not a class of exceptions", exception.class));
+    };
+    let mut make = || {
+        let message = exception.message.as_deref().map(|text| thread.new_string(text)).transpose()?;
+        let constructor = format!("{}.<init>(Ljava/lang/String;)V", class.java_name().replace('.', "/"));
+        thread.construct(&constructor, &[Guest::Ref(message.unwrap_or_default())])
+    };
+    make().map_or(Thrown, |object| thread.throw_object(object)).into()
+}

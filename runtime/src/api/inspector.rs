@@ -1,0 +1,46 @@
+//! Looks at a program without running it.
+
+use dexlift_compiler::bytecode::{AccessFlags, MethodRef, ReadError};
+
+use super::Method;
+use crate::classes;
+use crate::vm::Runtime;
+
+/// Verifies and compiles a program's methods, and runs nothing. Many threads can use it at once.
+#[derive(Clone, Copy)]
+pub struct Inspector<'vm>(pub(super) &'vm Runtime);
+
+impl<'vm> Inspector<'vm> {
+    /// Each method of the inputs that has code, and an error for each class that cannot be read.
+    pub fn methods(&self) -> impl Iterator<Item = Result<Method, ReadError>> + 'vm {
+        let program = &self.0.program;
+        program.class_names().filter_map(|name| program.class(name)).flat_map(|class| match class {
+            Err(error) => vec![Err(error)],
+            Ok(class) => {
+                let methods = class.methods.iter().filter(|method| method.code.is_some()).map(|method| Method {
+                    reference: MethodRef {
+                        class: class.name.clone(),
+                        name: method.name.clone(),
+                        proto: method.proto.clone(),
+                    },
+                    is_static: method.flags.contains(AccessFlags::STATIC),
+                });
+                methods.map(Ok).collect()
+            }
+        })
+    }
+
+    /// Fails with the method's name, the offset and the cause if the method may not run.
+    pub fn verify(&self, method: &Method) -> Result<(), String> {
+        self.verified(method).map(drop)
+    }
+
+    fn verified(&self, method: &Method) -> Result<&'vm classes::Method, String> {
+        let MethodRef { class, name, proto } = &method.reference;
+        let class = self.0.load(class).map_err(|error| format!("{method}: {error}"))?;
+        let found = self.0.find_method(class, name, proto);
+        let found = found
+            .ok_or_else(|| format!("{method}: the library's class of this name takes the place of the program's"))?;
+        self.0.code(found).map(|_| found).map_err(|error| error.message)
+    }
+}

@@ -1,0 +1,72 @@
+//! `--batch`: one line of JSON out for each line in.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::json::Json;
+use super::{Argument, Request, Session, failure_line};
+use crate::Error;
+use crate::cli::output::{Stdout, complain};
+use crate::cli::{Failure, Result, status};
+
+/// Answers are written together while they come faster than this.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+
+pub fn run(session: &mut Session<'_>, path: &Path) -> Result<u8> {
+    let input: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| Failure::about(path, error))?),
+    };
+    let (mut input, mut output) = (BufReader::new(input), BufWriter::new(Stdout));
+    let (mut line, mut status, mut flushed) = (Vec::new(), status::SUCCESS, Instant::now());
+    for number in 1u64.. {
+        // The other end may be waiting for an answer before it writes more.
+        if !input.buffer().contains(&b'\n') || flushed.elapsed() > FLUSH_INTERVAL {
+            output.flush()?;
+            flushed = Instant::now();
+        }
+        line.clear();
+        if input.read_until(b'\n', &mut line).map_err(|error| Failure::about(path, error))? == 0 {
+            break;
+        }
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        let answer = answer(session, &line).unwrap_or_else(|error| {
+            if !matches!(error, Error::Exception(_) | Error::Timeout | Error::Exit(_)) {
+                complain(&format!("{}:{number}: {error}", path.display()));
+                status = status::BAD_INPUT;
+            }
+            failure_line(&error)
+        });
+        writeln!(output, "{answer}")?;
+    }
+    Ok(status)
+}
+
+fn answer(session: &mut Session<'_>, line: &[u8]) -> std::result::Result<Json, Error> {
+    let text = str::from_utf8(line).map_err(|_| Error::Argument("the line is not UTF-8".to_owned()))?;
+    let json = Json::parse(text.trim_start_matches('\u{feff}')).map_err(Error::Argument)?;
+    let result = session.answer(&request(&json).map_err(Error::Argument)?)?;
+    Ok(Json::object([("result", session.describe(&result))]))
+}
+
+fn request(json: &Json) -> std::result::Result<Request<'_>, String> {
+    let Json::Object(members) = json else { return Err("a line must be a JSON object".to_owned()) };
+    let mut request = Request::default();
+    for (key, value) in members {
+        match (key.as_str(), value) {
+            ("method", Json::String(name)) => request.method = Some(String::from_utf16_lossy(name)),
+            ("caller", Json::String(name)) => request.caller = Some(String::from_utf16_lossy(name)),
+            ("keep", Json::String(name)) => request.keep = Some(String::from_utf16_lossy(name)),
+            ("args", Json::Array(arguments)) => request.arguments = arguments.iter().map(Argument::Json).collect(),
+            ("this", receiver) => request.receiver = Some(receiver),
+            ("args", _) => return Err("\"args\" must be an array".to_owned()),
+            ("method" | "caller" | "keep", _) => return Err(format!("{key:?} must be a string")),
+            _ => return Err(format!("unknown key {key:?}; a line can have method, args, this, caller and keep")),
+        }
+    }
+    Ok(request)
+}

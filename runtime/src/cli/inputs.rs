@@ -1,0 +1,177 @@
+//! From the command line to a VM: inputs, `.java` files and options.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use super::arguments::{Execution, Inputs, Mode, Stress};
+use super::{Failure, Result};
+use crate::compiler::bytecode::{Jdk, Program, ReadError, files_below};
+use crate::{Builder, JdkChoice, Stats, Vm};
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self::new(error)
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
+}
+
+impl Inputs {
+    /// A builder with these inputs and this JDK.
+    pub fn builder(&self) -> Result<Builder> {
+        let jdk = self.jdk_choice()?;
+        let mut program = Program::default();
+        for path in &self.compile_sources(&jdk)?.paths {
+            program.add_path(path)?;
+        }
+        Ok(Vm::builder().program(program).jdk(jdk))
+    }
+
+    pub fn jdk_choice(&self) -> Result<JdkChoice> {
+        Ok(match &self.jdk {
+            None => JdkChoice::Find,
+            Some(path) if path == Path::new("none") => JdkChoice::None,
+            Some(home) => JdkChoice::Use(Arc::new(Jdk::open(home)?)),
+        })
+    }
+
+    /// The inputs, with the classes of all Java sources in the place of the first.
+    pub fn compile_sources(&self, jdk: &JdkChoice) -> Result<Compiled> {
+        let (mut sources, mut paths, mut first_source) = (Vec::new(), Vec::new(), None);
+        for path in &self.paths {
+            match java_sources(path)? {
+                found if found.is_empty() => paths.push(path.clone()),
+                found => {
+                    first_source.get_or_insert(paths.len());
+                    sources.extend(found);
+                }
+            }
+        }
+        let Some(place) = first_source else { return Ok(Compiled { paths, _classes: None }) };
+        let classes = tempfile::tempdir()?;
+        javac(jdk, &sources, &paths, classes.path())?;
+        paths.insert(place, classes.path().to_owned());
+        Ok(Compiled { paths, _classes: Some(classes) })
+    }
+}
+
+/// Inputs without Java sources. The paths last as long as this value.
+pub struct Compiled {
+    pub paths: Vec<PathBuf>,
+    _classes: Option<tempfile::TempDir>,
+}
+
+/// A folder stands for its sources only if nothing in it is compiled yet.
+fn java_sources(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = if path.is_dir() { files_below(path)? } else { vec![path.to_owned()] };
+    if files.iter().any(|file| has_extension(file, &["dex", "apk", "jar", "zip", "class", "smali"])) {
+        files.clear();
+    }
+    files.retain(|file| has_extension(file, &["java"]));
+    Ok(files)
+}
+
+fn javac(jdk: &JdkChoice, sources: &[PathBuf], others: &[PathBuf], classes: &Path) -> Result<()> {
+    // The classes must fit the library that they will run on.
+    let home = match jdk {
+        JdkChoice::Use(jdk) => Some(jdk.home().to_owned()),
+        _ => Jdk::find().map(|jdk| jdk.home().to_owned()),
+    };
+    let javac = home.map(|home| home.join("bin/javac")).filter(|javac| javac.exists());
+    let libraries = others.iter().filter(|path| path.is_dir() || has_extension(path, &["jar"]));
+    let class_path = std::env::join_paths(libraries.map(PathBuf::as_path).chain([classes])).map_err(Failure::new)?;
+    let mut command = Command::new(javac.unwrap_or_else(|| "javac".into()));
+    // An annotation processor in an input would run outside the VM.
+    command.args(["-proc:none", "-implicit:none", "-g", "-nowarn", "-encoding", "UTF-8"]);
+    command.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]).arg("-cp").arg(class_path).arg("-d").arg(classes);
+    // Unless it starts like a path, javac could take a name for an option or a file of options.
+    command.args(
+        sources
+            .iter()
+            .map(|source| if source.starts_with("..") { source.clone() } else { Path::new(".").join(source) }),
+    );
+    match command.stdin(Stdio::null()).output() {
+        Ok(output) if output.status.success() => Ok(()),
+        Ok(output) => Err(Failure::new(format_args!("javac failed:\n{}", String::from_utf8_lossy(&output.stderr)))),
+        Err(error) => Err(Failure::about(
+            &sources[0],
+            format_args!("cannot run javac ({error}); install a JDK, or name one with --jdk"),
+        )),
+    }
+}
+
+impl Execution {
+    pub fn configure(&self, builder: Builder) -> Result<Builder> {
+        let mode = match self.mode {
+            None | Some(Mode::Tiered) => crate::Mode::Tiered,
+            Some(Mode::Interpret) => crate::Mode::Interpret,
+            Some(Mode::Compile) => crate::Mode::Compile,
+        };
+        let mut builder = builder.mode(mode).options(self.compiler_options()).perf_map(self.perf_map);
+        builder = builder.stress_gc(self.stress.contains(&Stress::Gc)).seed(self.seed);
+        if let Some(bytes) = self.max_heap {
+            builder = builder.max_heap(bytes);
+        }
+        if let Some(timeout) = self.timeout {
+            builder = builder.timeout(timeout);
+        }
+        let read = |path: &PathBuf| fs::read_to_string(path).map_err(|error| Failure::about(path, error));
+        let listed = self.compile_only.as_ref().map(read).transpose()?;
+        let listed: Option<HashSet<String>> = listed.map(|text| text.lines().map(str::to_owned).collect());
+        let log = self.log_compiled.as_deref().map(create).transpose()?;
+        if listed.is_some() || log.is_some() {
+            builder = builder.compile_filter(move |method| {
+                let is_allowed = listed.as_ref().is_none_or(|listed| listed.contains(method));
+                if let Some(mut log) = log.as_ref().filter(|_| is_allowed) {
+                    log.write_all(format!("{method}\n").as_bytes()).ok();
+                }
+                is_allowed
+            });
+        }
+        Ok(builder)
+    }
+
+    /// Opens the file for the counters, so that a bad path is refused before any work is done.
+    pub fn stats_file(&self) -> Result<StatsFile> {
+        Ok(StatsFile(self.stats.as_deref().map(create).transpose()?))
+    }
+
+    /// Does `work`, then writes the counters whatever came of it.
+    pub fn with_stats(&self, mut vm: Vm, work: impl FnOnce(&mut Vm) -> Result<u8>) -> Result<u8> {
+        let file = self.stats_file()?;
+        let outcome = work(&mut vm);
+        if self.stats.is_some() {
+            file.write(&vm.stats())?;
+        }
+        // The process is about to end, and a daemon thread may be waiting for input.
+        std::mem::forget(vm);
+        outcome
+    }
+}
+
+pub struct StatsFile(Option<File>);
+
+impl StatsFile {
+    pub fn write(self, stats: &Stats) -> Result<()> {
+        let counters = serde_json::json!({
+            "compiled_methods": stats.compiled_methods,
+            "bailouts": stats.bailouts,
+            "deopts": stats.deopts,
+            "osr_entries": stats.osr_entries,
+            "allocated_bytes": stats.allocated_bytes,
+            "collections": stats.collections,
+            "compile_us": stats.compile_us,
+        });
+        Ok(self.0.map_or(Ok(()), |mut file| file.write_all(format!("{counters}\n").as_bytes()))?)
+    }
+}
+
+pub fn create(path: &Path) -> Result<File> {
+    File::create(path).map_err(|error| Failure::about(path, error))
+}

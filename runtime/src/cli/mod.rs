@@ -1,0 +1,107 @@
+//! The `dexlift` command. It uses nothing but this crate's public API.
+
+mod arguments;
+mod call;
+mod compare;
+mod inputs;
+mod output;
+mod parallel;
+mod run;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Cli, Command};
+use clap::{CommandFactory, Parser};
+
+use crate::Error;
+
+/// The exit statuses.
+mod status {
+    pub const SUCCESS: u8 = 0;
+    /// An uncaught exception, a rejected method or a difference.
+    pub const FOUND: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+    pub const TIMEOUT: u8 = 124;
+}
+
+/// Why a command stopped early.
+struct Failure {
+    status: u8,
+    message: String,
+}
+
+type Result<T> = std::result::Result<T, Failure>;
+
+impl Failure {
+    fn new(message: impl ToString) -> Self {
+        Self { status: status::BAD_INPUT, message: message.to_string() }
+    }
+
+    fn about(path: &std::path::Path, error: impl std::fmt::Display) -> Self {
+        Self::new(format_args!("{}: {error}", path.display()))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            Error::Exception(_) => status::FOUND,
+            Error::Timeout => status::TIMEOUT,
+            Error::Exit(status) => status as u8,
+            _ => status::BAD_INPUT,
+        };
+        Self { status, message: error.to_string() }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Runs the command that the process's arguments give.
+pub fn main() -> ExitCode {
+    ExitCode::from(dispatch(Cli::parse().command).unwrap_or_else(|failure| {
+        output::complain(&failure.message);
+        failure.status
+    }))
+}
+
+fn dispatch(command: Command) -> Result<u8> {
+    let mut text = Vec::new();
+    match command {
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Call(arguments) => return call::call(&arguments),
+        Command::Compile(arguments) => return verify::verify(&arguments.inputs),
+        Command::Verify(inputs) => return verify::verify(&inputs),
+        Command::Compare(arguments) => return compare::compare(&arguments),
+        Command::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "dexlift", &mut text),
+        Command::Man => write_man_page(&mut text)?,
+    }
+    output::Stdout.write_all(&text)?;
+    Ok(status::SUCCESS)
+}
+
+/// One page, with a section for each command.
+fn write_man_page(out: &mut Vec<u8>) -> io::Result<()> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let page = clap_mangen::Man::new(command.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    page.render_description_section(out)?;
+    for subcommand in command.get_subcommands() {
+        let (page, mut body) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
+        page.render_synopsis_section(&mut body)?;
+        page.render_description_section(&mut body)?;
+        page.render_options_section(&mut body)?;
+        let body = String::from_utf8_lossy(&body).replace("\n.SH ", "\n.SS ");
+        write!(out, ".SH \"DEXLIFT {}\"\n{body}", subcommand.get_name().to_uppercase())?;
+    }
+    page.render_extra_section(out)?;
+    page.render_version_section(out)
+}

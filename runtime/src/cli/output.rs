@@ -1,0 +1,64 @@
+//! The standard streams. Names and strings from an app must not be able to steer a terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+/// Standard output. Once nobody reads it, the process ends quietly.
+pub struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut out = io::stdout().lock();
+        match out.write_all(bytes).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+            result => result.map(|()| bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Standard error, for an app's own output. On a terminal, control characters are escaped.
+pub struct AppOutput;
+
+impl Write for AppOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match io::stderr().is_terminal() {
+            true => io::stderr().write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?,
+            false => io::stderr().write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Whether a terminal acts on the character instead of showing it. Some reorder the text around them.
+pub fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with its control characters escaped, except for newlines and tabs.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match is_control(character) && !matches!(character, '\n' | '\t') {
+            true => shown += &format!("\\u{:04x}", u32::from(character)),
+            false => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// Prints a line to standard error, which may be closed.
+pub fn note(message: &str) {
+    writeln!(io::stderr(), "{}", printable(message.trim_end())).ok();
+}
+
+pub fn complain(message: &str) {
+    note(&format!("dexlift: {message}"));
+}

@@ -1,0 +1,5 @@
+//! The `dexlift` command.
+
+fn main() -> std::process::ExitCode {
+    dexlift::cli::main()
+}

@@ -1,0 +1,24 @@
+//! The tests that run whole programs through the command line.
+//!
+//! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
+
+mod cli;
+mod javac;
+mod memory;
+mod programs;
+mod support;
+
+use std::process::ExitCode;
+
+use libtest_mimic::Arguments;
+
+fn main() -> ExitCode {
+    if let Ok(role) = std::env::var(support::ROLE) {
+        return memory::run_here(&role).unwrap_or_else(dexlift::cli::main);
+    }
+    let arguments = Arguments::from_args();
+    let mut trials = programs::trials(&arguments);
+    trials.extend(cli::trials());
+    trials.extend(memory::trials());
+    libtest_mimic::run(&arguments, trials).exit_code()
+}
