@@ -9,7 +9,7 @@ use jimage_rs::JImage;
 use super::{Class, Place, ReadError, Type, classfile};
 
 /// The modules that are searched, in this order. The others need a host that guest code never gets.
-const MODULES: [&str; 5] = ["java.base", "java.logging", "java.sql", "jdk.random", "jdk.charsets"];
+const MODULES: [&str; 6] = ["java.base", "java.logging", "java.sql", "jdk.random", "jdk.charsets", "jdk.localedata"];
 
 /// A JDK or a JRE. Its module image is mapped when the first class is asked for.
 #[derive(Debug)]

@@ -20,7 +20,7 @@ pub mod smali;
 mod verify;
 
 pub use annotation::{Annotation, CallSite, EncodedValue, HandleKind, HandleTarget, MethodHandle, Visibility};
-pub use call_sites::lower_call_sites;
+pub use call_sites::{lower_call_sites, proxy_class};
 pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
 pub use code::{Code, CodeSource, Handler, LineEntry, LocalVariable, TryRange};
 pub use error::{Place, ReadError};

@@ -48,7 +48,7 @@ impl Runtime {
     }
 
     /// The class whose rights this one has: for a generated class, the one that it was generated for.
-    fn acts_for<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
+    pub fn acts_for<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
         let owner = class.def.as_ref().filter(|_| class.is_generated()).and_then(|def| def.nesting.nest_host.as_ref());
         owner.and_then(|name| self.loaded(name)).unwrap_or(class)
     }

@@ -4,12 +4,26 @@ mod arrays;
 mod float_text;
 mod math;
 mod object;
+mod reflect;
+mod seam;
 mod system;
+mod zip;
 
 pub(crate) use math::pure_math;
+pub(crate) use zip::ZipStreams;
 
 use crate::vm::Native;
 
 /// All natives, in one table for each subject.
-pub(crate) const TABLES: &[&[Native]] =
-    &[arrays::NATIVES, float_text::NATIVES, math::NATIVES, object::NATIVES, system::NATIVES];
+pub(crate) const TABLES: &[&[Native]] = &[
+    arrays::NATIVES,
+    float_text::NATIVES,
+    math::NATIVES,
+    object::NATIVES,
+    reflect::annotations::NATIVES,
+    reflect::classes::NATIVES,
+    reflect::members::NATIVES,
+    seam::NATIVES,
+    system::NATIVES,
+    zip::NATIVES,
+];

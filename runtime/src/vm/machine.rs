@@ -47,6 +47,7 @@ impl Machine {
             jit,
             options: config.options,
             started: Instant::now(),
+            zip_streams: Default::default(),
             this: this.clone(),
             known: OnceLock::new(),
             mirrors: OnceLock::new(),

@@ -57,6 +57,7 @@ pub(crate) struct Runtime {
     pub jit: Jit,
     pub options: Options,
     pub started: Instant,
+    pub zip_streams: Mutex<crate::natives::ZipStreams>,
     /// For the threads that it starts.
     pub this: Weak<Runtime>,
     known: OnceLock<objects::Known>,

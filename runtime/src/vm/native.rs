@@ -145,4 +145,5 @@ native_functions! {
     (A 1, B 2, C 3, D 4, E 5, G 6, H 7)
     (A 1, B 2, C 3, D 4, E 5, G 6, H 7, I 8)
     (A 1, B 2, C 3, D 4, E 5, G 6, H 7, I 8, J 9)
+    (A 1, B 2, C 3, D 4, E 5, G 6, H 7, I 8, J 9, K 10)
 }

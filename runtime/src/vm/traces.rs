@@ -48,11 +48,28 @@ struct Element {
 impl<'vm> Thread<'vm> {
     /// Shows each frame, innermost first. Generated classes have none.
     fn walk(&self, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
+        self.walk_all(|frame, locals| {
+            if self.vm.class(frame.method.holder).is_generated() {
+                ControlFlow::Continue(())
+            } else {
+                visit(frame, locals)
+            }
+        });
+    }
+
+    /// The class of the innermost frame that `accept` takes. A generated class counts as the one that it acts for.
+    pub fn find_caller(&self, mut accept: impl FnMut(&Class) -> bool) -> Option<&'vm Class> {
+        let mut found = None;
+        self.walk_all(|frame, _| {
+            found = Some(self.vm.acts_for(self.vm.class(frame.method.holder))).filter(|class| accept(class));
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        found
+    }
+
+    fn walk_all(&self, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
         let vm = self.vm;
-        let mut visit = |method, pc, locals: Locals<'_>| match vm.method(method) {
-            method if vm.class(method.holder).is_generated() => ControlFlow::Continue(()),
-            method => visit(TraceFrame { method, pc }, locals),
-        };
+        let mut visit = |method, pc, locals: Locals<'_>| visit(TraceFrame { method: vm.method(method), pc }, locals);
         let _ = self.stack.frames().try_for_each(|frame| match frame.activation() {
             Activation::Interpreted => {
                 let body = frame.body(vm);

@@ -68,6 +68,17 @@ impl Builder {
         }
     }
 
+    /// An `Object[]` of these values, in the first temporary. It uses two more.
+    pub(super) fn box_all(&mut self, operands: &[Value]) -> Option<Value> {
+        let array = self.int(0, operands.len() as i32).typed(&object().array());
+        self.emit(Insn::NewArray { dst: array.register, length: array.register, class: array.ty.clone() });
+        for (position, operand) in (0..).zip(operands) {
+            let (src, index) = (self.convert(1, operand, &object())?.register, self.int(2, position).register);
+            self.emit(Insn::ArrayPut { storage: Storage::Reference, src, array: array.register, index });
+        }
+        Some(array)
+    }
+
     pub(super) fn cast(&mut self, temporary: usize, value: &Value, to: &Type) -> Value {
         if value.ty == *to || to.descriptor() == OBJECT {
             return value.typed(to);

@@ -7,6 +7,7 @@
 mod builder;
 mod conversions;
 mod lambdas;
+mod proxies;
 mod records;
 mod strings;
 mod switches;
@@ -14,6 +15,7 @@ mod var_handles;
 
 use std::sync::Arc;
 
+pub use self::proxies::proxy_class;
 pub(super) use self::var_handles::access_mode_result;
 use super::{
     AccessFlags, CallSite, Class, Code, HandleKind, HandleTarget, Insn, InvokeKind, Method, MethodRef, Nesting, Proto,
@@ -78,8 +80,13 @@ fn helper_code(host: &Class, site: &CallSite) -> Option<Code> {
 }
 
 fn generated_class(host: &Class, suffix: &str) -> Class {
+    let name = Type::new(format!("{}$${suffix};", host.name.descriptor().trim_end_matches(';')));
+    Class { nesting: Nesting { nest_host: Some(host.name.clone()), ..Nesting::default() }, ..empty_class(name) }
+}
+
+fn empty_class(name: Type) -> Class {
     Class {
-        name: Type::new(format!("{}$${suffix};", host.name.descriptor().trim_end_matches(';'))),
+        name,
         flags: AccessFlags::FINAL | AccessFlags::SYNTHETIC,
         superclass: Some(conversions::object()),
         interfaces: Vec::new(),
@@ -87,7 +94,7 @@ fn generated_class(host: &Class, suffix: &str) -> Class {
         fields: Vec::new(),
         methods: Vec::new(),
         annotations: Vec::new(),
-        nesting: Nesting { nest_host: Some(host.name.clone()), ..Nesting::default() },
+        nesting: Nesting::default(),
     }
 }
 

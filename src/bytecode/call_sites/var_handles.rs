@@ -8,9 +8,9 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, Value, method};
-use super::conversions::{OBJECT, STRING, object};
+use super::conversions::{OBJECT, STRING};
 use super::{MAX_PARAMETERS, add_method};
-use crate::bytecode::{AccessFlags, Class, Code, Condition, Insn, InvokeKind, MethodRef, Proto, Storage, Type};
+use crate::bytecode::{AccessFlags, Class, Code, Condition, InvokeKind, MethodRef, Proto, Storage, Type};
 
 const VAR_HANDLE: &str = "Ljava/lang/invoke/VarHandle;";
 
@@ -62,12 +62,7 @@ fn kind(ty: &Type) -> u8 {
 fn boxed_access(operation: &str, proto: &Proto) -> Option<Code> {
     let (mut code, arguments) = Builder::new(None, &proto.params, 3);
     let (handle, operands) = arguments.split_first()?;
-    let array = code.int(0, operands.len() as i32).typed(&object().array());
-    code.emit(Insn::NewArray { dst: array.register, length: array.register, class: array.ty.clone() });
-    for (position, operand) in (0..).zip(operands) {
-        let (src, index) = (code.convert(1, operand, &object())?.register, code.int(2, position).register);
-        code.emit(Insn::ArrayPut { storage: Storage::Reference, src, array: array.register, index });
-    }
+    let array = code.box_all(operands)?;
     let kinds = proto.params[1..].iter().chain([&proto.result]).map(|ty| kind(ty).into()).collect();
     let call = [handle.clone(), code.string(1, operation.encode_utf16().collect()), code.string(2, kinds), array];
     let access = method(VAR_HANDLE, "access$", &[STRING, STRING, "[Ljava/lang/Object;"], OBJECT);

@@ -1,0 +1,437 @@
+package java.lang;
+
+import java.io.InputStream;
+import java.io.Serializable;
+import java.lang.annotation.Annotation;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.Constable;
+import java.lang.invoke.TypeDescriptor;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericDeclaration;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.net.URL;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import jdk.internal.core.Refusal;
+import jdk.internal.core.Resources;
+import jdk.internal.core.reflect.Annotations;
+import jdk.internal.core.reflect.Classes;
+import jdk.internal.core.reflect.Declaration;
+import jdk.internal.core.reflect.Generics;
+import jdk.internal.core.reflect.Members;
+import jdk.internal.core.reflect.Metadata;
+
+/** A class, an interface, an array type or a primitive type. The VM makes these, and runs no constructor. */
+public final class Class<T>
+        implements Serializable, GenericDeclaration, Type, AnnotatedElement, TypeDescriptor.OfField<Class<?>>, Constable {
+    private static final int SYNTHETIC = 0x1000;
+    private static final int ANNOTATION = 0x2000;
+    private static final int ENUM = 0x4000;
+
+    /** The VM's number for the class. */
+    private int id;
+
+    // What the VM has answered. A thread that misses another's write asks again.
+    private transient int traits;
+    private transient String name;
+    private transient String descriptor;
+    private transient Class<?> superclass;
+    private transient Class<?> component;
+    private transient Class<?> array;
+    private transient Class<?> lastSubtype;
+    private transient volatile T[] enumConstants;
+    private transient volatile Members members;
+
+    /** The JDK's {@link ClassValue} keeps its values here. */
+    transient ClassValue.ClassValueMap classValueMap;
+
+    private Class() {}
+
+    static native <T> Class<T> getPrimitiveClass(String name);
+
+    public static Class<?> forPrimitiveName(String name) { return getPrimitiveClass(Objects.requireNonNull(name)); }
+
+    public static Class<?> forName(String name) throws ClassNotFoundException {
+        Class<?> found = Classes.named(name);
+        if (found == null) throw new ClassNotFoundException(name);
+        Classes.initialize(found);
+        return found;
+    }
+
+    public static Class<?> forName(String name, boolean initialize, ClassLoader loader) throws ClassNotFoundException {
+        boolean asksLoader = loader != null && !name.startsWith("[");
+        Class<?> found = asksLoader ? loader.loadClass(name) : Classes.named(name);
+        if (found == null || loader == null && !found.has(Classes.LIBRARY)) throw new ClassNotFoundException(name);
+        if (initialize) Classes.initialize(found);
+        return found;
+    }
+
+    public static Class<?> forName(Module module, String name) {
+        Class<?> found = Classes.named(name);
+        return found != null && module.equals(found.getModule()) ? found : null;
+    }
+
+    private int traits() { return traits != 0 ? traits : (traits = Classes.traits(this)); }
+
+    private boolean has(int trait) { return (traits() & trait) != 0; }
+
+    public int getModifiers() { return traits() & Classes.MODIFIERS; }
+
+    public boolean isInterface() { return has(Modifier.INTERFACE); }
+
+    @Override
+    public boolean isArray() { return has(Classes.ARRAY); }
+
+    @Override
+    public boolean isPrimitive() { return has(Classes.PRIMITIVE); }
+
+    public boolean isAnnotation() { return has(ANNOTATION); }
+
+    public boolean isSynthetic() { return has(SYNTHETIC); }
+
+    public boolean isHidden() { return has(Classes.GENERATED) && isSynthetic(); }
+
+    public boolean isEnum() { return has(ENUM) && getSuperclass() == Enum.class; }
+
+    public boolean isRecord() { return getSuperclass() == Record.class && metadata().system("Record") != null; }
+
+    public boolean isSealed() { return metadata().system("PermittedSubclasses") != null; }
+
+    public Class<?>[] getPermittedSubclasses() { return isSealed() ? metadata().classes("PermittedSubclasses") : null; }
+
+    public boolean isInstance(Object object) { return object != null && isAssignableFrom(object.getClass()); }
+
+    public boolean isAssignableFrom(Class<?> other) {
+        if (other == this || Objects.requireNonNull(other) == lastSubtype) return true;
+        if (!Classes.isSubtype(other, this)) return false;
+        lastSubtype = other;
+        return true;
+    }
+
+    @SuppressWarnings("unchecked")
+    public T cast(Object object) {
+        if (object != null && !isInstance(object)) throw cannotCast(object);
+        return (T) object;
+    }
+
+    private ClassCastException cannotCast(Object object) {
+        return new ClassCastException("Cannot cast " + object.getClass().getName() + " to " + getName());
+    }
+
+    @SuppressWarnings("unchecked")
+    public <U> Class<? extends U> asSubclass(Class<U> supertype) {
+        if (!supertype.isAssignableFrom(this)) throw new ClassCastException(toString());
+        return (Class<? extends U>) this;
+    }
+
+    @SuppressWarnings("unchecked")
+    public Class<? super T> getSuperclass() {
+        return (Class<? super T>) (superclass != null ? superclass : (superclass = Classes.superclass(this)));
+    }
+
+    public Class<?>[] getInterfaces() { return Classes.interfaces(this); }
+
+    public Class<?> getComponentType() {
+        return component != null || !isArray() ? component : (component = Classes.component(this));
+    }
+
+    @Override
+    public Class<?> componentType() { return getComponentType(); }
+
+    @Override
+    public Class<?> arrayType() {
+        Class<?> known = array != null ? array : (array = Classes.arrayOf(this));
+        if (known == null) throw new UnsupportedOperationException("there is no array of " + getTypeName());
+        return known;
+    }
+
+    public String getName() { return name != null ? name : (name = Classes.name(this)); }
+
+    @Override
+    public String descriptorString() { return descriptor != null ? descriptor : (descriptor = Classes.descriptor(this)); }
+
+    @Override
+    public String getTypeName() { return isArray() ? getComponentType().getTypeName() + "[]" : getName(); }
+
+    public String getSimpleName() {
+        if (isArray()) return getComponentType().getSimpleName() + "[]";
+        if (!has(Classes.NESTED)) return getName().substring(getName().lastIndexOf('.') + 1);
+        return isAnonymousClass() ? "" : Classes.nesting(this)[0];
+    }
+
+    public String getCanonicalName() {
+        if (!isArray() && !isMemberClass()) return has(Classes.NESTED) || isHidden() ? null : getName();
+        String base = (isArray() ? getComponentType() : getEnclosingClass()).getCanonicalName();
+        return base == null ? null : base + (isArray() ? "[]" : "." + getSimpleName());
+    }
+
+    public String getPackageName() {
+        if (isArray()) return getComponentType().getPackageName();
+        return isPrimitive() ? "java.lang" : getName().substring(0, Math.max(0, getName().lastIndexOf('.'))).intern();
+    }
+
+    public Package getPackage() { return isArray() || isPrimitive() ? null : Package.named(getPackageName()); }
+
+    public Module getModule() { return has(Classes.LIBRARY) ? Module.LIBRARY : Module.PROGRAM; }
+
+    public ClassLoader getClassLoader() { return has(Classes.LIBRARY) ? null : ClassLoader.getSystemClassLoader(); }
+
+    public boolean isAnonymousClass() { return has(Classes.NESTED) && Classes.nesting(this)[0] == null; }
+
+    public boolean isLocalClass() { return has(Classes.NESTED) && !isAnonymousClass() && !isMemberClass(); }
+
+    public boolean isMemberClass() {
+        if (!has(Classes.NESTED)) return false;
+        // A member's name is that of its class and its own. A local class has a number between them.
+        String[] nesting = Classes.nesting(this);
+        if (nesting[0] == null || nesting[1] == null || nesting[2] != null) return false;
+        String outer = nesting[1].substring(0, nesting[1].length() - 1) + "$";
+        return !descriptorString().startsWith(outer) || !Character.isDigit(descriptorString().charAt(outer.length()));
+    }
+
+    public Class<?> getEnclosingClass() {
+        String enclosing = Classes.nesting(this)[1];
+        return enclosing == null ? null : Classes.load(enclosing);
+    }
+
+    public Class<?> getDeclaringClass() { return isMemberClass() ? getEnclosingClass() : null; }
+
+    public Method getEnclosingMethod() {
+        Declaration found = enclosingMember(false);
+        return found == null ? null : new Method(found);
+    }
+
+    public Constructor<?> getEnclosingConstructor() {
+        Declaration found = enclosingMember(true);
+        return found == null ? null : new Constructor<>(found);
+    }
+
+    private Declaration enclosingMember(boolean isConstructor) {
+        String[] nesting = Classes.nesting(this);
+        if (nesting[2] == null) return null;
+        Members outer = Members.of(getEnclosingClass());
+        return Members.find(isConstructor ? outer.constructors : outer.methods, nesting[2], nesting[3]);
+    }
+
+    public Class<?>[] getDeclaredClasses() { return Classes.loadAll(Classes.related(this, true)); }
+
+    public Class<?>[] getClasses() {
+        List<Class<?>> found = new ArrayList<>();
+        for (Class<?> type = this; type != null; type = type.getSuperclass()) {
+            for (Class<?> member : type.getDeclaredClasses()) {
+                if (Modifier.isPublic(member.getModifiers())) found.add(member);
+            }
+        }
+        return found.toArray(new Class<?>[0]);
+    }
+
+    public Class<?> getNestHost() { return Classes.nestHost(this); }
+
+    public boolean isNestmateOf(Class<?> other) { return getNestHost() == other.getNestHost(); }
+
+    public Class<?>[] getNestMembers() {
+        Class<?>[] others = Classes.loadAll(Classes.related(getNestHost(), false));
+        Class<?>[] all = new Class<?>[others.length + 1];
+        all[0] = getNestHost();
+        System.arraycopy(others, 0, all, 1, others.length);
+        return all;
+    }
+
+    private Metadata metadata() { return Members.of(this).metadata; }
+
+    public Field[] getDeclaredFields() { return fields(Members.of(this).fields); }
+
+    public Field[] getFields() { return fields(Members.onlyPublic(Members.of(this).allFields())); }
+
+    public Field getDeclaredField(String name) throws NoSuchFieldException { return field(Members.of(this).fields, name); }
+
+    public Field getField(String name) throws NoSuchFieldException {
+        return field(Members.onlyPublic(Members.of(this).allFields()), name);
+    }
+
+    private static Field[] fields(Declaration[] declared) {
+        Field[] fields = new Field[declared.length];
+        for (int i = 0; i < fields.length; i++) fields[i] = new Field(declared[i]);
+        return fields;
+    }
+
+    private static Field field(Declaration[] among, String name) throws NoSuchFieldException {
+        Declaration found = Members.find(among, Objects.requireNonNull(name), "");
+        if (found == null) throw new NoSuchFieldException(name);
+        return new Field(found);
+    }
+
+    public Method[] getDeclaredMethods() { return methods(Members.of(this).methods); }
+
+    public Method[] getMethods() { return methods(Members.of(this).publicMethods()); }
+
+    public Method getDeclaredMethod(String name, Class<?>... parameters) throws NoSuchMethodException {
+        return new Method(executable(Members.of(this).methods, name, parameters));
+    }
+
+    public Method getMethod(String name, Class<?>... parameters) throws NoSuchMethodException {
+        return new Method(executable(Members.of(this).publicMethods(), name, parameters));
+    }
+
+    private static Method[] methods(Declaration[] declared) {
+        Method[] methods = new Method[declared.length];
+        for (int i = 0; i < methods.length; i++) methods[i] = new Method(declared[i]);
+        return methods;
+    }
+
+    public Constructor<?>[] getDeclaredConstructors() { return constructors(Members.of(this).constructors); }
+
+    public Constructor<?>[] getConstructors() { return constructors(Members.onlyPublic(Members.of(this).constructors)); }
+
+    public Constructor<T> getDeclaredConstructor(Class<?>... parameters) throws NoSuchMethodException {
+        return new Constructor<>(executable(Members.of(this).constructors, "<init>", parameters));
+    }
+
+    public Constructor<T> getConstructor(Class<?>... parameters) throws NoSuchMethodException {
+        return new Constructor<>(executable(Members.onlyPublic(Members.of(this).constructors), "<init>", parameters));
+    }
+
+    private static Constructor<?>[] constructors(Declaration[] declared) {
+        Constructor<?>[] constructors = new Constructor<?>[declared.length];
+        for (int i = 0; i < constructors.length; i++) constructors[i] = new Constructor<>(declared[i]);
+        return constructors;
+    }
+
+    private Declaration executable(Declaration[] among, String name, Class<?>[] parameters) throws NoSuchMethodException {
+        Declaration found = Members.find(among, Objects.requireNonNull(name), parameters);
+        if (found != null) return found;
+        StringBuilder text = new StringBuilder(getName()).append('.').append(name).append('(');
+        for (int i = 0; parameters != null && i < parameters.length; i++) {
+            text.append(i == 0 ? "" : ",").append(parameters[i] == null ? null : parameters[i].getName());
+        }
+        throw new NoSuchMethodException(text.append(')').toString());
+    }
+
+    public T newInstance() throws InstantiationException, IllegalAccessException {
+        try {
+            return getDeclaredConstructor().newInstance();
+        } catch (NoSuchMethodException missing) {
+            throw (InstantiationException) new InstantiationException(getName()).initCause(missing);
+        } catch (InvocationTargetException failure) {
+            throw Class.<Error>undeclared(failure.getCause());
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> E undeclared(Throwable thrown) throws E { throw (E) thrown; }
+
+    public RecordComponent[] getRecordComponents() {
+        if (!isRecord()) return null;
+        Object names = Metadata.element(metadata().system("Record"), "componentNames");
+        RecordComponent[] components = new RecordComponent[Metadata.items(names).length];
+        for (int i = 0; i < components.length; i++) components[i] = new RecordComponent(Members.of(this), i);
+        return components;
+    }
+
+    public T[] getEnumConstants() {
+        T[] shared = getEnumConstantsShared();
+        return shared == null ? null : shared.clone();
+    }
+
+    @SuppressWarnings("unchecked")
+    T[] getEnumConstantsShared() {
+        if (enumConstants == null && isEnum()) {
+            Declaration values = Members.find(Members.of(this).methods, "values", "()[");
+            try {
+                if (values != null && values.isStatic()) enumConstants = (T[]) values.invoke(null, null, false);
+            } catch (InvocationTargetException failure) {
+                return null;
+            }
+        }
+        return enumConstants;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public TypeVariable<Class<T>>[] getTypeParameters() {
+        TypeVariable<?>[] variables = isGeneric() ? Generics.of(this).getTypeParameters() : new TypeVariable<?>[0];
+        return (TypeVariable<Class<T>>[]) variables;
+    }
+
+    public Type getGenericSuperclass() {
+        return isGeneric() && !isInterface() ? Generics.of(this).getSuperclass() : getSuperclass();
+    }
+
+    public Type[] getGenericInterfaces() { return isGeneric() ? Generics.of(this).getSuperInterfaces() : getInterfaces(); }
+
+    private boolean isGeneric() { return Generics.of(this) != null; }
+
+    @Override
+    public Annotation[] getDeclaredAnnotations() { return metadata().annotations().clone(); }
+
+    @Override
+    public Annotation[] getAnnotations() {
+        Annotation[] above = getSuperclass() == null ? new Annotation[0] : getSuperclass().getAnnotations();
+        return above.length == 0 ? getDeclaredAnnotations() : Annotations.withInherited(above, metadata().annotations());
+    }
+
+    @Override
+    public <A extends Annotation> A getAnnotation(Class<A> type) {
+        A own = getDeclaredAnnotation(type);
+        if (own != null || getSuperclass() == null) return own;
+        A above = getSuperclass().getAnnotation(type);
+        return above != null && Annotations.isInherited(type) ? above : null;
+    }
+
+    public AnnotatedType getAnnotatedSuperclass() { throw Refusal.of("annotations on types"); }
+
+    public AnnotatedType[] getAnnotatedInterfaces() { throw Refusal.of("annotations on types"); }
+
+    public InputStream getResourceAsStream(String name) { return Resources.open(resourcePath(name), has(Classes.LIBRARY)); }
+
+    public URL getResource(String name) { return Resources.locate(resourcePath(name), has(Classes.LIBRARY)); }
+
+    private String resourcePath(String name) {
+        if (name.startsWith("/")) return name.substring(1);
+        return getPackageName().isEmpty() ? name : getPackageName().replace('.', '/') + "/" + name;
+    }
+
+    public boolean desiredAssertionStatus() { return !has(Classes.LIBRARY) && ClassLoader.assertsIn(getName()); }
+
+    public Object[] getSigners() { return null; }
+
+    public ProtectionDomain getProtectionDomain() { throw Refusal.of("protection domains"); }
+
+    @Override
+    public Optional<ClassDesc> describeConstable() {
+        return has(Classes.GENERATED) ? Optional.empty() : Optional.of(ClassDesc.ofDescriptor(descriptorString()));
+    }
+
+    @Override
+    public String toString() { return (isInterface() ? "interface " : isPrimitive() ? "" : "class ") + getName(); }
+
+    public String toGenericString() {
+        if (isPrimitive()) return getName();
+        Class<?> element = this;
+        String brackets = "";
+        for (; element.isArray(); element = element.getComponentType()) brackets += "[]";
+        String declared = element.getName() + Generics.describe(element.getTypeParameters()) + brackets;
+        if (isArray()) return declared;
+        String modifiers = Modifier.toString(getModifiers() & Modifier.classModifiers());
+        String kind = isInterface() ? "interface " : isEnum() ? "enum " : isRecord() ? "record " : "class ";
+        return modifiers + (modifiers.isEmpty() ? "" : " ") + sealing() + (isAnnotation() ? "@" : "") + kind + declared;
+    }
+
+    private String sealing() {
+        if (isSealed()) return "sealed ";
+        boolean isBelowSealed = getSuperclass() != null && getSuperclass().isSealed();
+        for (Class<?> supertype : getInterfaces()) isBelowSealed |= supertype.isSealed();
+        return isBelowSealed && !has(Modifier.FINAL) ? "non-sealed " : "";
+    }
+}

@@ -1,0 +1,68 @@
+package java.lang.reflect;
+
+import java.lang.annotation.Annotation;
+import jdk.internal.core.reflect.Access;
+import jdk.internal.core.reflect.Declaration;
+
+/** A member whose access checks can be switched off. The library's hidden members stay closed to programs. */
+public class AccessibleObject implements AnnotatedElement {
+    /** Null in a program's own subclass. */
+    final Declaration declaration;
+    private boolean isOpen;
+
+    protected AccessibleObject() { this(null); }
+
+    AccessibleObject(Declaration declaration) { this.declaration = declaration; }
+
+    public static void setAccessible(AccessibleObject[] members, boolean open) {
+        for (AccessibleObject member : members) member.requireOpenable(open);
+        for (AccessibleObject member : members) member.setAccessible(open);
+    }
+
+    public void setAccessible(boolean open) {
+        requireOpenable(open);
+        isOpen = open;
+    }
+
+    public final boolean trySetAccessible() { return isOpen = isOpen || mayOpen(); }
+
+    public boolean isAccessible() { return isOpen; }
+
+    public final boolean canAccess(Object receiver) {
+        if (declaration == null) return isOpen;
+        boolean hasReceiver = !declaration.isStatic() && !declaration.isConstructor();
+        if (hasReceiver ? !declaration.holder.isInstance(receiver) : receiver != null) {
+            throw new IllegalArgumentException("the object does not fit " + this);
+        }
+        return isOpen || Access.allows(Access.caller(0), declaration.holder, target(receiver), declaration.modifiers);
+    }
+
+    private boolean mayOpen() { return declaration == null || Access.mayOpen(declaration.holder, declaration.modifiers); }
+
+    private void requireOpenable(boolean open) {
+        if (open && !mayOpen()) {
+            throw new InaccessibleObjectException(
+                    "Unable to make " + this + " accessible: the class library is not open to programs");
+        }
+    }
+
+    private Class<?> target(Object receiver) {
+        if (declaration.isStatic()) return null;
+        return declaration.isConstructor() ? declaration.holder : receiver.getClass();
+    }
+
+    /** Also refuses a null receiver where one is needed. */
+    final void checkAccess(Object receiver) throws IllegalAccessException {
+        Class<?> target = target(receiver);
+        if (!isOpen) Access.checkCaller(declaration.holder, target, declaration.modifiers);
+    }
+
+    @Override
+    public <T extends Annotation> T getAnnotation(Class<T> type) { return getDeclaredAnnotation(type); }
+
+    @Override
+    public Annotation[] getAnnotations() { return getDeclaredAnnotations(); }
+
+    @Override
+    public Annotation[] getDeclaredAnnotations() { return declaration.metadata().annotations().clone(); }
+}

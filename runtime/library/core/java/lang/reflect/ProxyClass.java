@@ -1,0 +1,119 @@
+package java.lang.reflect;
+
+import jdk.internal.core.reflect.Access;
+import jdk.internal.core.reflect.Classes;
+import jdk.internal.core.reflect.Declaration;
+import jdk.internal.core.reflect.Members;
+
+/** A generated subclass of {@link Proxy}, with the methods that it passes on. */
+final class ProxyClass {
+    private static ProxyClass latest;
+
+    private final ProxyClass earlier;
+    private final int number;
+    private final Class<?>[] interfaces;
+    final Class<?> type;
+    /** What the handler is told of each generated method: the first declaration with its name and parameters. */
+    final Method[] methods;
+    final Class<?>[] results;
+
+    private ProxyClass(Class<?>[] interfaces) {
+        this.interfaces = interfaces;
+        earlier = latest;
+        number = earlier == null ? 0 : earlier.number + 1;
+        String place = packageFor(interfaces);
+        Declaration[] declared = distinct(candidates());
+        methods = new Method[declared.length];
+        results = new Class<?>[declared.length];
+        String[] signatures = new String[2 * declared.length];
+        for (int i = 0; i < declared.length; i++) {
+            methods[i] = new Method(declared[i]);
+            results[i] = declared[i].type();
+            signatures[2 * i] = declared[i].name;
+            signatures[2 * i + 1] = declared[i].descriptor;
+        }
+        String prefix = place.isEmpty() ? "L" : "L" + place.replace('.', '/') + "/";
+        type = define(prefix + "$Proxy." + number + ";", interfaces, signatures);
+    }
+
+    /** {@code signatures} has a name and a descriptor for each method. */
+    private static native Class<?> define(String descriptor, Class<?>[] interfaces, String[] signatures);
+
+    static synchronized ProxyClass of(Class<?> type) {
+        ProxyClass known = latest;
+        while (known != null && known.type != type) known = known.earlier;
+        return known;
+    }
+
+    static synchronized ProxyClass implementing(Class<?>[] interfaces) {
+        for (ProxyClass known = latest; known != null; known = known.earlier) {
+            int same = 0;
+            while (same < Math.min(interfaces.length, known.interfaces.length)
+                    && interfaces[same] == known.interfaces[same]) same++;
+            if (same == interfaces.length && same == known.interfaces.length) return known;
+        }
+        return latest = new ProxyClass(interfaces);
+    }
+
+    /** Checks the interfaces, and gives the package of those that are not public. */
+    private static String packageFor(Class<?>[] interfaces) {
+        String place = null;
+        for (int i = 0; i < interfaces.length; i++) {
+            Class<?> type = interfaces[i];
+            boolean isPublic = Classes.has(type, Classes.PUBLIC_TO_VM);
+            if (!type.isInterface()) throw new IllegalArgumentException(type.getName() + " is not an interface");
+            if (type.isSealed()) throw new IllegalArgumentException(type.getName() + " is a sealed interface");
+            if (Classes.has(type, Classes.INTERNAL) || !isPublic && Access.isLibrary(type)) {
+                throw new IllegalArgumentException(type.getName() + " is internal to the library");
+            }
+            for (int j = 0; j < i; j++) {
+                if (interfaces[j] == type) throw new IllegalArgumentException("repeated interface: " + type.getName());
+            }
+            if (isPublic) continue;
+            if (place != null && !place.equals(type.getPackageName())) {
+                throw new IllegalArgumentException("cannot have non-public interfaces in different packages");
+            }
+            place = type.getPackageName();
+        }
+        return place != null ? place : "jdk.proxy1";
+    }
+
+    private Declaration[] candidates() {
+        Declaration[] all = Members.of(Object.class).publicMethods();
+        for (Class<?> type : interfaces) {
+            Declaration[] more = Members.of(type).publicMethods();
+            Declaration[] joined = new Declaration[all.length + more.length];
+            System.arraycopy(all, 0, joined, 0, all.length);
+            System.arraycopy(more, 0, joined, all.length, more.length);
+            all = joined;
+        }
+        return all;
+    }
+
+    private static Declaration[] distinct(Declaration[] all) {
+        int count = 0;
+        for (Declaration method : all) {
+            int at = 0;
+            while (at < count && !haveOneSignature(all[at], method)) at++;
+            if (at == count && !method.isStatic() && !Modifier.isFinal(method.modifiers)) all[count++] = method;
+        }
+        Declaration[] kept = new Declaration[count];
+        System.arraycopy(all, 0, kept, 0, count);
+        return kept;
+    }
+
+    private static boolean haveOneSignature(Declaration first, Declaration second) {
+        return first.name.equals(second.name) && first.descriptor.equals(second.descriptor);
+    }
+
+    /** Whether every interface that has the method lets it throw this. */
+    boolean declares(int method, Throwable thrown) {
+        for (Declaration other : candidates()) {
+            if (!haveOneSignature(other, methods[method].declaration)) continue;
+            boolean isListed = false;
+            for (Class<?> listed : other.metadata().classes("Throws")) isListed |= listed.isInstance(thrown);
+            if (!isListed) return false;
+        }
+        return true;
+    }
+}

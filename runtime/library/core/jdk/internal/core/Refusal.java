@@ -1,0 +1,10 @@
+package jdk.internal.core;
+
+/** The errors for what a program asks of the library and does not get. */
+public final class Refusal {
+    private Refusal() {}
+
+    public static UnsupportedOperationException of(String what) {
+        return new UnsupportedOperationException("dexlift does not support " + what);
+    }
+}

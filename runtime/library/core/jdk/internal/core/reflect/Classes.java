@@ -1,0 +1,67 @@
+package jdk.internal.core.reflect;
+
+/** What the VM tells about classes. Nothing here checks access. */
+public final class Classes {
+    /** In {@link #traits}, above the modifiers. */
+    public static final int MODIFIERS = 0xffff;
+    public static final int ARRAY = 1 << 16;
+    public static final int PRIMITIVE = 1 << 17;
+    public static final int LIBRARY = 1 << 18;
+    public static final int INTERNAL = 1 << 19;
+    public static final int GENERATED = 1 << 20;
+    public static final int PUBLIC_TO_VM = 1 << 21;
+    public static final int NESTED = 1 << 22;
+    public static final int KNOWN = 1 << 23;
+
+    private Classes() {}
+
+    public static native int traits(Class<?> type);
+
+    public static native String name(Class<?> type);
+
+    public static native String descriptor(Class<?> type);
+
+    public static native Class<?> superclass(Class<?> type);
+
+    public static native Class<?>[] interfaces(Class<?> type);
+
+    public static native Class<?> component(Class<?> type);
+
+    public static native Class<?> arrayOf(Class<?> type);
+
+    public static native Class<?> nestHost(Class<?> type);
+
+    public static native boolean isSubtype(Class<?> type, Class<?> supertype);
+
+    /** The type with this descriptor, or a {@link NoClassDefFoundError}. */
+    public static native Class<?> load(String descriptor);
+
+    /** The type with this descriptor, or null if it is missing or the descriptor is none. */
+    public static native Class<?> find(String descriptor);
+
+    public static native void initialize(Class<?> type);
+
+    /** The simple name, the enclosing class, and the enclosing method's name and descriptor. Each may be null. */
+    public static native String[] nesting(Class<?> type);
+
+    /** The descriptors of the member classes, or else of the other members of the nest that it hosts. */
+    public static native String[] related(Class<?> type, boolean members);
+
+    /** A file of the program's archives, or else of the JDK's modules; null if there is none. */
+    public static native byte[] resource(String path, boolean ofLibrary);
+
+    public static boolean has(Class<?> type, int trait) { return (traits(type) & trait) != 0; }
+
+    public static Class<?>[] loadAll(String[] descriptors) {
+        Class<?>[] types = new Class<?>[descriptors.length];
+        for (int i = 0; i < types.length; i++) types[i] = load(descriptors[i]);
+        return types;
+    }
+
+    /** The class that {@link Class#getName} calls {@code name}, or null. */
+    public static Class<?> named(String name) {
+        if (name.indexOf('/') >= 0) return null;
+        String path = name.replace('.', '/');
+        return find(name.startsWith("[") ? path : "L" + path + ";");
+    }
+}
