@@ -211,7 +211,7 @@ bitflags::bitflags! {
         const BRANCH = 2;
         /// Compiled code left because of a receiver or a class that it did not expect.
         const TYPE = 4;
-        /// A check that was moved out of the loop with this header failed.
+        /// Its check failed after it was moved ahead of a loop.
         const HOISTED = 8;
         /// A null, bounds, division, cast or store check failed in compiled code.
         const CHECK = 16;

@@ -8,6 +8,13 @@ pub mod abi;
 pub mod bytecode;
 pub mod codegen;
 pub mod host;
+mod compiler;
+mod ir;
+mod opt;
 mod options;
+pub mod report;
+mod ssa;
 
+pub use compiler::{CompileError, Compiler, Entry, Target};
+pub use opt::pass_names;
 pub use options::{Checks, Inlining, Options};

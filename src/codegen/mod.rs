@@ -1,9 +1,100 @@
 //! From IR to machine code, and what a runtime needs to run it.
+//!
+//! Code calls only through addresses that it loads, so it needs no relocation and no linker.
 
 mod memory;
+mod accesses;
+mod arithmetic;
+mod calls;
+mod conditions;
+mod convention;
+mod emitter;
+mod exits;
+mod leaf_functions;
+mod lower;
+mod objects;
 mod records;
+mod references;
+mod stubs;
+mod switch;
 
 pub use memory::{CodeBlock, CodeMemory};
+use std::ops::Range;
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::StackSlot;
+use cranelift_codegen::isa::TargetIsa;
 pub use records::{
     CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Resume, Safepoint, Source,
 };
+pub use stubs::Stubs;
+
+use self::lower::Lowered;
+use self::references::SAFEPOINT_MARK;
+use crate::ir::{Graph, Pos};
+use crate::{CompileError, Options};
+
+/// A method in Cranelift's IR.
+pub(crate) struct Function {
+    context: Context,
+    lowered: Lowered,
+}
+
+/// The instruction that a range of machine code comes from.
+pub(crate) type Origins = Vec<(Range<u32>, Pos)>;
+
+impl Function {
+    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa) -> Self {
+        let mut context = Context::new();
+        let lowered = lower::lower(graph, options, isa, &mut context.func);
+        Self { context, lowered }
+    }
+
+    pub fn text(&self) -> String {
+        self.context.func.display().to_string()
+    }
+
+    pub fn finish(mut self, graph: &Graph, isa: &dyn TargetIsa) -> Result<(CompiledCode, Origins), CompileError> {
+        let Lowered { safepoints: drafts, spill_area, exits } = self.lowered;
+        let buffer = &assemble(&mut self.context, isa)?.buffer;
+        let frame = buffer.frame_layout().ok_or_else(|| CompileError::new("Cranelift gave no frame layout"))?;
+        let from_fp = |area: StackSlot, offset: u32| (frame.stackslots[area].offset + offset) as i32 - frame.frame_to_fp_offset as i32;
+        let locations = buffer.get_srclocs_sorted();
+        let draft_at = |location: u32| drafts.get((location ^ SAFEPOINT_MARK) as usize);
+        let safepoints = buffer.call_sites().filter_map(|call| {
+            let around = locations.get(locations.partition_point(|range| range.end < call.ret_addr))?;
+            let draft = draft_at(around.loc.bits()).filter(|_| around.start < call.ret_addr)?;
+            let spills = draft.spills.iter().map(|&offset| from_fp(spill_area, offset));
+            let locals = draft.locals.iter().flat_map(|(_, offsets)| offsets).map(|&offset| from_fp(exits.locals_area, offset));
+            Some(Safepoint {
+                return_offset: call.ret_addr,
+                position: draft.position.map(|pos| pos.0),
+                references: spills.chain(locals).collect(),
+                locals: draft.locals.as_ref().map(|&(state, _)| (state, from_fp(exits.locals_area, 0))),
+            })
+        });
+        let origins = locations.iter().filter(|range| !range.loc.is_default()).filter_map(|range| {
+            let pos = draft_at(range.loc.bits()).map_or(Some(Pos(range.loc.bits())), |draft| draft.position)?;
+            Some((range.start..range.end, pos))
+        });
+        let code = CompiledCode {
+            bytes: buffer.data().to_vec(),
+            safepoints: safepoints.collect(),
+            exits: exits.records,
+            states: exits.states,
+            positions: graph.positions.clone(),
+            assumptions: graph.assumptions.clone(),
+        };
+        Ok((code, origins.collect()))
+    }
+}
+
+fn assemble<'c>(context: &'c mut Context, isa: &dyn TargetIsa) -> Result<&'c cranelift_codegen::CompiledCode, CompileError> {
+    let compiled = context.compile(isa, &mut ControlPlane::default());
+    let code = compiled.map_err(|error| CompileError::new(format!("Cranelift: {:?}", error.inner)))?;
+    if !code.buffer.relocs().is_empty() {
+        return Err(CompileError::new("the processor lacks an instruction that the code needs"));
+    }
+    Ok(code)
+}

@@ -1,0 +1,190 @@
+//! Small helpers for writing Cranelift's IR.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    Block, BlockArg, Inst, InsertBuilder, InstBuilder, InstructionData, MemFlagsData, SigRef, Signature, SourceLoc, StackSlot,
+    StackSlotData, StackSlotKind, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::abi::{Address, ThreadContext};
+
+pub const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+
+/// The offset of a field of the thread's context.
+macro_rules! context {
+    ($field:ident) => {
+        std::mem::offset_of!($crate::abi::ThreadContext, $field)
+    };
+}
+pub(super) use context;
+
+pub struct Emitter<'f> {
+    pub cursor: FuncCursor<'f>,
+    /// The machine address of the space, unless that is 0.
+    base: Option<Value>,
+    signatures: FxHashMap<Signature, SigRef>,
+}
+
+impl<'f> Emitter<'f> {
+    pub fn new(cursor: FuncCursor<'f>) -> Self {
+        Self { cursor, base: None, signatures: FxHashMap::default() }
+    }
+
+    pub fn ins(&mut self) -> InsertBuilder<'_, &mut FuncCursor<'f>> {
+        self.cursor.ins()
+    }
+
+    pub fn locate(&mut self, location: u32) {
+        self.cursor.set_srcloc(SourceLoc::new(location));
+    }
+
+    pub fn load_base(&mut self) {
+        self.base = Some(self.load_context(I64, offset_of!(ThreadContext, space)));
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.cursor.func.dfg.value_type(value)
+    }
+
+    pub fn current(&self) -> Block {
+        self.cursor.current_block().expect("the cursor is in a block")
+    }
+
+    /// A new block, as cold as the current one.
+    pub fn block(&mut self) -> Block {
+        self.block_like(self.current())
+    }
+
+    pub fn block_like(&mut self, other: Block) -> Block {
+        self.block_with_heat(self.cursor.func.layout.is_cold(other))
+    }
+
+    pub fn cold_block(&mut self) -> Block {
+        self.block_with_heat(true)
+    }
+
+    pub fn block_with_heat(&mut self, is_cold: bool) -> Block {
+        let block = self.cursor.func.dfg.make_block();
+        self.cursor.func.layout.append_block(block);
+        if is_cold {
+            self.cursor.func.layout.set_cold(block);
+        }
+        block
+    }
+
+    pub fn param(&mut self, block: Block, ty: Type) -> Value {
+        self.cursor.func.dfg.append_block_param(block, ty)
+    }
+
+    pub fn switch_to(&mut self, block: Block) {
+        self.cursor.goto_bottom(block);
+    }
+
+    pub fn jump(&mut self, target: Block, args: &[Value]) {
+        let args: Vec<_> = args.iter().copied().map(BlockArg::from).collect();
+        self.ins().jump(target, &args);
+    }
+
+    /// Cranelift lays a branch's second target out first, so the likely one goes there.
+    pub fn branch(&mut self, test: Value, yes: Block, no: Block, is_likely: bool) {
+        if is_likely {
+            let opposite = self.negate(test);
+            self.ins().brif(opposite, no, &[], yes, &[]);
+        } else {
+            self.ins().brif(test, yes, &[], no, &[]);
+        }
+    }
+
+    /// Goes to `target` if the test holds, which is unlikely, and else goes on in a new block.
+    pub fn leave_if(&mut self, test: Value, target: Block) {
+        let next = self.block();
+        self.branch(test, target, next, false);
+        self.switch_to(next);
+    }
+
+    pub fn negate(&mut self, test: Value) -> Value {
+        let dfg = &self.cursor.func.dfg;
+        match dfg.value_def(test).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [a, b], .. }) => self.ins().icmp(cond.complement(), a, b),
+            Some(InstructionData::FloatCompare { cond, args: [a, b], .. }) => self.ins().fcmp(cond.complement(), a, b),
+            _ => self.equals(test, 0),
+        }
+    }
+
+    pub fn equals(&mut self, value: Value, number: u32) -> Value {
+        self.ins().icmp_imm_u(IntCC::Equal, value, i64::from(number))
+    }
+
+    pub fn int(&mut self, number: u32) -> Value {
+        self.ins().iconst(I32, i64::from(number))
+    }
+
+    pub fn word(&mut self, number: impl Into<i64>) -> Value {
+        self.ins().iconst(I64, number.into())
+    }
+
+    /// Zero-extends an integer to 64 bits.
+    pub fn widen(&mut self, value: Value) -> Value {
+        if self.type_of(value) == I64 { value } else { self.ins().uextend(I64, value) }
+    }
+
+    /// The machine address of an address in the space.
+    pub fn pointer(&mut self, address: Value) -> Value {
+        self.base.map_or(address, |base| self.ins().iadd(base, address))
+    }
+
+    pub fn fixed_pointer(&mut self, address: Address) -> Value {
+        let address = self.word(address);
+        self.pointer(address)
+    }
+
+    pub fn load(&mut self, ty: Type, address: Value, offset: usize) -> Value {
+        let pointer = self.pointer(address);
+        self.ins().load(ty, TRUSTED, pointer, offset as i32)
+    }
+
+    /// Loads a reference, or the address of a record.
+    pub fn load_address(&mut self, address: Value, offset: usize) -> Value {
+        let loaded = self.load(I32, address, offset);
+        self.widen(loaded)
+    }
+
+    pub fn store(&mut self, value: Value, address: Value, offset: usize) {
+        let pointer = self.pointer(address);
+        self.ins().store(TRUSTED, value, pointer, offset as i32);
+    }
+
+    pub fn load_context(&mut self, ty: Type, offset: usize) -> Value {
+        let context = self.ins().get_pinned_reg(I64);
+        self.ins().load(ty, TRUSTED, context, offset as i32)
+    }
+
+    pub fn store_context(&mut self, value: Value, offset: usize) {
+        let context = self.ins().get_pinned_reg(I64);
+        self.ins().store(TRUSTED, value, context, offset as i32);
+    }
+
+    /// An area of the frame that grows to hold whatever is stored in it.
+    pub fn frame_area(&mut self) -> StackSlot {
+        self.cursor.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3))
+    }
+
+    pub fn store_frame(&mut self, value: Value, area: StackSlot, offset: u32) {
+        let end = offset + self.type_of(value).bytes();
+        let size = &mut self.cursor.func.sized_stack_slots[area].size;
+        *size = end.next_multiple_of(8).max(*size);
+        self.ins().stack_store(I64, value, area, offset as i32);
+    }
+
+    pub fn call(&mut self, signature: Signature, target: Value, args: &[Value]) -> (Inst, Option<Value>) {
+        let function = &mut *self.cursor.func;
+        let signature = *self.signatures.entry(signature).or_insert_with_key(|key| function.import_signature(key.clone()));
+        let call = self.ins().call_indirect(signature, target, args);
+        (call, self.cursor.func.dfg.inst_results(call).first().copied())
+    }
+}

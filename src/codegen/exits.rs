@@ -1,0 +1,205 @@
+//! Guards, and the exits that hand a frame state to the runtime.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
+use rustc_hash::FxHashMap;
+
+use super::convention::machine_type;
+use super::emitter::{Emitter, context};
+use super::lower::{Lowering, is_movable};
+use super::references::SafepointDraft;
+use super::{DeoptFrame, DeoptObject, DeoptState, Exit, Reason, Resume, Source};
+use crate::abi::RuntimeCall;
+use crate::bytecode::Storage;
+use crate::ir::{FrameState, Graph, Kind, Op, Value};
+
+/// What decides the code of an exit: the state, and which of its references are in which registers.
+type ExitKey = (FrameState, Vec<Option<clif::Value>>);
+
+pub struct Exits {
+    pub records: Vec<Exit>,
+    pub states: Vec<DeoptState>,
+    /// Holds a state during a call, for a debugger.
+    pub locals_area: StackSlot,
+    values_area: StackSlot,
+    /// The block that stores a state, given an exit's number, and the index of that state.
+    shared: FxHashMap<ExitKey, (clif::Block, u32)>,
+    /// The block that calls the runtime, given an exit's number.
+    tail: Option<clif::Block>,
+}
+
+impl Exits {
+    pub fn new(out: &mut Emitter) -> Self {
+        let (locals_area, values_area) = (out.frame_area(), out.frame_area());
+        Self { records: Vec::new(), states: Vec::new(), locals_area, values_area, shared: FxHashMap::default(), tail: None }
+    }
+}
+
+/// Describes a frame state, and lists the values that need slots.
+struct Describer<'a> {
+    graph: &'a Graph<'a>,
+    slots: Vec<Value>,
+    indexes: FxHashMap<Value, u32>,
+}
+
+impl Describer<'_> {
+    fn source(&mut self, value: Value) -> Source {
+        match self.graph[value].op {
+            Op::Const(constant) => Source::Constant(constant),
+            Op::Virtual(index) => Source::Object(index),
+            _ => {
+                let slot = self.indexes.entry(value).or_insert_with(|| {
+                    self.slots.push(value);
+                    self.slots.len() as u32 - 1
+                });
+                Source::Slot(*slot, self.graph.kind(value).storage())
+            }
+        }
+    }
+
+    fn state(&mut self, state: &FrameState) -> DeoptState {
+        let mut values = state.registers.iter();
+        let mut frames = Vec::new();
+        for frame in state.frame.chain() {
+            let registers = frame.live.iter().zip(&mut values).map(|(&reg, &value)| (reg, self.source(value))).collect();
+            frames.push(DeoptFrame { method: frame.method, pc: frame.pc, registers });
+        }
+        let mut objects = Vec::new();
+        for object in &state.objects {
+            let graph = self.graph;
+            let cells = object.shape.layout(graph.host).into_iter().zip(&object.cells);
+            let set = cells.filter(|&(_, &value)| graph.as_constant(value) != Some(graph.kind(value).zero()));
+            objects.push(DeoptObject {
+                class: object.shape.class,
+                length: object.shape.length,
+                contents: set.map(|((offset, storage), &value)| (offset, storage, self.source(value))).collect(),
+                locks: object.locks,
+                unless_real: object.unless_real.map(|[is_virtual, real]| (self.source(is_virtual), self.source(real))),
+            });
+        }
+        DeoptState { frames, resume: Resume::At, objects }
+    }
+}
+
+impl Lowering<'_> {
+    pub fn guard(&mut self, guard: Value, expect: bool, reason: Reason, is_fused: bool) {
+        let test = self.graph[guard].args[0];
+        // The exit must find the references as they are once the test has loaded its operands.
+        let operands = if is_fused { &self.graph[test].args[..] } else { &[] };
+        operands.iter().filter(|&&operand| is_movable(self.graph, operand)).for_each(|&operand| drop(self.get(operand)));
+        let exit = self.exit(guard, reason, None);
+        self.stress(exit);
+        let next = self.out.block();
+        let (yes, no) = if expect { (next, exit) } else { (exit, next) };
+        self.branch_on(test, is_fused, yes, no, expect);
+        self.out.switch_to(next);
+    }
+
+    /// Under stress, takes an exit when the countdown says so.
+    pub fn stress(&mut self, exit: clif::Block) {
+        if self.options.stress_deopt {
+            let count = self.out.load_context(I32, context!(stress_countdown));
+            let count = self.out.ins().iadd_imm_s(count, -1);
+            self.out.store_context(count, context!(stress_countdown));
+            let is_due = self.out.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, count, 0);
+            self.out.leave_if(is_due, exit);
+        }
+    }
+
+    /// A block that deoptimizes with the state of `inst`, valid while the references stay where they are.
+    /// `returned` is given after a call, with its result.
+    pub fn exit(&mut self, inst: Value, reason: Reason, returned: Option<Option<clif::Value>>) -> clif::Block {
+        let state = self.graph[inst].state.as_deref().expect("what deoptimizes has a state");
+        let current = self.out.current();
+        let registers = state.values().filter(|&value| is_movable(self.graph, value)).map(|value| self.references.register(value));
+        let key = (state.clone(), registers.collect());
+        let (stores, state) = match self.exits.shared.get(&key) {
+            Some(&shared) if returned.is_none() => shared,
+            _ => {
+                let written = self.write_state(inst, state, returned);
+                if returned.is_none() {
+                    self.exits.shared.insert(key, written);
+                }
+                written
+            }
+        };
+        let exit = self.out.cold_block();
+        self.out.switch_to(exit);
+        let number = self.out.word(self.exits.records.len() as u32);
+        self.out.jump(stores, &[number]);
+        self.exits.records.push(Exit { reason, position: self.graph[inst].pos.0, state });
+        self.out.switch_to(current);
+        exit
+    }
+
+    fn write_state(&mut self, inst: Value, state: &FrameState, returned: Option<Option<clif::Value>>) -> (clif::Block, u32) {
+        let (references, young) = (self.references.clone(), std::mem::take(&mut self.young));
+        let block = self.out.cold_block();
+        let number = self.out.param(block, I64);
+        self.out.switch_to(block);
+        for store in &state.pending {
+            let (is_due, before) = (self.get_test(store.is_due), self.references.clone());
+            let (due, done) = (self.out.block(), self.out.block());
+            self.out.branch(is_due, due, done, true);
+            self.out.switch_to(due);
+            self.store(store.location, &store.operands);
+            self.out.jump(done, &[]);
+            self.out.switch_to(done);
+            self.references = before;
+        }
+        let (mut described, slots) = self.store_state(state, self.exits.values_area);
+        if let Some(result) = returned {
+            let slot = slots.len() as u32;
+            described.resume = Resume::AfterCall(result.map(|result| {
+                self.out.store_frame(result, self.exits.values_area, 8 * slot);
+                Source::Slot(slot, self.graph.kind(inst).storage())
+            }));
+        }
+        if let Some(exception) = state.throwing {
+            self.set_exception(exception);
+        }
+        let tail = self.exit_tail();
+        self.out.jump(tail, &[number]);
+        (self.references, self.young) = (references, young);
+        self.exits.states.push(described);
+        (block, self.exits.states.len() as u32 - 1)
+    }
+
+    fn store_state(&mut self, state: &FrameState, area: StackSlot) -> (DeoptState, Vec<Value>) {
+        let mut describer = Describer { graph: self.graph, slots: Vec::new(), indexes: FxHashMap::default() };
+        let described = describer.state(state);
+        for (&value, index) in describer.slots.iter().zip(0..) {
+            let machine = self.get(value);
+            self.out.store_frame(machine, area, 8 * index);
+        }
+        (described, describer.slots)
+    }
+
+    /// For a debugger, stores the state of an instruction that may throw.
+    pub fn save_locals(&mut self, inst: Value) -> Option<(u32, Vec<u32>)> {
+        let is_wanted = self.options.debuggable && self.graph.effects(inst).can_throw;
+        let state = self.graph[inst].state.as_deref().filter(|_| is_wanted)?;
+        let (described, slots) = self.store_state(state, self.exits.locals_area);
+        self.exits.states.push(described);
+        let references = slots.iter().zip(0..).filter(|&(&value, _)| self.graph.kind(value).storage() == Storage::Reference);
+        Some((self.exits.states.len() as u32 - 1, references.map(|(_, index)| 8 * index).collect()))
+    }
+
+    fn exit_tail(&mut self) -> clif::Block {
+        if let Some(tail) = self.exits.tail {
+            return tail;
+        }
+        let (current, tail) = (self.out.current(), self.out.cold_block());
+        let number = self.out.param(tail, I64);
+        self.out.switch_to(tail);
+        let values = self.out.ins().stack_addr(I64, self.exits.values_area, 0);
+        let (call, _) = self.call_runtime(RuntimeCall::Deoptimize, &[number, values]);
+        self.mark_safepoint(call, SafepointDraft { position: None, spills: Vec::new(), locals: None });
+        let kind = self.result_kind;
+        let result = (kind != Kind::Void).then(|| self.out.load_context(machine_type(kind), context!(result)));
+        self.out.ins().return_(result.as_slice());
+        self.out.switch_to(current);
+        *self.exits.tail.insert(tail)
+    }
+}

@@ -1,0 +1,50 @@
+//! Functions that compiled code calls directly. None of them is a safepoint.
+
+use crate::abi::{CARD_SHIFT, DIRTY_CARD};
+
+pub extern "C" fn float_remainder(a: f32, b: f32) -> f32 {
+    a % b
+}
+
+pub extern "C" fn double_remainder(a: f64, b: f64) -> f64 {
+    a % b
+}
+
+/// # Safety
+///
+/// Both ranges lie inside arrays.
+pub unsafe extern "C" fn copy_bytes(to: *mut u8, from: *const u8, count: usize) {
+    // SAFETY: the caller has checked the bounds.
+    unsafe { std::ptr::copy(from, to, count) }
+}
+
+/// Copies references whole, so that a racing thread never sees half of one, and marks their cards.
+///
+/// # Safety
+///
+/// Both ranges lie inside arrays of references, and `address` is `to` as an offset into the space.
+pub unsafe extern "C" fn copy_references(to: *mut u32, from: *const u32, count: usize, cards: *mut u8, address: usize) {
+    /// Moves as one instruction, and needs no more alignment than a reference has.
+    #[derive(Clone, Copy)]
+    #[repr(C, packed(4))]
+    struct Pair(u64);
+
+    if count == 0 {
+        return;
+    }
+    // SAFETY: the caller has checked the bounds, and the table has a card for every address.
+    unsafe {
+        let pair = |index: usize| to.cast::<Pair>().add(index).write_volatile(from.cast::<Pair>().add(index).read_volatile());
+        let odd_one = || (count / 2 * 2..count).for_each(|index| to.add(index).write_volatile(from.add(index).read_volatile()));
+        if to.cast_const() <= from {
+            (0..count / 2).for_each(pair);
+            odd_one();
+        } else {
+            odd_one();
+            (0..count / 2).rev().for_each(pair);
+        }
+        for card in address >> CARD_SHIFT..=(address + 4 * count - 1) >> CARD_SHIFT {
+            cards.add(card).write_volatile(DIRTY_CARD);
+        }
+    }
+}

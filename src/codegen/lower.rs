@@ -1,0 +1,345 @@
+//! Walks the graph, and lowers its control flow.
+
+use cranelift_codegen::cursor::FuncCursor;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use super::convention::{machine_type, method_signature, overflow_slots};
+use super::emitter::{Emitter, context};
+use super::exits::Exits;
+use super::references::{Arrival, References, SafepointDraft};
+use crate::Options;
+use crate::host::Constant;
+use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
+
+/// A block is moved out of line if the branch before it is taken less often than this.
+const COLD_CHANCE: f32 = 0.02;
+
+pub struct Lowering<'a> {
+    pub graph: &'a Graph<'a>,
+    pub options: &'a Options,
+    pub isa: &'a dyn TargetIsa,
+    pub cfg: &'a Cfg,
+    pub loops: &'a Loops,
+    pub liveness: &'a Liveness,
+    pub out: Emitter<'a>,
+    /// The block being lowered.
+    pub block: Block,
+    pub pos: Pos,
+    pub result_kind: Kind,
+    /// Where the live references are now.
+    pub references: References,
+    /// The references whose last use is the instruction being lowered.
+    pub dying: Vec<Value>,
+    /// Objects that need no write barrier.
+    pub young: Vec<Value>,
+    pub spill_area: StackSlot,
+    pub spill_offsets: SecondaryMap<Value, Option<u32>>,
+    pub spill_size: u32,
+    pub arrivals: SecondaryMap<Block, Vec<Arrival>>,
+    /// The machine block of each block, with the references as it starts.
+    pub starts: SecondaryMap<Block, Option<(clif::Block, References)>>,
+    pub safepoints: Vec<SafepointDraft>,
+    pub exits: Exits,
+    numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
+    use_counts: SecondaryMap<Value, u32>,
+    unwind: Option<clif::Block>,
+}
+
+/// Whether the collector must know of this value.
+pub fn is_movable(graph: &Graph, value: Value) -> bool {
+    graph.kind(value) == Kind::Ref && !graph[value].op.floats()
+}
+
+/// What lowering leaves besides the function, with places in the frame still to be fixed.
+pub struct Lowered {
+    pub safepoints: Vec<SafepointDraft>,
+    pub spill_area: StackSlot,
+    pub exits: Exits,
+}
+
+pub fn lower(graph: &Graph, options: &Options, isa: &dyn TargetIsa, function: &mut clif::Function) -> Lowered {
+    let cfg = Cfg::new(graph);
+    let loops = Loops::new(graph, &cfg);
+    let liveness = Liveness::new(graph, &cfg, |value| is_movable(graph, value).then_some(value));
+    let mut use_counts = SecondaryMap::new();
+    for &block in &cfg.order {
+        let uses = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
+        uses.chain(graph[block].end.args.iter().copied()).for_each(|used| use_counts[used] += 1);
+    }
+    let mut out = Emitter::new(FuncCursor::new(function));
+    let mut lowering = Lowering {
+        graph,
+        options,
+        isa,
+        cfg: &cfg,
+        loops: &loops,
+        liveness: &liveness,
+        spill_area: out.frame_area(),
+        exits: Exits::new(&mut out),
+        out,
+        block: graph.entry,
+        pos: Pos::default(),
+        result_kind: Kind::of(&graph.host.method(graph.method).reference.proto.result),
+        references: References::default(),
+        dying: Vec::new(),
+        young: Vec::new(),
+        spill_offsets: SecondaryMap::new(),
+        spill_size: 0,
+        arrivals: SecondaryMap::new(),
+        starts: SecondaryMap::new(),
+        safepoints: Vec::new(),
+        numbers: SecondaryMap::new(),
+        use_counts,
+        unwind: None,
+    };
+    lowering.prologue();
+    cfg.order.iter().for_each(|&block| lowering.lower_block(block));
+    Lowered { safepoints: lowering.safepoints, spill_area: lowering.spill_area, exits: lowering.exits }
+}
+
+impl Lowering<'_> {
+    fn prologue(&mut self) {
+        let params = &self.graph[self.graph.entry].params;
+        let kinds: Vec<_> = params.iter().map(|&param| self.graph.kind(param)).collect();
+        self.out.cursor.func.signature = method_signature(self.isa, &kinds, self.result_kind);
+        let entry = self.out.block_with_heat(false);
+        self.out.switch_to(entry);
+        self.out.locate(0);
+        self.out.param(entry, I64);
+        for (&param, slot) in params.iter().zip(overflow_slots(&kinds)) {
+            let ty = machine_type(self.graph.kind(param));
+            let value = match slot {
+                None => self.out.param(entry, ty),
+                Some(slot) if is_movable(self.graph, param) => {
+                    let address = self.out.load_context(I32, context!(overflow_args) + 8 * slot);
+                    self.out.widen(address)
+                }
+                Some(slot) => self.out.load_context(ty, context!(overflow_args) + 8 * slot),
+            };
+            self.define(param, value);
+        }
+        if !self.graph.host.space().zero_based {
+            self.out.load_base();
+        }
+    }
+
+    pub fn has_strong_memory_order(&self) -> bool {
+        self.isa.triple().architecture == target_lexicon::Architecture::X86_64
+    }
+
+    pub fn define(&mut self, value: Value, machine: clif::Value) {
+        if is_movable(self.graph, value) {
+            self.references.define(value, machine);
+        } else {
+            self.numbers[value] = machine.into();
+        }
+    }
+
+    /// A value in its machine type.
+    pub fn get(&mut self, value: Value) -> clif::Value {
+        let machine = self.get_test(value);
+        if self.out.type_of(machine).bytes() == 1 { self.out.ins().uextend(I32, machine) } else { machine }
+    }
+
+    /// As `get`, but a test stays the byte that a branch can fuse with.
+    pub fn get_test(&mut self, value: Value) -> clif::Value {
+        match self.graph[value].op {
+            Op::Const(constant) => self.constant(constant),
+            _ if is_movable(self.graph, value) => self.reference_in_register(value),
+            _ => self.numbers[value].expect("a value is lowered before its uses"),
+        }
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> clif::Value {
+        match constant {
+            Constant::Int(number) => self.out.int(number as u32),
+            Constant::Long(number) => self.out.word(number),
+            Constant::Float(bits) => self.out.ins().f32const(clif::immediates::Ieee32::with_bits(bits)),
+            Constant::Double(bits) => self.out.ins().f64const(clif::immediates::Ieee64::with_bits(bits)),
+            Constant::Null => self.out.word(0),
+            Constant::Object(root) => {
+                let root = self.out.word(root.0);
+                self.out.load_address(root, 0)
+            }
+        }
+    }
+
+    fn move_to(&mut self, pos: Pos) {
+        self.pos = pos;
+        self.out.locate(pos.0);
+    }
+
+    fn lower_block(&mut self, block: Block) {
+        let graph = self.graph;
+        self.block = block;
+        self.young.clear();
+        if block != graph.entry {
+            self.enter(block);
+        }
+        let mut last_uses = self.last_uses(block);
+        let insts = &graph[block].insts;
+        let mut fused_test = None;
+        for (index, &inst) in insts.iter().enumerate() {
+            self.move_to(graph[inst].pos);
+            while let Some((_, value)) = last_uses.pop_if(|(last, _)| *last == index) {
+                self.dying.push(value);
+            }
+            let decides = match insts.get(index + 1) {
+                Some(&next) => matches!(graph[next].op, Op::Guard { .. }) && graph[next].args[0] == inst,
+                None => graph[block].end.is_branch() && graph[block].end.args[0] == inst,
+            };
+            if decides && graph[inst].op.is_test() && self.use_counts[inst] == 1 {
+                fused_test = Some(inst);
+                continue;
+            }
+            match graph[inst].op {
+                Op::Guard { expect, reason } => self.guard(inst, expect, reason, fused_test.take().is_some()),
+                _ => self.lower_inst(inst),
+            }
+            self.dying.drain(..).for_each(|value| self.references.forget(value));
+        }
+        self.move_to(graph[block].end.pos);
+        self.lower_end(block, fused_test.is_some());
+        self.dying.clear();
+    }
+
+    /// For each reference that dies in the block, the index where it does, last first.
+    fn last_uses(&mut self, block: Block) -> Vec<(usize, Value)> {
+        let graph = self.graph;
+        let live_out = graph[block].end.targets.iter().flat_map(|&target| self.liveness.live_in(target));
+        let mut live: rustc_hash::FxHashSet<Value> = live_out.chain(&graph[block].end.args).copied().collect();
+        let mut deaths = Vec::new();
+        for (index, &inst) in graph[block].insts.iter().enumerate().rev() {
+            let touched = graph[inst].uses().chain([inst]).filter(|&value| is_movable(graph, value));
+            deaths.extend(touched.filter(|&value| live.insert(value)).map(|value| (index, value)));
+        }
+        self.references.retain(|value| live.contains(&value));
+        deaths
+    }
+
+    fn lower_end(&mut self, block: Block, is_fused: bool) {
+        let end = &self.graph[block].end;
+        match &end.transfer {
+            Transfer::Jump => self.jump(block),
+            Transfer::Branch { .. } => {
+                let chances = self.loops.probabilities(self.graph, block);
+                let [yes, no] = [0, 1].map(|index| self.machine_block(end.targets[index], chances[index]));
+                self.branch_on(end.args[0], is_fused, yes, no, self.goes_first(block, chances[0]));
+                self.start_with_current_references(end.targets[0], yes);
+                self.start_with_current_references(end.targets[1], no);
+            }
+            Transfer::Switch(cases) => {
+                let (key, chances) = (self.get(end.args[0]), self.loops.probabilities(self.graph, block));
+                let evenly = chances.len() as f32;
+                let targets: Vec<_> = end.targets.iter().zip(&chances).map(|(&target, chance)| self.machine_block(target, chance * evenly)).collect();
+                super::switch::lower(&mut self.out, key, cases, &targets, &chances);
+                end.targets.iter().zip(targets).for_each(|(&target, machine)| self.start_with_current_references(target, machine));
+            }
+            Transfer::Try => self.start_with_current_references(end.targets[0], self.out.current()),
+            Transfer::Return => {
+                let result = end.args.first().map(|&result| self.get(result));
+                self.out.ins().return_(result.as_slice());
+            }
+            Transfer::Throw => {
+                self.set_exception(end.args[0]);
+                let unwind = self.unwind_block();
+                self.out.jump(unwind, &[]);
+            }
+            Transfer::Unreachable => {
+                self.out.ins().trap(clif::TrapCode::unwrap_user(1));
+            }
+        }
+    }
+
+    /// Whether a branch's first target is laid out first. A way out of a loop never is.
+    fn goes_first(&self, block: Block, chance: f32) -> bool {
+        let [first, second] = [0, 1].map(|index| self.loops.depth(self.graph[block].end.targets[index]));
+        if first == second { chance >= 0.5 } else { first > second }
+    }
+
+    fn machine_block(&mut self, target: Block, chance: f32) -> clif::Block {
+        let leaves_loop = self.loops.depth(target) < self.loops.depth(self.block);
+        let is_cold = if leaves_loop { self.loops.frequency[target] < COLD_CHANCE } else { chance < COLD_CHANCE };
+        if is_cold { self.out.cold_block() } else { self.out.block() }
+    }
+
+    pub fn set_exception(&mut self, exception: Value) {
+        let exception = self.get(exception);
+        let exception = self.out.ins().ireduce(I32, exception);
+        self.out.store_context(exception, context!(exception));
+    }
+
+    /// A block that returns to the caller with the pending exception.
+    pub fn unwind_block(&mut self) -> clif::Block {
+        if let Some(block) = self.unwind {
+            return block;
+        }
+        let (current, block) = (self.out.current(), self.out.cold_block());
+        self.out.switch_to(block);
+        let ignored = (self.result_kind != Kind::Void).then(|| self.constant(self.result_kind.zero()));
+        self.out.ins().return_(ignored.as_slice());
+        self.out.switch_to(current);
+        *self.unwind.insert(block)
+    }
+
+    fn lower_inst(&mut self, value: Value) {
+        let inst = &self.graph[value];
+        let args = &inst.args[..];
+        let result = match inst.op {
+            Op::Arith(op) => self.arithmetic(op, args[0], args[1]),
+            Op::Math(op) => self.math(op, args[0]),
+            Op::Foreign(function) => self.foreign_math(function, args),
+            Op::Compare(kind) => self.three_way(kind, args[0], args[1]),
+            Op::Test(_) | Op::InstanceOf(_) | Op::CanCast(_) | Op::CanStore | Op::HasClass(_) | Op::SameClass => self.test(value),
+            Op::Select => {
+                let (test, a, b) = (self.get_test(args[0]), self.get(args[1]), self.get(args[2]));
+                self.out.ins().select(test, a, b)
+            }
+            Op::Mirror => self.mirror(args[0]),
+            Op::Length => self.length(args[0]),
+            Op::CurrentThread => self.load_context_reference(context!(current_thread)),
+            Op::FrameSlot(index, kind) => self.frame_slot(args[0], index, kind),
+            Op::Load(location) => self.load(location, args),
+            Op::RawLoad { storage, is_volatile } => self.raw_load(storage, is_volatile, args),
+            Op::CompareExchange(storage) | Op::Exchange(storage) | Op::FetchAdd(storage) => self.atomic_update(inst.op, storage, args),
+            Op::New(class) => self.new_instance(value, class),
+            Op::NewArray(_) | Op::NewArrayLike => self.new_array(value),
+            Op::Catch => {
+                let (exception, none) = (self.load_context_reference(context!(exception)), self.out.int(0));
+                self.out.store_context(none, context!(exception));
+                exception
+            }
+            Op::Store(location) => return self.store(location, args),
+            Op::RawStore { storage, is_volatile } => return self.raw_store(storage, is_volatile, args),
+            Op::CopyElements(storage) => return self.copy_elements(storage, args),
+            Op::Publish => return self.publish(),
+            Op::Fence => return drop(self.out.ins().fence()),
+            Op::Poll | Op::StackCheck => return self.poll(value),
+            Op::Lock => return self.lock(value),
+            Op::Unlock => return self.unlock(value),
+            Op::Call(callee) => return self.call(value, callee),
+            Op::InitClass(class) => return self.initialize_class(value, class),
+            Op::Unresolved(_) | Op::Fail(_) => return self.throw_from_runtime(value),
+            Op::KeepAlive => return,
+            Op::Removed | Op::Const(_) | Op::Virtual(_) | Op::Phi | Op::Narrow | Op::Guard { .. } | Op::Checkpoint => {
+                unreachable!("{:?} does not reach lowering", inst.op)
+            }
+        };
+        self.define(value, result);
+    }
+
+    fn load_context_reference(&mut self, offset: usize) -> clif::Value {
+        let address = self.out.load_context(I32, offset);
+        self.out.widen(address)
+    }
+
+    fn frame_slot(&mut self, frame: Value, index: u32, kind: Kind) -> clif::Value {
+        let (frame, ty) = (self.get(frame), if kind == Kind::Ref { I32 } else { machine_type(kind) });
+        let slot = self.out.ins().load(ty, clif::MemFlagsData::new().with_notrap(), frame, 4 * index as i32);
+        if kind == Kind::Ref { self.out.widen(slot) } else { slot }
+    }
+}

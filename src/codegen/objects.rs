@@ -1,0 +1,155 @@
+//! Allocation and locking.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+
+use super::Reason;
+use super::emitter::{TRUSTED, context};
+use super::lower::Lowering;
+use crate::abi::{
+    ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT, RuntimeCall, elements_offset,
+};
+use crate::bytecode::Storage;
+use crate::host::ClassId;
+use crate::ir::{Op, Value};
+
+impl Lowering<'_> {
+    /// The address of an object's class record.
+    pub fn class_of(&mut self, object: Value) -> clif::Value {
+        let object = self.get(object);
+        self.out.load_address(object, CLASS_OFFSET as usize)
+    }
+
+    pub fn mirror(&mut self, object: Value) -> clif::Value {
+        let class = self.class_of(object);
+        self.out.load_address(class, offset_of!(ClassRecord, mirror))
+    }
+
+    pub fn length(&mut self, array: Value) -> clif::Value {
+        let array = self.get(array);
+        self.out.load(I32, array, LENGTH_OFFSET as usize)
+    }
+
+    /// Orders earlier stores before later ones, which x86-64 does unasked.
+    pub fn publish(&mut self) {
+        if !self.has_strong_memory_order() {
+            self.out.ins().fence();
+        }
+    }
+
+    pub fn new_instance(&mut self, inst: Value, class: ClassId) -> clif::Value {
+        let (info, class) = (self.graph.host.class(class), self.out.int(class.0));
+        if info.is_tracked {
+            return self.allocate_in_runtime(inst, class, None);
+        }
+        let size = self.out.word(info.instance_size);
+        let object = self.allocate(inst, class, None, size);
+        self.young.extend((info.instance_size <= ALWAYS_YOUNG_SIZE).then_some(inst));
+        object
+    }
+
+    pub fn new_array(&mut self, inst: Value) -> clif::Value {
+        let (graph, length) = (self.graph, self.get(self.graph[inst].args[0]));
+        let (class, element) = match graph[inst].op {
+            Op::NewArray(class) => (self.out.int(class.0), graph[inst].ty.element_storage(graph.host)),
+            _ => {
+                let class = self.class_of(graph[inst].args[1]);
+                (self.out.ins().ireduce(I32, class), None)
+            }
+        };
+        let element = element.unwrap_or(Storage::Reference);
+        let count = self.out.widen(length);
+        let bytes = self.out.ins().imul_imm_u(count, i64::from(element.size()));
+        let padded = self.out.ins().iadd_imm_u(bytes, i64::from(elements_offset(element) + OBJECT_ALIGNMENT - 1));
+        let size = self.out.ins().band_imm_s(padded, -i64::from(OBJECT_ALIGNMENT));
+        let array = self.allocate(inst, class, Some(length), size);
+        let most_young = (ALWAYS_YOUNG_SIZE - elements_offset(element)) / element.size();
+        self.young.extend(graph.as_int(graph[inst].args[0]).filter(|&length| length as u32 <= most_young).map(|_| inst));
+        array
+    }
+
+    /// Takes memory from the thread's buffer, which is zeroed already.
+    fn allocate(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>, size: clif::Value) -> clif::Value {
+        let context = self.out.ins().get_pinned_reg(I64);
+        let object = self.out.ins().load(I64, TRUSTED, context, context!(alloc_top) as i32);
+        let top = self.out.ins().iadd(object, size);
+        let end = self.out.ins().load(I64, TRUSTED, context, context!(alloc_end) as i32);
+        let is_full = self.out.ins().icmp(IntCC::UnsignedGreaterThan, top, end);
+        let (refill, join) = (self.out.cold_block(), self.join());
+        self.out.leave_if(is_full, refill);
+        self.out.ins().store(TRUSTED, top, context, context!(alloc_top) as i32);
+        self.out.store(class, object, CLASS_OFFSET as usize);
+        if let Some(length) = length {
+            self.out.store(length, object, LENGTH_OFFSET as usize);
+        }
+        self.jump_to_join(&join, Some(object));
+        self.out.switch_to(refill);
+        let object = self.allocate_in_runtime(inst, class, length);
+        self.jump_to_join(&join, Some(object));
+        let object = self.continue_at(join, Some(I64)).expect("both paths pass the object");
+        // Even a thread that gets the object through a race must see its header.
+        self.publish();
+        object
+    }
+
+    /// If memory has run out, the interpreter tries again, and throws.
+    fn allocate_in_runtime(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>) -> clif::Value {
+        let object = match length {
+            Some(length) => self.call_runtime_at_safepoint(inst, RuntimeCall::NewArray, &[class, length]),
+            None => self.call_runtime_at_safepoint(inst, RuntimeCall::NewInstance, &[class]),
+        };
+        self.leave_if_refused(inst, object);
+        self.leave_if_invalidated(inst);
+        object
+    }
+
+    fn leave_if_refused(&mut self, inst: Value, answer: clif::Value) {
+        let (is_refused, exit) = (self.out.equals(answer, 0), self.exit(inst, Reason::Safepoint, None));
+        self.out.leave_if(is_refused, exit);
+    }
+
+    /// Swaps an object's lock word between free and held once, and tells whether that failed.
+    fn swap_lock_word(&mut self, object: Value, locks: bool) -> clif::Value {
+        let object = self.get(object);
+        let word = self.out.pointer(object);
+        let word = self.out.ins().iadd_imm_u(word, i64::from(LOCK_OFFSET));
+        let (free, held) = (self.out.int(0), self.out.load_context(I32, context!(lock_word)));
+        let (expected, new) = if locks { (free, held) } else { (held, free) };
+        let found = self.out.ins().atomic_cas(TRUSTED, word, expected, new);
+        self.out.ins().icmp(IntCC::NotEqual, found, expected)
+    }
+
+    pub fn lock(&mut self, inst: Value) {
+        let object = self.graph[inst].args[0];
+        let failed = self.swap_lock_word(object, true);
+        self.slow_path_if(failed, |lowering| {
+            let operand = lowering.get(object);
+            let is_held = lowering.call_runtime_at_safepoint(inst, RuntimeCall::Lock, &[operand]);
+            lowering.leave_if_refused(inst, is_held);
+            if let Some(is_invalid) = lowering.invalidation() {
+                // The interpreter starts before the lock, so give it back.
+                let (operand, undo) = (lowering.get(object), lowering.out.cold_block());
+                let exit = lowering.exit(inst, Reason::Safepoint, None);
+                lowering.out.leave_if(is_invalid, undo);
+                let next = lowering.out.current();
+                lowering.out.switch_to(undo);
+                lowering.call_runtime(RuntimeCall::Unlock, &[operand]);
+                lowering.out.jump(exit, &[]);
+                lowering.out.switch_to(next);
+            }
+        });
+    }
+
+    pub fn unlock(&mut self, inst: Value) {
+        let object = self.graph[inst].args[0];
+        let failed = self.swap_lock_word(object, false);
+        self.slow_path_if(failed, |lowering| {
+            let operand = lowering.get(object);
+            let (_, was_held) = lowering.call_runtime(RuntimeCall::Unlock, &[operand]);
+            lowering.leave_if_refused(inst, was_held);
+        });
+    }
+}

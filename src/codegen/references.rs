@@ -1,0 +1,237 @@
+//! Keeps references where the collector can find and move them.
+//!
+//! A live reference is in a register, in its slot of the frame, or in both. A safepoint needs it in its
+//! slot, and leaves registers stale. So a call stores what is not stored yet, and later uses reload.
+//! A slow path that rejoins stores and reloads everything itself, which leaves the hot path untouched.
+//! Where control merges, the colder predecessors adapt to the hottest.
+
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
+use rustc_hash::FxHashSet;
+
+use super::convention::machine_type;
+use super::lower::Lowering;
+use crate::ir::{Block, Op, Pos, Value};
+
+/// Set in the source location of a safepoint's call, whose other bits are then the safepoint's index.
+pub const SAFEPOINT_MARK: u32 = 1 << 30;
+/// A loop whose calls run less often than this for each iteration keeps its references in registers.
+const FREQUENT_CALLS: f32 = 0.3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Place {
+    register: Option<clif::Value>,
+    is_stored: bool,
+}
+
+/// The live references, in ascending order.
+#[derive(Clone, Default)]
+pub struct References(Vec<(Value, Place)>);
+
+impl References {
+    fn find(&self, value: Value) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&value, |&(live, _)| live)
+    }
+
+    fn place(&mut self, value: Value) -> &mut Place {
+        let index = self.find(value).expect("a reference that is used is live");
+        &mut self.0[index].1
+    }
+
+    pub fn define(&mut self, value: Value, machine: clif::Value) {
+        let index = self.find(value).expect_err("a value is defined once");
+        self.0.insert(index, (value, Place { register: Some(machine), is_stored: false }));
+    }
+
+    pub fn forget(&mut self, value: Value) {
+        if let Ok(index) = self.find(value) {
+            self.0.remove(index);
+        }
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(Value) -> bool) {
+        self.0.retain(|&(value, _)| keep(value));
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.0.iter().map(|&(value, _)| value).collect()
+    }
+
+    pub fn register(&self, value: Value) -> Option<clif::Value> {
+        self.find(value).ok().and_then(|index| self.0[index].1.register)
+    }
+
+    fn in_registers(&self) -> impl Iterator<Item = (Value, clif::Value)> + '_ {
+        self.0.iter().filter_map(|&(value, place)| Some((value, place.register?)))
+    }
+
+    /// After a safepoint only the slots are valid.
+    pub fn invalidate_registers(&mut self) {
+        self.0.iter_mut().for_each(|(_, place)| place.register = None);
+    }
+}
+
+/// A jump that is completed when its target's other predecessors are known.
+#[derive(Clone)]
+pub struct Arrival {
+    from: Block,
+    machine: clif::Block,
+    references: References,
+}
+
+pub struct SafepointDraft {
+    pub position: Option<Pos>,
+    /// Offsets in the spill area.
+    pub spills: Vec<u32>,
+    /// A state in the area for locals, with the offsets there that hold references.
+    pub locals: Option<(u32, Vec<u32>)>,
+}
+
+/// The point where a slow path comes back to the fast one.
+pub struct Join {
+    block: clif::Block,
+    references: References,
+}
+
+impl Lowering<'_> {
+    pub fn reference_in_register(&mut self, value: Value) -> clif::Value {
+        if let Some(register) = self.references.place(value).register {
+            return register;
+        }
+        let offset = self.spill_offsets[value].expect("a reference that is in no register has been stored");
+        let address = self.out.ins().stack_load(I64, I32, self.spill_area, offset as i32);
+        *self.references.place(value).register.insert(self.out.widen(address))
+    }
+
+    pub fn store_reference(&mut self, value: Value) {
+        let place = self.references.place(value);
+        if let (false, Some(register)) = (std::mem::replace(&mut place.is_stored, true), place.register) {
+            let offset = *self.spill_offsets[value].get_or_insert_with(|| {
+                self.spill_size += 4;
+                self.spill_size - 4
+            });
+            let address = self.out.ins().ireduce(I32, register);
+            self.out.store_frame(address, self.spill_area, offset);
+        }
+    }
+
+    /// Makes the call that `emit` writes a safepoint of the instruction `inst`.
+    pub fn safepoint<T>(&mut self, inst: Value, emit: impl FnOnce(&mut Self) -> (clif::Inst, T)) -> T {
+        let locals = self.save_locals(inst);
+        let live = self.references.values();
+        live.iter().for_each(|&value| self.store_reference(value));
+        let (call, result) = emit(self);
+        let spills = live.iter().filter_map(|&value| self.spill_offsets[value]).collect();
+        self.mark_safepoint(call, SafepointDraft { position: Some(self.pos), spills, locals });
+        self.references.invalidate_registers();
+        self.young.clear();
+        result
+    }
+
+    pub fn mark_safepoint(&mut self, call: clif::Inst, draft: SafepointDraft) {
+        self.out.cursor.func.set_srcloc(call, SourceLoc::new(SAFEPOINT_MARK | self.safepoints.len() as u32));
+        self.safepoints.push(draft);
+    }
+
+    /// A join that keeps the references where they are now.
+    pub fn join(&mut self) -> Join {
+        Join { block: self.out.block(), references: self.references.clone() }
+    }
+
+    pub fn jump_to_join(&mut self, join: &Join, result: Option<clif::Value>) {
+        let reloaded: Vec<_> = join.references.in_registers().map(|(value, _)| self.reference_in_register(value)).collect();
+        self.out.jump(join.block, &[&reloaded, result.as_slice()].concat());
+        self.references = join.references.clone();
+    }
+
+    /// Goes on after both paths have jumped, and gives the result that they passed, if any.
+    pub fn continue_at(&mut self, join: Join, result: Option<clif::Type>) -> Option<clif::Value> {
+        self.out.switch_to(join.block);
+        self.references = join.references;
+        for register in self.references.0.iter_mut().filter_map(|(_, place)| place.register.as_mut()) {
+            *register = self.out.param(join.block, I64);
+        }
+        result.map(|ty| self.out.param(join.block, ty))
+    }
+
+    pub fn start_with_current_references(&mut self, block: Block, machine: clif::Block) {
+        self.starts[block] = Some((machine, self.references.clone()));
+    }
+
+    /// Starts lowering a block other than the entry.
+    pub fn enter(&mut self, block: Block) {
+        if self.starts[block].is_none() {
+            self.open_merge(block);
+        }
+        let (machine, references) = self.starts[block].clone().expect("the block has been opened");
+        self.out.switch_to(machine);
+        self.references = references;
+        let params = self.out.cursor.func.dfg.block_params(machine).to_vec();
+        self.graph[block].params.iter().zip(params).for_each(|(&param, machine)| self.define(param, machine));
+    }
+
+    fn open_merge(&mut self, block: Block) {
+        let arrivals = std::mem::take(&mut self.arrivals[block]);
+        let is_cold = arrivals.iter().all(|arrival| self.out.cursor.func.layout.is_cold(arrival.machine));
+        let machine = self.out.block_with_heat(is_cold && self.loops.frequency[block] < 1.0);
+        for &param in &self.graph[block].params {
+            self.out.param(machine, machine_type(self.graph.kind(param)));
+        }
+        let heat = |arrival: &&Arrival| self.loops.frequency[arrival.from];
+        let hottest = arrivals.iter().max_by(|a, b| heat(a).total_cmp(&heat(b))).expect("a block has a forward predecessor");
+        let wanted_in_loop = self.cfg.closes_cycle(block).then(|| self.worth_registers_in_loop(block));
+        let mut references = References::default();
+        for &value in self.liveness.live_in(block) {
+            let usual = hottest.references.register(value);
+            let is_agreed = arrivals.iter().all(|arrival| arrival.references.register(value) == usual);
+            let register = match &wanted_in_loop {
+                Some(wanted) => wanted.contains(&value).then(|| self.out.param(machine, I64)),
+                None if is_agreed => usual,
+                None => usual.map(|_| self.out.param(machine, I64)),
+            };
+            let was_stored = |arrival: &Arrival| arrival.references.find(value).is_ok_and(|index| arrival.references.0[index].1.is_stored);
+            references.0.push((value, Place { register, is_stored: register.is_none() || arrivals.iter().all(was_stored) }));
+        }
+        self.starts[block] = Some((machine, references));
+        for arrival in arrivals {
+            self.out.switch_to(arrival.machine);
+            self.references = arrival.references;
+            self.jump(arrival.from);
+        }
+    }
+
+    /// The references that the cycles through `header` use, unless calls would evict them anyway.
+    fn worth_registers_in_loop(&self, header: Block) -> FxHashSet<Value> {
+        let (graph, frequency) = (self.graph, &self.loops.frequency);
+        let (mut used, mut calls) = (FxHashSet::default(), 0.0);
+        for block in self.cfg.blocks_since_dominator(header) {
+            let is_hot = frequency[block] >= 0.1 * frequency[header];
+            for inst in graph[block].insts.iter().map(|&inst| &graph[inst]) {
+                calls += if matches!(inst.op, Op::Call(_)) { frequency[block] } else { 0.0 };
+                used.extend(inst.args.iter().filter(|_| is_hot));
+            }
+        }
+        if calls >= FREQUENT_CALLS * frequency[header] { FxHashSet::default() } else { used }
+    }
+
+    /// Lowers the jump that ends `from`, or puts that off until its target is opened.
+    pub fn jump(&mut self, from: Block) {
+        let end = &self.graph[from].end;
+        let target = end.targets[0];
+        let Some((machine, wanted)) = self.starts[target].clone() else {
+            let arrival = Arrival { from, machine: self.out.current(), references: self.references.clone() };
+            return self.arrivals[target].push(arrival);
+        };
+        let mut args: Vec<_> = end.args.iter().map(|&arg| self.get(arg)).collect();
+        for (value, place) in wanted.0 {
+            if place.is_stored {
+                self.store_reference(value);
+            }
+            let dfg = &self.out.cursor.func.dfg;
+            if place.register.is_some_and(|register| dfg.block_params(machine).get(args.len()) == Some(&register)) {
+                args.push(self.reference_in_register(value));
+            }
+        }
+        self.out.jump(machine, &args);
+    }
+}

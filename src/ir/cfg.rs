@@ -1,0 +1,161 @@
+//! The order of blocks, their predecessors and their dominators.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use smallvec::SmallVec;
+
+use super::{Block, Graph, Value};
+
+#[derive(Clone, Default)]
+struct Node {
+    /// The index in `order`, plus one; 0 if the block is unreachable.
+    rank: u32,
+    preds: SmallVec<[Block; 2]>,
+    idom: PackedOption<Block>,
+    /// The block's subtree of dominators takes the numbers `first..first + size` in a preorder walk.
+    first: u32,
+    size: u32,
+}
+
+/// A snapshot of the graph's shape.
+pub struct Cfg {
+    /// The reachable blocks in reverse postorder.
+    pub order: Vec<Block>,
+    nodes: SecondaryMap<Block, Node>,
+}
+
+impl Cfg {
+    pub fn new(graph: &Graph) -> Self {
+        let mut cfg = Self::without_dominators(graph);
+        cfg.find_dominators();
+        cfg
+    }
+
+    /// Only the order and the predecessors.
+    pub fn without_dominators(graph: &Graph) -> Self {
+        let mut nodes = SecondaryMap::<Block, Node>::new();
+        nodes.resize(graph.block_count());
+        let mut order = Vec::new();
+        let mut stack = vec![(graph.entry, graph[graph.entry].end.targets.iter())];
+        nodes[graph.entry].rank = 1;
+        while let Some((block, targets)) = stack.last_mut() {
+            match targets.next_back() {
+                Some(&target) if nodes[target].rank == 0 => {
+                    nodes[target].rank = 1;
+                    stack.push((target, graph[target].end.targets.iter()));
+                }
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        order.reverse();
+        for (&block, rank) in order.iter().zip(1..) {
+            nodes[block].rank = rank;
+            graph[block].end.targets.iter().for_each(|&target| nodes[target].preds.push(block));
+        }
+        Self { order, nodes }
+    }
+
+    /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
+    fn find_dominators(&mut self) {
+        let entry = self.order[0];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in &self.order[1..] {
+                // Later predecessors come first: they lie deepest, so each step up the tree is taken once.
+                let reached = self.preds(block).iter().rev().filter(|&&pred| pred == entry || self.idom(pred).is_some());
+                let idom = reached.copied().reduce(|a, b| self.common_dominator(a, b));
+                changed |= idom != self.idom(block);
+                self.nodes[block].idom = idom.into();
+            }
+        }
+        for &block in self.order.iter().rev() {
+            self.nodes[block].size += 1;
+            if let Some(idom) = self.idom(block) {
+                self.nodes[idom].size += self.nodes[block].size;
+            }
+        }
+        let mut taken = SecondaryMap::<Block, u32>::new();
+        for &block in &self.order {
+            if let Some(idom) = self.idom(block) {
+                self.nodes[block].first = self.nodes[idom].first + 1 + taken[idom];
+                taken[idom] += self.nodes[block].size;
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            let deeper = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
+            *deeper = self.idom(*deeper).expect("only the entry has no dominator");
+        }
+        a
+    }
+
+    pub fn rank(&self, block: Block) -> u32 {
+        self.nodes[block].rank
+    }
+
+    /// In reverse postorder, so those that close a cycle come last.
+    pub fn preds(&self, block: Block) -> &[Block] {
+        &self.nodes[block].preds
+    }
+
+    /// Whether the edge closes a cycle.
+    pub fn retreats(&self, from: Block, to: Block) -> bool {
+        self.rank(from) >= self.rank(to)
+    }
+
+    /// Whether a cycle closes at this block, in a natural or an irreducible loop.
+    pub fn closes_cycle(&self, block: Block) -> bool {
+        self.preds(block).last().is_some_and(|&pred| self.retreats(pred, block))
+    }
+
+    pub fn idom(&self, block: Block) -> Option<Block> {
+        self.nodes[block].idom.expand()
+    }
+
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        let (a, b) = (&self.nodes[a], &self.nodes[b]);
+        (a.first..a.first + a.size).contains(&b.first)
+    }
+
+    /// The blocks in a preorder of the dominator tree. Each still follows its forward predecessors.
+    pub fn dominator_order(&self) -> Vec<Block> {
+        let mut blocks = self.order.clone();
+        self.order.iter().for_each(|&block| blocks[self.nodes[block].first as usize] = block);
+        blocks
+    }
+
+    /// The blocks on paths to `block` from its immediate dominator that do not pass that again. For the
+    /// header of a loop with one entry, they are the loop.
+    pub fn blocks_since_dominator(&self, block: Block) -> Vec<Block> {
+        let mut seen: rustc_hash::FxHashSet<Block> = self.idom(block).into_iter().collect();
+        let (mut found, mut work) = (Vec::new(), self.preds(block).to_vec());
+        while let Some(next) = work.pop() {
+            if seen.insert(next) {
+                found.push(next);
+                work.extend(self.preds(next));
+            }
+        }
+        found
+    }
+
+    /// The block of each value; the entry for constants.
+    pub fn homes(&self, graph: &Graph) -> SecondaryMap<Value, Block> {
+        let mut homes = SecondaryMap::with_default(graph.entry);
+        homes.resize(graph.value_count());
+        for &block in &self.order {
+            graph[block].params.iter().chain(&graph[block].insts).for_each(|&value| homes[value] = block);
+        }
+        homes
+    }
+
+    /// The values that the parameter with this index receives.
+    pub fn inputs<'a>(&'a self, graph: &'a Graph, block: Block, index: usize) -> impl Iterator<Item = Value> + 'a {
+        self.preds(block).iter().map(move |&pred| graph.resolve(graph[pred].end.args[index]))
+    }
+}

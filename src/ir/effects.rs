@@ -1,0 +1,112 @@
+//! What each operation does besides giving its value. Every pass asks here.
+
+use super::{Graph, Location, Op, Value};
+
+/// A part of memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Heap {
+    #[default]
+    Nothing,
+    /// The one cell that the operands name.
+    Cell(Location),
+    /// Any cells of a family.
+    Family(Location),
+    Everything,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub reads: Heap,
+    pub writes: Heap,
+    /// Whoever catches the exception can read everything.
+    pub can_throw: bool,
+    /// The interpreter can then read everything.
+    pub can_deopt: bool,
+    /// Objects can move.
+    pub can_collect: bool,
+    /// Other threads' stores become visible.
+    pub acquires: bool,
+    /// This thread's stores become visible.
+    pub releases: bool,
+    /// It stays where it is.
+    pub is_pinned: bool,
+    /// It stays even if its value is unused.
+    pub is_required: bool,
+    /// Running it a second time would show, so a new checkpoint must follow.
+    pub is_observable: bool,
+}
+
+impl Effects {
+    /// Its value depends on its operands alone.
+    pub fn is_pure(self) -> bool {
+        self == Self::default()
+    }
+
+    /// After it, any mutable cell may hold another value.
+    pub fn clobbers_all(self) -> bool {
+        self.acquires || self.writes == Heap::Everything
+    }
+
+    /// Every store before it must have happened.
+    pub fn observes_all(self) -> bool {
+        self.releases || self.can_throw || self.reads == Heap::Everything
+    }
+}
+
+impl Graph<'_> {
+    pub fn effects(&self, value: Value) -> Effects {
+        let pure = Effects::default();
+        let pinned = Effects { is_pinned: true, ..pure };
+        let required = Effects { is_required: true, ..pinned };
+        let observable = Effects { is_observable: !self[value].is_setup, ..required };
+        let safepoint = Effects { can_deopt: true, can_collect: true, ..required };
+        let allocation = Effects { is_required: false, ..safepoint };
+        let everything = Effects { reads: Heap::Everything, writes: Heap::Everything, ..observable };
+        let atomic = Effects { acquires: true, releases: true, ..everything };
+        let is_volatile = |location| self.field_at(location).is_some_and(|field| field.is_volatile);
+        match self[value].op {
+            Op::Removed
+            | Op::Const(_)
+            | Op::Virtual(_)
+            | Op::Arith(_)
+            | Op::Math(_)
+            | Op::Foreign(_)
+            | Op::Compare(_)
+            | Op::Test(_)
+            | Op::Select
+            | Op::InstanceOf(_)
+            | Op::CanCast(_)
+            | Op::CanStore
+            | Op::HasClass(_)
+            | Op::SameClass
+            | Op::Length
+            | Op::CurrentThread => pure,
+            Op::Phi | Op::Narrow | Op::FrameSlot(..) | Op::Mirror => pinned,
+            Op::Checkpoint | Op::KeepAlive => required,
+            Op::Guard { .. } => Effects { can_deopt: true, ..required },
+            Op::Poll => safepoint,
+            Op::StackCheck => Effects { can_throw: true, ..safepoint },
+            Op::Load(location) if is_volatile(location) => Effects { reads: Heap::Cell(location), acquires: true, ..required },
+            Op::Load(location) => Effects { reads: Heap::Cell(location), ..pure },
+            Op::Store(location) => Effects { writes: Heap::Cell(location), releases: is_volatile(location), ..observable },
+            Op::RawLoad { is_volatile: true, .. } => Effects { reads: Heap::Everything, acquires: true, ..required },
+            Op::RawLoad { is_volatile: false, .. } => Effects { reads: Heap::Everything, ..pinned },
+            Op::RawStore { is_volatile, .. } => Effects { releases: is_volatile, ..everything },
+            Op::CompareExchange(_) | Op::Exchange(_) | Op::FetchAdd(_) | Op::Fence => atomic,
+            Op::CopyElements(storage) => {
+                let elements = Heap::Family(Location::Element(storage));
+                Effects { reads: elements, writes: elements, ..observable }
+            }
+            Op::New(class) if self.host.class(class).is_tracked => Effects { is_observable: true, ..safepoint },
+            Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => allocation,
+            Op::Publish => Effects { releases: true, ..required },
+            Op::Lock => Effects { acquires: true, is_observable: observable.is_observable, ..safepoint },
+            Op::Unlock => Effects { releases: true, can_deopt: true, ..observable },
+            Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) => {
+                Effects { can_throw: true, can_deopt: true, can_collect: true, ..atomic }
+            }
+            Op::Fail(_) => Effects { can_throw: true, is_observable: true, ..safepoint },
+            Op::Catch => observable,
+        }
+    }
+}

@@ -1,0 +1,390 @@
+//! The graph of one compilation: its blocks, its instructions, and the ways to edit them.
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{FrameState, Kind, Location, Math, Op, Terminator, Ty};
+use crate::bytecode::{Storage, Type};
+use crate::codegen::Position;
+use crate::host::{Assumption, Constant, FieldInfo, Host, MethodId};
+
+/// An instruction, and the value that it gives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "b");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FieldId(u32);
+entity_impl!(FieldId, "f");
+
+/// An index into [`Graph::positions`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Pos(pub u32);
+
+pub type Operands = SmallVec<[Value; 4]>;
+
+/// Where the exception of an instruction goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnThrow {
+    /// To the caller of the compiled method.
+    Unwind,
+    /// To the interpreter, which looks for the handler.
+    Deopt,
+    /// To the second target of the block, which the instruction ends.
+    Catch,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Operands,
+    pub ty: Ty,
+    pub state: Option<Box<FrameState>>,
+    pub pos: Pos,
+    pub on_throw: OnThrow,
+    /// It only sets up an object that nothing has seen, so an earlier checkpoint stays valid.
+    pub is_setup: bool,
+    /// It is the call that is left for the classes that have no test of their own.
+    pub is_fallback: bool,
+    replacement: PackedOption<Value>,
+}
+
+impl Inst {
+    /// Its operands, and the values in its frame state.
+    pub fn uses(&self) -> impl Iterator<Item = Value> + '_ {
+        self.args.iter().copied().chain(self.state.iter().flat_map(|state| state.values()))
+    }
+
+    pub fn update_uses(&mut self, mut update: impl FnMut(Value) -> Value) {
+        self.args.iter_mut().for_each(|arg| *arg = update(*arg));
+        if let Some(state) = &mut self.state {
+            state.update_values(update);
+        }
+    }
+
+    /// The value that this one is another name for.
+    pub fn renames(&self) -> Option<Value> {
+        match self.op {
+            Op::Narrow => Some(self.args[0]),
+            Op::Guard { .. } => self.args.get(1).copied(),
+            _ => self.replacement.expand(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub insts: Vec<Value>,
+    pub end: Terminator,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub info: FieldInfo,
+    pub storage: Storage,
+    pub ty: Ty,
+}
+
+#[derive(Clone)]
+pub struct Graph<'h> {
+    pub host: &'h dyn Host,
+    pub method: MethodId,
+    /// Its parameters are those of the compiled code.
+    pub entry: Block,
+    pub positions: Vec<Position>,
+    pub assumptions: Vec<Assumption>,
+    insts: PrimaryMap<Value, Inst>,
+    blocks: PrimaryMap<Block, BlockData>,
+    fields: PrimaryMap<FieldId, Field>,
+    field_ids: FxHashMap<(u32, u32), FieldId>,
+    floating: FxHashMap<Op, Value>,
+}
+
+impl<'h> Graph<'h> {
+    pub fn new(host: &'h dyn Host, method: MethodId) -> Self {
+        let mut blocks = PrimaryMap::new();
+        Self {
+            host,
+            method,
+            entry: blocks.push(BlockData::default()),
+            positions: vec![Position { method, pc: 0, caller: None }],
+            assumptions: Vec::new(),
+            insts: PrimaryMap::new(),
+            blocks,
+            fields: PrimaryMap::new(),
+            field_ids: FxHashMap::default(),
+            floating: FxHashMap::default(),
+        }
+    }
+
+    /// How many values were ever made; a bound for side tables.
+    pub fn value_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn field_count(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn position(&self, pos: Pos) -> Position {
+        self.positions[pos.0 as usize]
+    }
+
+    pub fn add_position(&mut self, position: Position) -> Pos {
+        self.positions.push(position);
+        Pos(self.positions.len() as u32 - 1)
+    }
+
+    pub fn field_id(&mut self, info: &FieldInfo) -> FieldId {
+        *self.field_ids.entry((info.holder.0, info.offset)).or_insert_with(|| {
+            let ty = Ty::declared(&info.reference.ty, self.host);
+            let storage = info.reference.ty.storage().unwrap_or(Storage::Int);
+            self.fields.push(Field { info: info.clone(), storage, ty })
+        })
+    }
+
+    /// The id of a field, if any instruction has named it.
+    pub fn known_field(&self, info: &FieldInfo) -> Option<FieldId> {
+        self.field_ids.get(&(info.holder.0, info.offset)).copied()
+    }
+
+    pub fn storage(&self, location: Location) -> Storage {
+        match location {
+            Location::Static(field) | Location::Field(field) => self[field].storage,
+            Location::Element(storage) => storage,
+        }
+    }
+
+    pub fn field_at(&self, location: Location) -> Option<&FieldInfo> {
+        match location {
+            Location::Static(field) | Location::Field(field) => Some(&self[field].info),
+            Location::Element(_) => None,
+        }
+    }
+
+    pub fn constant(&mut self, constant: Constant) -> Value {
+        self.floating(Op::Const(constant))
+    }
+
+    pub fn int(&mut self, number: i32) -> Value {
+        self.constant(Constant::Int(number))
+    }
+
+    pub fn floating(&mut self, op: Op) -> Value {
+        if let Some(&value) = self.floating.get(&op) {
+            return value;
+        }
+        let value = self.create(op, &[], Pos::default());
+        self.floating.insert(op, value);
+        value
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn create(&mut self, op: Op, args: &[Value], pos: Pos) -> Value {
+        let ty = self.result_type(op, args);
+        let (on_throw, replacement) = (OnThrow::Unwind, None.into());
+        self.insts.push(Inst { op, args: args.into(), ty, state: None, pos, on_throw, is_setup: false, is_fallback: false, replacement })
+    }
+
+    /// Makes a copy that is in no block yet.
+    pub fn duplicate(&mut self, value: Value) -> Value {
+        self.insts.push(self.insts[value].clone())
+    }
+
+    pub fn append(&mut self, block: Block, op: Op, args: &[Value], pos: Pos) -> Value {
+        let value = self.create(op, args, pos);
+        self[block].insts.push(value);
+        value
+    }
+
+    /// Appends a name for `value` that also has the type `proven`.
+    pub fn append_narrow(&mut self, block: Block, value: Value, proven: Ty, pos: Pos) -> Value {
+        let narrow = self.append(block, Op::Narrow, &[value], pos);
+        self.sharpen(narrow, proven);
+        narrow
+    }
+
+    pub fn sharpen(&mut self, value: Value, proven: Ty) {
+        self[value].ty = self[value].ty.meet(proven, self.host);
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn add_param(&mut self, block: Block, ty: Ty, pos: Pos) -> Value {
+        let param = self.create(Op::Phi, &[], pos);
+        self[param].ty = ty;
+        self[block].params.push(param);
+        param
+    }
+
+    /// Moves the instructions from `index` on, and the terminator, to a new block.
+    pub fn split_block(&mut self, block: Block, index: usize) -> Block {
+        let insts = self[block].insts.split_off(index);
+        let end = std::mem::take(&mut self[block].end);
+        self.blocks.push(BlockData { params: Vec::new(), insts, end })
+    }
+
+    /// Removes an instruction whose value is not used. The next clean-up takes it out of its block.
+    pub fn remove(&mut self, value: Value) {
+        let inst = &mut self[value];
+        (inst.op, inst.state, inst.on_throw) = (Op::Removed, None, OnThrow::Unwind);
+        inst.args.clear();
+    }
+
+    /// Removes an instruction. Until the next clean-up its uses find `new` through [`Graph::resolve`].
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        debug_assert_ne!(old, new);
+        self.remove(old);
+        self[old].replacement = new.into();
+    }
+
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(replacement) = self[value].replacement.expand() {
+            value = replacement;
+        }
+        value
+    }
+
+    /// Points an instruction's operands at the replacements of removed values.
+    pub fn resolve_args(&mut self, value: Value) {
+        for index in 0..self[value].args.len() {
+            self[value].args[index] = self.resolve(self[value].args[index]);
+        }
+    }
+
+    /// The value behind all its narrower names.
+    pub fn root(&self, mut value: Value) -> Value {
+        while let Some(original) = self[value].renames() {
+            value = original;
+        }
+        value
+    }
+
+    /// The instruction that computes a value, behind all its narrower names.
+    pub fn def(&self, value: Value) -> &Inst {
+        &self[self.root(value)]
+    }
+
+    pub fn kind(&self, value: Value) -> Kind {
+        self[value].ty.kind
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<Constant> {
+        match self.def(value).op {
+            Op::Const(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn as_int(&self, value: Value) -> Option<i32> {
+        match self.as_constant(value)? {
+            Constant::Int(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The value of an int or a long constant.
+    pub fn as_integer(&self, value: Value) -> Option<i64> {
+        match self.as_constant(value)? {
+            Constant::Int(number) => Some(number.into()),
+            Constant::Long(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The type that follows from an operation and its operands' types alone.
+    pub fn result_type(&self, op: Op, args: &[Value]) -> Ty {
+        let host = self.host;
+        let kind = match op {
+            Op::Const(Constant::Null) => return Ty::NULL,
+            Op::Const(Constant::Object(object)) => return Ty::exactly(host.class_of(object)),
+            Op::New(class) | Op::NewArray(class) => return Ty::exactly(class),
+            Op::NewArrayLike => return self[args[1]].ty.non_null(),
+            Op::Narrow => return self[args[0]].ty,
+            Op::Guard { .. } if args.len() == 2 => return self[args[1]].ty,
+            Op::Select => return self[args[1]].ty.join(self[args[2]].ty, host),
+            Op::Load(Location::Static(field) | Location::Field(field)) => return self[field].ty,
+            Op::Load(Location::Element(Storage::Reference)) => return self[args[0]].ty.element(host),
+            Op::Call(callee) => return Ty::declared(&host.method(callee.method).reference.proto.result, host),
+            Op::Mirror => return Ty::declared(&Type::new("Ljava/lang/Class;"), host),
+            Op::CurrentThread => return Ty::declared(&Type::new("Ljava/lang/Thread;"), host),
+            Op::Catch => return Ty::declared(&Type::new("Ljava/lang/Throwable;"), host).non_null(),
+            Op::Const(Constant::Long(_)) => Kind::Long,
+            Op::Const(Constant::Float(_)) => Kind::Float,
+            Op::Const(Constant::Double(_)) | Op::Foreign(_) => Kind::Double,
+            Op::Virtual(_) => Kind::Ref,
+            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind)) | Op::FrameSlot(_, kind) | Op::Unresolved(kind) => kind,
+            Op::Const(Constant::Int(_))
+            | Op::Math(Math::LeadingZeros | Math::TrailingZeros | Math::BitCount)
+            | Op::Compare(_)
+            | Op::Length => Kind::Int,
+            Op::Arith(_) | Op::Math(_) => self.kind(args[0]),
+            Op::Load(Location::Element(storage))
+            | Op::RawLoad { storage, .. }
+            | Op::CompareExchange(storage)
+            | Op::Exchange(storage)
+            | Op::FetchAdd(storage) => storage.into(),
+            test if test.is_test() => Kind::Int,
+            _ => Kind::Void,
+        };
+        kind.into()
+    }
+
+    /// What it proves about its reference operand when `test` gives `outcome`.
+    pub fn implied_type(&self, test: Value, outcome: bool) -> Option<(Value, Ty)> {
+        let Inst { op, args, .. } = self.def(test);
+        let proven = match (*op, outcome) {
+            (Op::InstanceOf(class), true) => Ty::instance_of(class, self.host).non_null(),
+            (Op::CanCast(class), true) => Ty::instance_of(class, self.host),
+            (Op::HasClass(class), true) => Ty::exactly(class),
+            (Op::Test(_), _) if self.as_constant(args[1]) == Some(Constant::Null) => {
+                if outcome { Ty::NULL } else { Ty::from(Kind::Ref).non_null() }
+            }
+            _ => return None,
+        };
+        Some((self.root(args[0]), proven))
+    }
+
+    /// Whether the instruction never lets the next one run.
+    pub fn never_completes(&self, value: Value) -> bool {
+        match self[value].op {
+            Op::Guard { expect, .. } => self.as_int(self[value].args[0]).is_some_and(|test| (test != 0) != expect),
+            op => matches!(op, Op::Fail(_)),
+        }
+    }
+}
+
+macro_rules! index_by {
+    ($($key:ty => $table:ident: $item:ty),*) => {$(
+        impl Index<$key> for Graph<'_> {
+            type Output = $item;
+
+            fn index(&self, key: $key) -> &$item {
+                &self.$table[key]
+            }
+        }
+
+        impl IndexMut<$key> for Graph<'_> {
+            fn index_mut(&mut self, key: $key) -> &mut $item {
+                &mut self.$table[key]
+            }
+        }
+    )*};
+}
+index_by!(Value => insts: Inst, Block => blocks: BlockData, FieldId => fields: Field);

@@ -1,0 +1,39 @@
+//! Which values are needed when a block starts.
+
+use cranelift_entity::SecondaryMap;
+
+use super::{Block, Cfg, Graph, Value};
+
+/// The values that are live into each block, apart from its parameters, in ascending order.
+pub struct Liveness(SecondaryMap<Block, Vec<Value>>);
+
+impl Liveness {
+    /// `track` gives the value that a use keeps alive, or `None` if it is of no interest. The cost is
+    /// the size of the answer: each value is followed from its uses back to its definition.
+    pub fn new(graph: &Graph, cfg: &Cfg, track: impl Fn(Value) -> Option<Value>) -> Self {
+        let homes = cfg.homes(graph);
+        let mut uses = Vec::new();
+        for &block in &cfg.order {
+            let mut note = |used| uses.extend(track(used).filter(|&value| homes[value] != block).map(|value| (value, block)));
+            graph[block].insts.iter().for_each(|&inst| graph[inst].uses().for_each(&mut note));
+            graph[block].end.args.iter().copied().for_each(note);
+        }
+        uses.sort_unstable();
+        let mut live_in = SecondaryMap::<Block, Vec<Value>>::new();
+        let mut work = Vec::new();
+        for (value, block) in uses {
+            work.push(block);
+            while let Some(block) = work.pop() {
+                if block != homes[value] && live_in[block].last() != Some(&value) {
+                    live_in[block].push(value);
+                    work.extend(cfg.preds(block));
+                }
+            }
+        }
+        Self(live_in)
+    }
+
+    pub fn live_in(&self, block: Block) -> &[Value] {
+        &self.0[block]
+    }
+}

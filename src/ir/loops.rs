@@ -1,0 +1,138 @@
+//! Natural loops, and how often each block runs.
+
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+use super::{Block, Cfg, Graph, Terminator, Transfer};
+
+/// How often a loop is thought to repeat at most, so that one without exits has a finite frequency.
+const MOST_ITERATIONS: f32 = 1000.0;
+/// The weight of an edge out of a loop, beside 1 for one that stays, where there is no profile.
+const GUESSED_EXIT_WEIGHT: f32 = 0.125;
+const MOST_FREQUENT: f32 = 1e15;
+
+pub struct Loop {
+    pub header: Block,
+    /// In reverse postorder, with those of inner loops.
+    pub blocks: Vec<Block>,
+    pub is_innermost: bool,
+    parent: Option<usize>,
+}
+
+pub struct Loops {
+    /// Inner loops come before the loops around them.
+    pub all: Vec<Loop>,
+    /// How often each block runs for one entry of the method.
+    pub frequency: SecondaryMap<Block, f32>,
+    innermost: SecondaryMap<Block, Option<usize>>,
+}
+
+impl Loops {
+    pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
+        let mut loops = Self { all: Vec::new(), frequency: SecondaryMap::new(), innermost: SecondaryMap::new() };
+        for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block)) {
+            loops.discover(cfg, header);
+        }
+        for &block in &cfg.order {
+            let mut around = loops.innermost[block];
+            while let Some(index) = around {
+                loops.all[index].blocks.push(block);
+                around = loops.all[index].parent;
+            }
+        }
+        loops.estimate_frequencies(graph, cfg);
+        loops
+    }
+
+    fn discover(&mut self, cfg: &Cfg, header: Block) {
+        let mut work: Vec<_> = cfg.preds(header).iter().copied().filter(|&pred| cfg.dominates(header, pred)).collect();
+        if work.is_empty() {
+            return;
+        }
+        let index = self.all.len();
+        self.all.push(Loop { header, blocks: Vec::new(), is_innermost: true, parent: None });
+        self.innermost[header] = Some(index);
+        while let Some(block) = work.pop() {
+            match self.around(block).last() {
+                None => {
+                    self.innermost[block] = Some(index);
+                    work.extend(cfg.preds(block));
+                }
+                Some(inner) if inner != index => {
+                    self.all[inner].parent = Some(index);
+                    self.all[index].is_innermost = false;
+                    work.extend(cfg.preds(self.all[inner].header));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn around(&self, block: Block) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(self.innermost[block], |&index| self.all[index].parent)
+    }
+
+    /// How many loops a block is in.
+    pub fn depth(&self, block: Block) -> usize {
+        self.around(block).count()
+    }
+
+    pub fn contains(&self, lp: &Loop, block: Block) -> bool {
+        self.around(block).any(|index| self.all[index].header == lp.header)
+    }
+
+    /// The only block that enters the loop, and the only one that repeats it. Clean-up gives every
+    /// natural loop this form, unless an irreducible loop shares its header.
+    pub fn entry_and_latch(&self, cfg: &Cfg, lp: &Loop) -> Option<(Block, Block)> {
+        match *cfg.preds(lp.header) {
+            [entry, latch] => Some((entry, latch)),
+            _ => None,
+        }
+    }
+
+    /// The chance of each target of a block.
+    pub fn probabilities(&self, graph: &Graph, block: Block) -> SmallVec<[f32; 2]> {
+        let end = &graph[block].end;
+        let guess = |(index, &target): (usize, &Block)| {
+            let gives_up = matches!(graph[target].end.transfer, Transfer::Throw | Transfer::Unreachable);
+            if gives_up || (end.transfer == Transfer::Try && index == 1) {
+                Terminator::RARE
+            } else if self.innermost[block].is_some_and(|index| !self.contains(&self.all[index], target)) {
+                GUESSED_EXIT_WEIGHT
+            } else {
+                1.0
+            }
+        };
+        let mut weights = end.weights.clone();
+        if weights.is_empty() {
+            weights.extend(end.targets.iter().enumerate().map(guess));
+        }
+        let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        weights
+    }
+
+    /// Wu and Larus's method: each loop, inner ones first, gets the chance that it repeats.
+    fn estimate_frequencies(&mut self, graph: &Graph, cfg: &Cfg) {
+        let mut iterations = SecondaryMap::with_default(1.0_f32);
+        let mut frequency = SecondaryMap::<Block, f32>::new();
+        let regions = self.all.iter().map(|lp| &lp.blocks).chain([&cfg.order]);
+        for blocks in regions {
+            blocks.iter().for_each(|&block| frequency[block] = 0.0);
+            frequency[blocks[0]] = 1.0;
+            let mut repeats = 0.0;
+            for &block in blocks {
+                frequency[block] = (frequency[block] * iterations[block]).min(MOST_FREQUENT);
+                for (&target, chance) in graph[block].end.targets.iter().zip(self.probabilities(graph, block)) {
+                    if target == blocks[0] {
+                        repeats += frequency[block] * chance;
+                    } else if !cfg.retreats(block, target) {
+                        frequency[target] += frequency[block] * chance;
+                    }
+                }
+            }
+            iterations[blocks[0]] = 1.0 / (1.0 - repeats).max(1.0 / MOST_ITERATIONS);
+        }
+        self.frequency = frequency;
+    }
+}

@@ -1,0 +1,33 @@
+//! The intermediate representation: typed SSA in a control-flow graph.
+//!
+//! - Phis are the parameters of a block, and only jumps pass arguments. A block that a branch, a
+//!   switch or a throwing call leads to has no other predecessor, so code can be added on any edge.
+//! - Constants belong to no block.
+//! - A value's type holds wherever the value is defined. What a test proves is carried by a new name
+//!   for the same value: the result of a guard, or a `narrow`. A load depends on its checks through
+//!   such names.
+//! - Until states are attached, an instruction that can deoptimize resumes at the last `checkpoint`
+//!   before it, and no side effect lies between the two. Passes can so add and move guards freely.
+
+mod cfg;
+mod check;
+mod effects;
+mod graph;
+mod liveness;
+mod loops;
+mod op;
+mod print;
+mod state;
+mod terminator;
+mod types;
+
+pub use cfg::Cfg;
+pub use check::check;
+pub use effects::Heap;
+pub use graph::{Block, Field, FieldId, Graph, Inst, OnThrow, Operands, Pos, Value};
+pub use liveness::Liveness;
+pub use loops::{Loop, Loops};
+pub use op::{Arith, Location, Math, Op, Relation};
+pub use state::{Frame, FrameState, PendingStore, Shape, VirtualObject};
+pub use terminator::{Terminator, Transfer};
+pub use types::{Kind, Nullness, Ty};

@@ -1,0 +1,210 @@
+//! The operations.
+
+use super::{FieldId, Kind};
+use crate::abi::FailedCheck;
+use crate::bytecode::{CompareKind, Storage};
+use crate::codegen::Reason;
+use crate::host::{Callee, ClassId, Constant};
+
+/// Arithmetic on two operands, as Java defines it. An integer divisor is never zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arith {
+    Add,
+    Sub,
+    Mul,
+    MulHigh,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Ushr,
+    Min,
+    Max,
+}
+
+impl Arith {
+    pub fn commutes(self) -> bool {
+        matches!(self, Self::Add | Self::Mul | Self::MulHigh | Self::And | Self::Or | Self::Xor | Self::Min | Self::Max)
+    }
+}
+
+/// Arithmetic on one operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Math {
+    Neg,
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Rint,
+    LeadingZeros,
+    TrailingZeros,
+    BitCount,
+    ReverseBytes,
+    /// Java's cast to this kind.
+    Convert(Kind),
+    /// The same bits as this kind.
+    Reinterpret(Kind),
+    /// What a field of this narrow storage gives back.
+    Truncate(Storage),
+}
+
+/// A comparison. There are no opposites: a branch swaps its targets instead, so equal tests look equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Equal,
+    Less,
+    /// Only for floats, where it is not the opposite of a swapped `Less`.
+    LessOrEqual,
+    /// Unsigned `Less`.
+    Below,
+}
+
+/// A family of memory cells. Cells of different families never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    /// No operands.
+    Static(FieldId),
+    /// One operand: the object.
+    Field(FieldId),
+    /// Two operands: the array and the index.
+    Element(Storage),
+}
+
+impl Location {
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::Static(_) => 0,
+            Self::Field(_) => 1,
+            Self::Element(_) => 2,
+        }
+    }
+}
+
+/// What an instruction does. Operands are given in parentheses. Tests give the int 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// What is left of a removed instruction.
+    Removed,
+    Const(Constant),
+    /// Only in a frame state: its object with this index.
+    Virtual(u32),
+    /// A parameter of a block.
+    Phi,
+
+    Arith(Arith),
+    Math(Math),
+    /// A pure C function of one or two doubles.
+    Foreign(usize),
+    /// `(a, b)`: -1, 0 or 1.
+    Compare(CompareKind),
+    /// `(a, b)`
+    Test(Relation),
+    /// `(test, if true, if false)`
+    Select,
+
+    /// `(reference)`: true for an instance, false for null.
+    InstanceOf(ClassId),
+    /// `(reference)`: true for an instance, and for null.
+    CanCast(ClassId),
+    /// `(array, reference)`: the array accepts it.
+    CanStore,
+    /// `(object)`: its class is exactly this.
+    HasClass(ClassId),
+    /// `(object, object)`: their classes are the same.
+    SameClass,
+    /// `(object)`: its `java.lang.Class`, or null if that has not been made.
+    Mirror,
+    /// `(array)`
+    Length,
+    CurrentThread,
+
+    /// `(value)`: the value, under a name that holds only from here on.
+    Narrow,
+    /// `(test)` or `(test, value)`: deoptimizes unless the test gives `expect`; then as `Narrow`.
+    Guard { expect: bool, reason: Reason },
+    /// Holds the frame state for what follows.
+    Checkpoint,
+    /// Lets other threads stop this one.
+    Poll,
+    /// Throws if the stack is full; else as `Poll`.
+    StackCheck,
+
+    /// The operands of the location.
+    Load(Location),
+    /// The operands of the location, then the value.
+    Store(Location),
+    /// `(object, offset)`
+    RawLoad { storage: Storage, is_volatile: bool },
+    /// `(object, offset, value)`
+    RawStore { storage: Storage, is_volatile: bool },
+    /// `(object, offset, expected, new)`
+    CompareExchange(Storage),
+    /// `(object, offset, new)`
+    Exchange(Storage),
+    /// `(object, offset, delta)`
+    FetchAdd(Storage),
+    /// `(source, position, destination, position, length)`, all checked.
+    CopyElements(Storage),
+    /// The `u32` at this index of the interpreter's frame, given by `(pointer)`, as this kind.
+    FrameSlot(u32, Kind),
+
+    New(ClassId),
+    /// `(length)`, which is not negative.
+    NewArray(ClassId),
+    /// `(length, array)`: an array of references with the class of another.
+    NewArrayLike,
+    /// `(object)`: its final fields are seen by whoever sees a later store.
+    Publish,
+    Fence,
+    /// `(reference)`
+    KeepAlive,
+    /// `(object)`
+    Lock,
+    /// `(object)`
+    Unlock,
+
+    /// The receiver is not null.
+    Call(Callee),
+    InitClass(ClassId),
+    /// An instruction that names something missing. It throws, but is compiled as if it could return this kind.
+    Unresolved(Kind),
+    /// Throws the exception of a check, given the operands of its message.
+    Fail(FailedCheck),
+    /// Takes the pending exception. It opens the handler of a throwing instruction.
+    Catch,
+}
+
+impl Op {
+    /// Whether its first operand must be a non-null object of the right class.
+    pub fn dereferences(self) -> bool {
+        matches!(
+            self,
+            Self::Length
+                | Self::HasClass(_)
+                | Self::SameClass
+                | Self::CanStore
+                | Self::Mirror
+                | Self::Load(Location::Field(_) | Location::Element(_))
+        )
+    }
+
+    pub fn is_test(self) -> bool {
+        matches!(
+            self,
+            Self::Test(_) | Self::InstanceOf(_) | Self::CanCast(_) | Self::CanStore | Self::HasClass(_) | Self::SameClass
+        )
+    }
+
+    pub fn is_allocation(self) -> bool {
+        matches!(self, Self::New(_) | Self::NewArray(_) | Self::NewArrayLike)
+    }
+
+    /// Whether it belongs to no block.
+    pub fn floats(self) -> bool {
+        matches!(self, Self::Const(_) | Self::Virtual(_))
+    }
+}

@@ -1,0 +1,98 @@
+//! Frame states: what the interpreter needs to take over.
+
+use std::rc::Rc;
+
+use super::{Location, Operands, Ty, Value};
+use crate::abi::elements_offset;
+use crate::bytecode::{Pc, Reg, Storage};
+use crate::host::{ClassId, Host, MethodId};
+
+/// One bytecode frame, without its values.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub method: MethodId,
+    pub pc: Pc,
+    pub live: Box<[Reg]>,
+    /// The frame that this one is inlined into.
+    pub caller: Option<Rc<Frame>>,
+}
+
+impl Frame {
+    /// This frame and its callers, outermost first.
+    pub fn chain(&self) -> Vec<&Frame> {
+        let mut frames: Vec<_> = std::iter::successors(Some(self), |frame| frame.caller.as_deref()).collect();
+        frames.reverse();
+        frames
+    }
+}
+
+/// The class of an object, with its length if it is an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub class: ClassId,
+    pub length: Option<u32>,
+}
+
+impl Shape {
+    /// The offset and the storage of each cell.
+    pub fn layout(self, host: &dyn Host) -> Vec<(u32, Storage)> {
+        match (self.length, Ty::exactly(self.class).element_storage(host)) {
+            (Some(length), Some(element)) => (0..length).map(|index| (elements_offset(element) + index * element.size(), element)).collect(),
+            _ => host.class(self.class).fields.iter().filter_map(|field| Some((field.offset, field.reference.ty.storage()?))).collect(),
+        }
+    }
+}
+
+/// An object that is allocated only if its frame state is used.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VirtualObject {
+    pub shape: Shape,
+    /// Its fields in the host's order, or its elements.
+    pub cells: Vec<Value>,
+    pub locks: u32,
+    /// An int and a reference: if the int is 0, the reference stands for the object.
+    pub unless_real: Option<[Value; 2]>,
+}
+
+/// A store that has not happened, and that an exit performs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PendingStore {
+    pub location: Location,
+    /// As for [`Op::Store`](super::Op::Store).
+    pub operands: Operands,
+    /// An int: if it is 0, nothing is stored.
+    pub is_due: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FrameState {
+    /// The innermost frame.
+    pub frame: Rc<Frame>,
+    /// The live registers of each frame, outermost first.
+    pub registers: Vec<Value>,
+    /// The exception that the instruction at the innermost `pc` has thrown.
+    pub throwing: Option<Value>,
+    /// What [`Op::Virtual`](super::Op::Virtual) refers to.
+    pub objects: Vec<VirtualObject>,
+    /// In program order.
+    pub pending: Vec<PendingStore>,
+}
+
+impl FrameState {
+    pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
+        let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.unless_real.iter().flatten()));
+        let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
+        self.registers.iter().chain(&self.throwing).chain(objects).chain(pending).copied()
+    }
+
+    pub fn update_values(&mut self, mut update: impl FnMut(Value) -> Value) {
+        let mut visit = |value: &mut Value| *value = update(*value);
+        self.registers.iter_mut().chain(&mut self.throwing).for_each(&mut visit);
+        for object in &mut self.objects {
+            object.cells.iter_mut().chain(object.unless_real.iter_mut().flatten()).for_each(&mut visit);
+        }
+        for store in &mut self.pending {
+            store.operands.iter_mut().chain([&mut store.is_due]).for_each(&mut visit);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Whether two accesses touch the same cell, and whether an access is safe away from its checks.
+//!
+//! Cells differ if their families do, if their objects' types exclude each other, if one object is
+//! newer than any way to name the other, or if their indexes are a constant distance apart. Two
+//! addresses are compared as they are at one moment, never across iterations of a loop.
+
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+
+use crate::host::Constant;
+use crate::ir::{Arith, Block, Cfg, Graph, Heap, Location, Op, Value};
+
+/// A cell, named by the values behind its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub location: Location,
+    pub object: Option<Value>,
+    /// For an array, `None` stands for all its elements.
+    pub index: Option<Value>,
+}
+
+impl Address {
+    pub fn new(graph: &Graph, location: Location, operands: &[Value]) -> Self {
+        let operand = |index: usize| (index < location.operand_count()).then(|| graph.root(operands[index]));
+        Self { location, object: operand(0), index: operand(1) }
+    }
+
+    pub fn values(self) -> impl Iterator<Item = Value> {
+        self.object.into_iter().chain(self.index)
+    }
+}
+
+/// The families of array elements come before those of fields.
+const ELEMENT_FAMILIES: usize = 9;
+
+/// A small number for a family of cells.
+pub fn family(location: Location) -> usize {
+    match location {
+        Location::Element(storage) => storage as usize,
+        Location::Static(field) | Location::Field(field) => ELEMENT_FAMILIES + field.index(),
+    }
+}
+
+pub fn family_count(graph: &Graph) -> usize {
+    ELEMENT_FAMILIES + graph.field_count()
+}
+
+pub struct Aliases {
+    /// The place of each value in reverse postorder; the last for one that is made later.
+    age: SecondaryMap<Value, u32>,
+    /// Values that something other than an access to them can get hold of.
+    shared: EntitySet<Value>,
+}
+
+impl Aliases {
+    pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
+        let mut aliases = Self { age: SecondaryMap::with_default(u32::MAX), shared: EntitySet::new() };
+        let mut age = 0;
+        for &block in &cfg.order {
+            for &value in graph[block].params.iter().chain(&graph[block].insts) {
+                age += 1;
+                aliases.age[value] = age;
+                let harmless = match graph[value].op {
+                    Op::Store(location) => location.operand_count(),
+                    Op::Load(_) | Op::Length | Op::Narrow | Op::Guard { .. } | Op::Publish => continue,
+                    op if op.is_test() => continue,
+                    _ => 0,
+                };
+                aliases.shared.extend(graph[value].args[harmless..].iter().map(|&arg| graph.root(arg)));
+            }
+            aliases.shared.extend(graph[block].end.args.iter().map(|&arg| graph.root(arg)));
+        }
+        aliases
+    }
+
+    /// Whether an object is allocated here, and no other code or name ever reaches it.
+    pub fn is_private(&self, graph: &Graph, object: Value) -> bool {
+        graph[object].op.is_allocation() && !self.shared.contains(object) && !graph.effects(object).is_required
+    }
+
+    pub fn may_be_same_object(&self, graph: &Graph, a: Value, b: Value) -> bool {
+        let is_apart = |new: Value, other: Value| {
+            let is_older = graph[other].op.floats() || self.age[other] < self.age[new];
+            graph[new].op.is_allocation() && (is_older || self.is_private(graph, new))
+        };
+        a == b || !(is_apart(a, b) || is_apart(b, a) || graph[a].ty.excludes(graph[b].ty, graph.host))
+    }
+
+    pub fn may_overlap(&self, graph: &Graph, a: Address, b: Address) -> bool {
+        let are_apart = |(a, b)| {
+            let ((a, a_offset), (b, b_offset)) = (split_offset(graph, a), split_offset(graph, b));
+            a == b && a_offset != b_offset
+        };
+        a.location == b.location
+            && !a.index.zip(b.index).is_some_and(are_apart)
+            && a.object.zip(b.object).is_none_or(|(a, b)| self.may_be_same_object(graph, a, b))
+    }
+}
+
+/// An int as a value, if any, plus a constant.
+pub fn split_offset(graph: &Graph, int: Value) -> (Option<Value>, i32) {
+    let inst = graph.def(int);
+    match inst.op {
+        Op::Const(Constant::Int(number)) => (None, number),
+        Op::Arith(Arith::Add) if let Some(offset) = graph.as_int(inst.args[1]) => (Some(graph.root(inst.args[0])), offset),
+        _ => (Some(graph.root(int)), 0),
+    }
+}
+
+/// Whether the operands' own types and names make an access safe wherever they are defined.
+pub fn is_safe_access(graph: &Graph, location: Location, operands: &[Value]) -> bool {
+    let object = || graph[graph.resolve(operands[0])].ty;
+    match location {
+        Location::Static(_) => true,
+        Location::Field(field) => object().is_non_null() && object().is_instance_of(graph[field].info.holder, graph.host) == Some(true),
+        Location::Element(storage) => {
+            let (array, index) = (graph.def(operands[0]), graph.resolve(operands[1]));
+            let length = match array.op {
+                Op::NewArray(_) => graph.as_int(array.args[0]),
+                Op::Const(Constant::Object(constant)) if object().element_storage(graph.host).is_some() => graph.host.array_length(constant),
+                _ => None,
+            };
+            let is_checked = graph[index].renames().is_some() || graph.as_int(index).zip(length).is_some_and(|(index, length)| (0..length).contains(&index));
+            is_checked && object().is_non_null() && object().element_storage(graph.host) == Some(storage)
+        }
+    }
+}
+
+/// What the instructions of some blocks write.
+#[derive(Default)]
+pub struct Writes {
+    /// For each family, its stores and copies, with their blocks.
+    pub by_family: rustc_hash::FxHashMap<usize, Vec<(Address, Block)>>,
+    /// The instructions after which any mutable cell may have changed.
+    pub clobbers: Vec<(Value, Block)>,
+}
+
+impl Writes {
+    pub fn in_blocks(graph: &Graph, blocks: &[Block]) -> Self {
+        let mut writes = Self::default();
+        for &block in blocks {
+            for &inst in &graph[block].insts {
+                let effects = graph.effects(inst);
+                writes.clobbers.extend(effects.clobbers_all().then_some((inst, block)));
+                for address in written_cells(graph, inst, effects.writes) {
+                    writes.by_family.entry(family(address.location)).or_default().push((address, block));
+                }
+            }
+        }
+        writes
+    }
+
+    pub fn to_family(&self, location: Location) -> &[(Address, Block)] {
+        self.by_family.get(&family(location)).map_or(&[], |writes| writes)
+    }
+}
+
+/// The cells that an instruction writes, besides the mutable ones if it clobbers them all. A
+/// constructor is the only call that writes constant fields.
+pub fn written_cells(graph: &Graph, inst: Value, writes: Heap) -> Vec<Address> {
+    let args = &graph[inst].args;
+    match (writes, graph[inst].op) {
+        (Heap::Cell(location), _) => vec![Address::new(graph, location, args)],
+        (Heap::Family(location), _) => vec![Address { location, object: Some(graph.root(args[2])), index: None }],
+        (_, Op::Call(callee)) => {
+            let method = graph.host.method(callee.method);
+            if !method.reference.is_constructor() {
+                return Vec::new();
+            }
+            let class = graph.host.class(method.holder);
+            let constants = class.fields.iter().filter(|field| field.is_constant).filter_map(|field| graph.known_field(field));
+            constants.map(|field| Address::new(graph, Location::Field(field), args)).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,116 @@
+//! Virtual objects, and which allocations can become one.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::hints::Route;
+use crate::ir::{Cfg, Graph, Kind, Location, Op, Pos, Shape, Ty, Value};
+use crate::report::Cause;
+
+const MOST_FIELDS: usize = 64;
+const MOST_ELEMENTS: i32 = 32;
+
+pub struct CellLayout {
+    pub location: Location,
+    pub ty: Ty,
+    /// Only constructors write it.
+    pub is_constant: bool,
+}
+
+pub struct Layout {
+    pub shape: Shape,
+    pub cells: Vec<CellLayout>,
+}
+
+/// The layout of each allocation that can be virtual.
+pub struct Layouts(FxHashMap<Value, Rc<Layout>>);
+
+impl Layouts {
+    /// Also says why the other allocations cannot be.
+    pub fn new(graph: &mut Graph, cfg: &Cfg) -> (Self, Vec<(Pos, Cause)>) {
+        let (mut by_shape, mut layouts, mut refusals) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+        let insts = cfg.order.iter().flat_map(|&block| &graph[block].insts);
+        for inst in insts.copied().filter(|&inst| graph[inst].op.is_allocation()).collect::<Vec<_>>() {
+            match shape_of(graph, inst) {
+                Ok(shape) => drop(layouts.insert(inst, Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))))),
+                Err(cause) => refusals.push((graph[inst].pos, cause)),
+            }
+        }
+        (Self(layouts), refusals)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn of(&self, allocation: Value) -> Option<&Rc<Layout>> {
+        self.0.get(&allocation)
+    }
+}
+
+fn shape_of(graph: &Graph, allocation: Value) -> Result<Shape, Cause> {
+    match graph[allocation].op {
+        Op::New(class) if graph.host.class(class).is_tracked => Err(Cause::Tracked),
+        Op::New(class) if graph.host.class(class).fields.len() > MOST_FIELDS => Err(Cause::Budget),
+        Op::New(class) => Ok(Shape { class, length: None }),
+        _ => {
+            let length = graph.as_int(graph[allocation].args[0]).filter(|length| (0..=MOST_ELEMENTS).contains(length));
+            let (class, length) = graph[allocation].ty.exact_class().zip(length).ok_or(Cause::Length)?;
+            Ok(Shape { class, length: Some(length as u32) })
+        }
+    }
+}
+
+fn lay_out(graph: &mut Graph, shape: Shape) -> Layout {
+    let host = graph.host;
+    let cells = if shape.length.is_some() {
+        let element = |(_, storage)| {
+            let ty = if Kind::from(storage) == Kind::Ref { Ty::exactly(shape.class).element(host) } else { Kind::from(storage).into() };
+            CellLayout { location: Location::Element(storage), ty, is_constant: false }
+        };
+        shape.layout(host).into_iter().map(element).collect()
+    } else {
+        let class = host.class(shape.class);
+        let field = |info| {
+            let field = graph.field_id(info);
+            CellLayout { location: Location::Field(field), ty: graph[field].ty, is_constant: graph[field].info.is_constant }
+        };
+        class.fields.iter().map(field).collect()
+    };
+    Layout { shape, cells }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId(pub u32);
+
+/// What a variable or a cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    Value(Value),
+    Object(ObjectId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Virtual,
+    /// Virtual if the int is not 0; else the reference stands for it, and is null or an instance of its
+    /// class. Its constant cells are right in both cases, and hold only values and lazy or real objects.
+    /// Its other cells hold only values. It is an instance, and is not locked.
+    Lazy { is_virtual: Value, real: Value },
+    /// In the heap. Its constant cells are still right, unless it has no cells any more.
+    Real(Value),
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub layout: Rc<Layout>,
+    pub status: Status,
+    pub cells: Vec<Content>,
+    pub locks: u32,
+    /// Where it was allocated; a few of the places, after merges.
+    pub sites: SmallVec<[Pos; 2]>,
+    /// A few of the merges that have kept it lazy.
+    pub lazy_at: SmallVec<[Route; 1]>,
+}

@@ -1,0 +1,218 @@
+//! What each instruction does to virtual objects.
+
+use smallvec::smallvec;
+
+use super::Round;
+use super::objects::{Content, Object, ObjectId, Status};
+use super::path::Path;
+use crate::host::Constant;
+use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
+use crate::opt::alias::written_cells;
+use crate::report::{Cause, Culprit};
+
+/// An array of at most this many numbers stays virtual even where its index is not a constant.
+const MOST_SELECTED_ELEMENTS: usize = 4;
+
+impl Round<'_, '_> {
+    pub fn visit(&mut self, path: &mut Path, inst: Value) {
+        let original = &self.analysis.original[inst];
+        path.pos = original.pos;
+        if self.absorb(path, inst).is_some() {
+            return;
+        }
+        let at = Culprit { op: original.op, pos: original.pos };
+        for (operand, &arg) in original.args.iter().enumerate() {
+            self.graph[inst].args[operand] = self.real_operand(path, arg, Cause::Escapes { at, operand });
+        }
+        self.forget_constant_cells(path, inst, at);
+        if let Some(mut state) = self.graph[inst].state.take() {
+            if let Some(exception) = state.throwing {
+                self.materialize(path, self.content(path, exception), Cause::Thrown(path.pos));
+            }
+            self.describe(path, &mut state);
+            self.graph[inst].state = Some(state);
+        }
+        self.graph[path.tail].insts.push(inst);
+    }
+
+    /// A constructor that runs on a real object changes what copies of its constant cells would say.
+    fn forget_constant_cells(&mut self, path: &mut Path, inst: Value, at: Culprit) {
+        let original = self.analysis.original;
+        if !matches!(at.op, Op::Store(_) | Op::Call(_)) {
+            return;
+        }
+        let written = written_cells(original, inst, original.effects(inst).writes);
+        let is_written = |cell: &super::objects::CellLayout| cell.is_constant && written.iter().any(|address| address.location == cell.location);
+        if !written.iter().any(|address| original.field_at(address.location).is_some_and(|field| field.is_constant)) {
+            return;
+        }
+        let copies = path.objects.iter().filter(|(_, object)| object.status != Status::Virtual && object.layout.cells.iter().any(is_written));
+        let mut copies: Vec<_> = copies.map(|(&id, _)| id).collect();
+        copies.sort_unstable();
+        for id in copies {
+            self.materialize(path, Content::Object(id), Cause::Escapes { at, operand: 0 });
+            path.object_mut(id).cells.clear();
+        }
+    }
+
+    /// Does the instruction at compile time, if it can.
+    fn absorb(&mut self, path: &mut Path, inst: Value) -> Option<()> {
+        let original = &self.analysis.original[inst];
+        if let Some(layout) = self.analysis.layouts.of(inst) {
+            let cells = layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect();
+            let object = Object { layout: layout.clone(), status: Status::Virtual, cells, locks: 0, sites: smallvec![original.pos], lazy_at: smallvec![] };
+            let id = self.add_object(path, object);
+            path.variables.insert(inst, Content::Object(id));
+            self.events.push("escape.virtual");
+            return Some(());
+        }
+        let is_variable = |operand: Value| path.variables.contains_key(&self.analysis.original.root(operand));
+        let args = &original.args[..];
+        match (original.op, args) {
+            (Op::Narrow, &[subject]) => return is_variable(subject).then_some(()),
+            (Op::Guard { .. }, &[test, subject]) if is_variable(subject) => {
+                self.emit(path, original.op, &[test]);
+                return Some(());
+            }
+            (Op::Test(Relation::Equal), &[a, b]) => {
+                let outcome = self.compare(path, self.content(path, a), self.content(path, b))?;
+                self.graph.replace(inst, outcome);
+                return Some(());
+            }
+            _ => {}
+        }
+        let id = path.unreal(self.content(path, *args.first()?))?;
+        let object = path.objects[&id].clone();
+        let (host, shape, is_virtual) = (self.graph.host, object.layout.shape, object.status == Status::Virtual);
+        let result = match original.op {
+            Op::Load(location) => self.load(path, id, location, args)?,
+            Op::Store(location) => return self.store(path, inst, id, location),
+            Op::Length => Content::Value(self.graph.int(shape.length? as i32)),
+            Op::InstanceOf(class) | Op::CanCast(class) => self.test_class(path, id, original.op, host.is_subtype(shape.class, class)),
+            Op::HasClass(class) => self.test_class(path, id, original.op, class == shape.class),
+            Op::Publish if is_virtual => return Some(()),
+            Op::Lock | Op::Unlock if is_virtual => {
+                path.object_mut(id).locks = object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;
+                self.events.push("escape.lock");
+                return Some(());
+            }
+            _ => return None,
+        };
+        match result {
+            Content::Value(value) => self.graph.replace(inst, value),
+            Content::Object(_) => drop(path.variables.insert(inst, result)),
+        }
+        Some(())
+    }
+
+    fn is_real(&mut self, path: &Path, is_virtual: Value) -> Value {
+        let no = self.graph.int(0);
+        self.emit(path, Op::Test(Relation::Equal), &[is_virtual, no])
+    }
+
+    /// `None` unless one side is virtual or lazy.
+    fn compare(&mut self, path: &Path, a: Content, b: Content) -> Option<Value> {
+        path.unreal(a).or(path.unreal(b))?;
+        let is_surely_virtual = |content| path.unreal(content).is_some_and(|id| path.objects[&id].status == Status::Virtual);
+        if a == b || is_surely_virtual(a) || is_surely_virtual(b) {
+            return Some(self.graph.int((a == b).into()));
+        }
+        let mut conditions = Vec::new();
+        let references = [a, b].map(|content| match path.unreal(content).map(|id| path.objects[&id].status) {
+            Some(Status::Lazy { is_virtual, real }) => {
+                conditions.push(self.is_real(path, is_virtual));
+                real
+            }
+            _ => path.real(content).expect("it is neither virtual nor lazy"),
+        });
+        let are_same = self.emit(path, Op::Test(Relation::Equal), &references);
+        Some(conditions.into_iter().fold(are_same, |all, next| self.emit(path, Op::Arith(Arith::And), &[all, next])))
+    }
+
+    /// Runs `access` on the reference of a lazy object, if that stands for it. Its checks have passed.
+    fn if_real(&mut self, path: &mut Path, id: ObjectId, otherwise: Option<Value>, access: impl FnOnce(&mut Self, &Path, Value) -> Option<Value>) -> Option<Value> {
+        let Status::Lazy { is_virtual, real } = path.objects[&id].status else { return otherwise };
+        let is_real = self.is_real(path, is_virtual);
+        self.when(path, is_real, otherwise, |round, path| access(round, path, real))
+    }
+
+    fn checked(&mut self, path: &Path, reference: Value) -> Value {
+        self.graph.append_narrow(path.tail, reference, Ty::from(Kind::Ref).non_null(), path.pos)
+    }
+
+    fn test_class(&mut self, path: &mut Path, id: ObjectId, test: Op, if_virtual: bool) -> Content {
+        let if_virtual = self.graph.constant(Constant::Int(if_virtual.into()));
+        let outcome = self.if_real(path, id, Some(if_virtual), |round, path, real| {
+            let real = if test.dereferences() { round.checked(path, real) } else { real };
+            Some(round.emit(path, test, &[real]))
+        });
+        Content::Value(outcome.unwrap_or(if_virtual))
+    }
+
+    /// The index of the cell that an access names, if that is known. Dead code may name one that is not there.
+    fn cell_index(&self, object: &Object, location: Location, operands: &[Value]) -> Option<usize> {
+        let index = match location {
+            Location::Element(_) => usize::try_from(self.graph.as_int(operands[1])?).ok()?,
+            _ => object.layout.cells.iter().position(|cell| cell.location == location)?,
+        };
+        // A volatile access orders the accesses to other objects too, unless no one else can see it.
+        let is_ordered = object.status != Status::Virtual && self.graph.field_at(location).is_some_and(|field| field.is_volatile);
+        object.layout.cells.get(index).filter(|cell| cell.location == location && !is_ordered).map(|_| index)
+    }
+
+    /// For a small array of numbers: each element, and the test of whether an index names it.
+    fn selectable(&mut self, path: &Path, object: &Object, location: Location, index: Option<&Value>) -> Option<Vec<(Value, Value)>> {
+        let is_number = |cell: &super::objects::CellLayout| cell.location == location && cell.ty.kind != Kind::Ref;
+        let is_small = (1..=MOST_SELECTED_ELEMENTS).contains(&object.cells.len()) && object.layout.cells.iter().all(is_number);
+        let index = self.graph.root(*index.filter(|_| is_small && matches!(location, Location::Element(_)))?);
+        let element = |(&cell, number)| {
+            let number = self.graph.int(number);
+            Some((path.real(cell)?, self.emit(path, Op::Test(Relation::Equal), &[index, number])))
+        };
+        object.cells.iter().zip(0..).map(element).collect()
+    }
+
+    fn load(&mut self, path: &mut Path, id: ObjectId, location: Location, operands: &[Value]) -> Option<Content> {
+        let object = path.objects[&id].clone();
+        let Some(index) = self.cell_index(&object, location, operands) else {
+            let elements = self.selectable(path, &object, location, operands.get(1))?;
+            let pick = |other, &(element, is_named)| self.emit(path, Op::Select, &[is_named, element, other]);
+            return Some(Content::Value(elements[1..].iter().fold(elements[0].0, pick)));
+        };
+        match object.cells[index] {
+            Content::Value(if_virtual) if !object.layout.cells[index].is_constant => {
+                let loaded = self.if_real(path, id, Some(if_virtual), |round, path, real| {
+                    let real = round.checked(path, real);
+                    Some(round.emit(path, Op::Load(location), &[real]))
+                });
+                loaded.map(Content::Value)
+            }
+            content => Some(content),
+        }
+    }
+
+    fn store(&mut self, path: &mut Path, store: Value, id: ObjectId, location: Location) -> Option<()> {
+        let (object, operands) = (path.objects[&id].clone(), &self.analysis.original[store].args);
+        let (storage, mut content) = (self.graph.storage(location), self.content(path, operands[location.operand_count()]));
+        if let (Content::Value(value), true) = (content, storage.size() < 4) {
+            content = Content::Value(self.emit(path, Op::Math(Math::Truncate(storage)), &[value]));
+        }
+        let Some(index) = self.cell_index(&object, location, operands) else {
+            let (elements, value) = (self.selectable(path, &object, location, operands.get(1))?, path.real(content)?);
+            let cells = elements.into_iter().map(|(old, is_named)| Content::Value(self.emit(path, Op::Select, &[is_named, value, old])));
+            path.object_mut(id).cells = cells.collect();
+            return Some(());
+        };
+        if object.status != Status::Virtual {
+            let value = path.real(content).filter(|_| !object.layout.cells[index].is_constant)?;
+            content = Content::Value(value);
+            self.if_real(path, id, None, |round, path, real| {
+                let real = round.checked(path, real);
+                round.emit(path, Op::Store(location), &[real, value]);
+                None
+            });
+        }
+        path.object_mut(id).cells[index] = content;
+        Some(())
+    }
+}

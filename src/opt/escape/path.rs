@@ -1,0 +1,184 @@
+//! The objects along one path, and how they get into the heap or into a frame state.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Round;
+use super::objects::{Content, Object, ObjectId, Status};
+use crate::ir::{Block, FrameState, Kind, Location, Op, Pos, Terminator, Ty, Value, VirtualObject};
+use crate::report::Cause;
+
+#[derive(Clone)]
+pub struct Path {
+    /// The block of the original graph that the path is in.
+    pub block: Block,
+    /// The block that gets new instructions.
+    pub tail: Block,
+    pub pos: Pos,
+    /// What stands for the original values that are or were virtual.
+    pub variables: FxHashMap<Value, Content>,
+    pub objects: FxHashMap<ObjectId, Rc<Object>>,
+}
+
+impl Path {
+    pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
+        Rc::make_mut(self.objects.get_mut(&id).expect("an object that is referred to is on the path"))
+    }
+
+    /// The object, if the content is one that is not in the heap for certain.
+    pub fn unreal(&self, content: Content) -> Option<ObjectId> {
+        match content {
+            Content::Object(id) if !matches!(self.objects[&id].status, Status::Real(_)) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The value, if the content needs no materializing.
+    pub fn real(&self, content: Content) -> Option<Value> {
+        match content {
+            Content::Value(value) => Some(value),
+            Content::Object(id) if let Status::Real(value) = self.objects[&id].status => Some(value),
+            Content::Object(_) => None,
+        }
+    }
+}
+
+impl Round<'_, '_> {
+    pub fn add_object(&mut self, path: &mut Path, object: Object) -> ObjectId {
+        self.object_count += 1;
+        path.objects.insert(ObjectId(self.object_count), Rc::new(object));
+        ObjectId(self.object_count)
+    }
+
+    /// What an operand of the original graph is on this path.
+    pub fn content(&self, path: &Path, operand: Value) -> Content {
+        let variable = path.variables.get(&self.analysis.original.root(operand));
+        variable.copied().unwrap_or_else(|| Content::Value(self.graph.resolve(operand)))
+    }
+
+    pub fn emit(&mut self, path: &Path, op: Op, args: &[Value]) -> Value {
+        self.graph.append(path.tail, op, args, path.pos)
+    }
+
+    /// Runs `then` only if the test holds. Gives its value, or `otherwise`.
+    pub fn when(&mut self, path: &mut Path, test: Value, otherwise: Option<Value>, then: impl FnOnce(&mut Self, &Path) -> Option<Value>) -> Option<Value> {
+        let (taken, skipped, join) = (self.graph.add_block(), self.graph.add_block(), self.graph.add_block());
+        self.graph[path.tail].end = Terminator::branch(test, [taken, skipped], 0.5, path.pos);
+        path.tail = taken;
+        let value = then(self, path);
+        self.graph[taken].end = Terminator::jump(join, value.as_slice(), path.pos);
+        self.graph[skipped].end = Terminator::jump(join, otherwise.as_slice(), path.pos);
+        path.tail = join;
+        let ty = value.zip(otherwise).map(|(a, b)| self.graph[a].ty.join(self.graph[b].ty, self.graph.host))?;
+        Some(self.graph.add_param(join, ty, path.pos))
+    }
+
+    /// An operand of the original graph as a value, with all that was proven about it.
+    pub fn real_operand(&mut self, path: &mut Path, operand: Value, cause: Cause) -> Value {
+        let value = self.materialize(path, self.content(path, operand), cause);
+        let (actual, proven): (Ty, Ty) = (self.graph[value].ty, self.analysis.original[operand].ty);
+        if actual.meet(proven, self.graph.host) == actual { value } else { self.graph.append_narrow(path.tail, value, proven, path.pos) }
+    }
+
+    pub fn materialize(&mut self, path: &mut Path, content: Content, cause: Cause) -> Value {
+        if let Some(id) = path.unreal(content) {
+            let (mut group, mut work) = (Vec::new(), vec![id]);
+            let mut seen = rustc_hash::FxHashSet::default();
+            while let Some(next) = work.pop() {
+                match path.objects[&next].status {
+                    Status::Lazy { is_virtual, real } => self.materialize_lazy(path, next, is_virtual, real, cause),
+                    Status::Virtual if seen.insert(next) => {
+                        group.push(next);
+                        work.extend(path.objects[&next].cells.iter().filter_map(|&cell| path.unreal(cell)));
+                    }
+                    _ => {}
+                }
+            }
+            // All exist before any is filled, since they may form a cycle. The outermost comes last, and
+            // so needs no write barrier.
+            for &member in group.iter().rev() {
+                let value = self.allocate(path, member, cause);
+                path.object_mut(member).status = Status::Real(value);
+            }
+            for &member in &group {
+                self.fill(path, member, path.real(Content::Object(member)).expect("it was just allocated"));
+            }
+        }
+        path.real(content).expect("it has been materialized")
+    }
+
+    fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId, is_virtual: Value, real: Value, cause: Cause) {
+        let object = path.objects[&id].clone();
+        object.cells.iter().for_each(|&cell| drop(self.materialize(path, cell, cause)));
+        let frequency = &self.analysis.frequency;
+        object.lazy_at.iter().for_each(|route| self.hints.count_materialization(route, frequency[path.block] / frequency[route.block]));
+        let value = self.when(path, is_virtual, Some(real), |round, path| {
+            let value = round.allocate(path, id, cause);
+            round.fill(path, id, value);
+            Some(value)
+        });
+        path.object_mut(id).status = Status::Real(value.expect("both arms have a value"));
+    }
+
+    fn allocate(&mut self, path: &Path, id: ObjectId, cause: Cause) -> Value {
+        let object = &path.objects[&id];
+        let (shape, site) = (object.layout.shape, object.sites.first().copied().unwrap_or(path.pos));
+        self.causes.extend(object.sites.iter().map(|&site| (site, cause)));
+        self.events.push("escape.materialized");
+        let length = shape.length.map(|length| self.graph.int(length as i32));
+        let op = if length.is_some() { Op::NewArray(shape.class) } else { Op::New(shape.class) };
+        self.graph.append(path.tail, op, length.as_slice(), site)
+    }
+
+    fn fill(&mut self, path: &Path, id: ObjectId, target: Value) {
+        let object = &path.objects[&id];
+        let first = self.graph[path.tail].insts.len();
+        for ((layout, &cell), index) in object.layout.cells.iter().zip(&object.cells).zip(0..) {
+            let value = path.real(cell).expect("what an object refers to is materialized with it");
+            if self.graph.as_constant(value) != Some(self.graph.kind(value).zero()) {
+                let index = matches!(layout.location, Location::Element(_)).then(|| self.graph.int(index));
+                self.graph.append(path.tail, Op::Store(layout.location), &[&[target], index.as_slice(), &[value]].concat(), self.graph[target].pos);
+            }
+        }
+        (0..object.locks).for_each(|_| drop(self.emit(path, Op::Lock, &[target])));
+        for inst in self.graph[path.tail].insts[first..].to_vec() {
+            self.graph[inst].is_setup = true;
+        }
+        // Reflection may make a final field other than constant, so any instance is published.
+        if object.layout.shape.length.is_none() {
+            let publish = self.emit(path, Op::Publish, &[target]);
+            self.graph[publish].is_setup = true;
+        }
+    }
+
+    /// Rewrites a frame state to describe the objects that it holds.
+    pub fn describe(&mut self, path: &Path, state: &mut FrameState) {
+        let mut indexes = FxHashMap::default();
+        let mut queue = Vec::new();
+        let first = state.objects.len();
+        let mut value_of = |round: &mut Self, queue: &mut Vec<ObjectId>, content: Content| match path.unreal(content) {
+            Some(id) => {
+                let index = *indexes.entry(id).or_insert_with(|| {
+                    queue.push(id);
+                    first + queue.len() - 1
+                });
+                round.graph.floating(Op::Virtual(index as u32))
+            }
+            None => path.real(content).expect("it is not unreal"),
+        };
+        state.update_values(|held| match self.analysis.original.kind(held) {
+            Kind::Ref => {
+                let content = self.content(path, held);
+                value_of(self, &mut queue, content)
+            }
+            _ => held,
+        });
+        while let Some(&id) = queue.get(state.objects.len() - first) {
+            let object = &path.objects[&id];
+            let cells = object.cells.iter().map(|&cell| value_of(self, &mut queue, cell)).collect();
+            let unless_real = if let Status::Lazy { is_virtual, real } = object.status { Some([is_virtual, real]) } else { None };
+            state.objects.push(VirtualObject { shape: object.layout.shape, cells, locks: object.locks, unless_real });
+        }
+    }
+}

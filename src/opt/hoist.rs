@@ -1,0 +1,130 @@
+//! Moves loads, guards and arithmetic out of loops in which their operands do not change.
+//!
+//! A load moves if nothing in the loop may write its cell, and its operands' own types make it safe
+//! ahead of the loop. A guard moves on speculation: ahead of the loop it may fail where the loop would
+//! never have reached it. That only starts the loop in the interpreter, and the guard stays put in the
+//! next compilation.
+
+use cranelift_entity::SecondaryMap;
+
+use super::Unit;
+use super::alias::{Address, Aliases, Writes, is_safe_access};
+use crate::codegen::Reason;
+use crate::host::Failures;
+use crate::ir::{Arith, Block, Cfg, Graph, Kind, Location, Loop, Loops, Op, Value};
+
+/// What runs less often than this for each iteration is not worth a register.
+const LEAST_SHARE: f32 = 0.1;
+/// A null check that runs this often moves even if some iterations skip it.
+const USUAL_SHARE: f32 = 0.3;
+
+pub fn run(unit: &mut Unit) -> bool {
+    let cfg = Cfg::new(&unit.graph);
+    let loops = Loops::new(&unit.graph, &cfg);
+    if loops.all.is_empty() {
+        return false;
+    }
+    let (aliases, homes) = (Aliases::new(&unit.graph, &cfg), cfg.homes(&unit.graph));
+    let mut hoister = Hoister { unit, cfg: &cfg, loops: &loops, aliases, homes, changed: false };
+    loops.all.iter().for_each(|lp| hoister.visit(lp));
+    hoister.changed
+}
+
+/// Whether a guard may be tested earlier than it stands.
+pub fn may_anticipate(unit: &mut Unit, guard: Value) -> bool {
+    let position = unit.graph.position(unit.graph[guard].pos);
+    let body = unit.bodies.get(unit.graph.host, position.method);
+    body.is_ok_and(|body| body.profile.site(position.pc).is_none_or(|site| !site.failures.contains(Failures::HOISTED)))
+}
+
+struct Hoister<'a, 'h> {
+    unit: &'a mut Unit<'h>,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    aliases: Aliases,
+    homes: SecondaryMap<Value, Block>,
+    changed: bool,
+}
+
+impl Hoister<'_, '_> {
+    fn visit(&mut self, lp: &Loop) {
+        let Some((entry, latch)) = self.loops.entry_and_latch(self.cfg, lp) else { return };
+        let writes = Writes::in_blocks(&self.unit.graph, &lp.blocks);
+        for &block in &lp.blocks {
+            let share = self.loops.frequency[block] / self.loops.frequency[lp.header];
+            if share < LEAST_SHARE {
+                continue;
+            }
+            let is_certain = self.cfg.dominates(block, latch);
+            for inst in std::mem::take(&mut self.unit.graph[block].insts) {
+                let graph = &self.unit.graph;
+                let is_invariant = graph[inst].args.iter().all(|&arg| !self.loops.contains(lp, self.homes[arg]));
+                let moves = is_invariant
+                    && match graph[inst].op {
+                        Op::Guard { reason: Reason::Safepoint | Reason::CallReturn, .. } => false,
+                        Op::Guard { reason, .. } => {
+                            let is_usual = is_certain || (reason == Reason::NullCheck && share >= USUAL_SHARE);
+                            is_usual && !graph.never_completes(inst) && may_anticipate(self.unit, inst)
+                        }
+                        Op::Load(location) => !graph.effects(inst).acquires && self.is_unchanged(&writes, inst, location),
+                        _ => graph.effects(inst).is_pure() && is_safe_anywhere(graph, inst),
+                    };
+                if moves {
+                    self.hoist(inst, entry);
+                } else {
+                    self.unit.graph[block].insts.push(inst);
+                }
+            }
+        }
+    }
+
+    fn is_unchanged(&self, writes: &Writes, load: Value, location: Location) -> bool {
+        let graph = &self.unit.graph;
+        let address = Address::new(graph, location, &graph[load].args);
+        let is_constant = graph.field_at(location).is_some_and(|field| field.is_constant);
+        let is_private = address.object.is_some_and(|object| self.aliases.is_private(graph, object));
+        let survives = |&(clobber, _): &(Value, Block)| is_private || (is_constant && !matches!(graph[clobber].op, Op::InitClass(_)));
+        writes.clobbers.iter().all(survives)
+            && writes.to_family(location).iter().all(|&(written, _)| !self.aliases.may_overlap(graph, written, address))
+            && is_safe_access(graph, location, &graph[load].args)
+    }
+
+    fn hoist(&mut self, inst: Value, entry: Block) {
+        let graph = &mut self.unit.graph;
+        // What was proven inside the loop does not hold ahead of it.
+        graph[inst].ty = graph.result_type(graph[inst].op, &graph[inst].args);
+        let event = match graph[inst].op {
+            Op::Guard { expect, .. } => {
+                graph[inst].op = Op::Guard { expect, reason: Reason::LoopPredicate };
+                let implied = graph.implied_type(graph[inst].args[0], expect);
+                if let Some((_, proven)) = implied.filter(|&(subject, _)| graph.root(inst) == subject) {
+                    graph.sharpen(inst, proven);
+                }
+                "hoist.guard"
+            }
+            Op::Load(_) => "hoist.load",
+            _ => "hoist.value",
+        };
+        graph[entry].insts.push(inst);
+        self.homes[inst] = entry;
+        self.unit.recorder.fired(event);
+        self.changed = true;
+    }
+}
+
+/// Whether a pure instruction may run wherever its operands are defined.
+pub fn is_safe_anywhere(graph: &Graph, inst: Value) -> bool {
+    let args = &graph[inst].args;
+    let is_object = |index: usize| graph[args[index]].ty.is_non_null();
+    let elements = || graph[args[0]].ty.element_storage(graph.host);
+    match graph[inst].op {
+        Op::Length => is_object(0) && elements().is_some(),
+        Op::CanStore => is_object(0) && elements().map(Kind::from) == Some(Kind::Ref),
+        Op::HasClass(_) => is_object(0),
+        Op::SameClass => is_object(0) && is_object(1),
+        Op::Arith(Arith::Div | Arith::Rem) if !graph.kind(inst).is_float() => {
+            graph.as_integer(args[1]).map_or(graph[args[1]].renames().is_some(), |divisor| divisor != 0)
+        }
+        _ => true,
+    }
+}

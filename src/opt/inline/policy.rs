@@ -1,0 +1,100 @@
+//! Which calls are worth inlining. Sizes are in DEX instructions.
+
+use std::rc::Rc;
+
+use super::Site;
+use crate::Inlining;
+use crate::bytecode::Insn;
+use crate::host::MethodId;
+use crate::ir::{Cfg, Graph, Op, Value};
+use crate::opt::Unit;
+use crate::ssa::Body;
+
+/// A callee this small is no larger than its call.
+const TINY: usize = 10;
+/// A call that runs less often than this for each entry is left alone.
+pub const COLD: f32 = 0.004;
+/// A call that runs this often may take a large callee.
+const HOT: f32 = 0.15;
+const MOST_DEPTH: usize = 16;
+/// How often a method may stand among the callers of its own copy.
+const MOST_RECURSION: usize = 1;
+
+struct Limits {
+    warm_callee: usize,
+    hot_callee: usize,
+    /// For a callee that receives or returns a new object, which inlining may remove.
+    allocating_callee: usize,
+    /// The instructions of the IR, with all that is inlined.
+    graph: usize,
+}
+
+const WITH_PROFILE: Limits = Limits { warm_callee: 36, hot_callee: 150, allocating_callee: 260, graph: 2400 };
+const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, allocating_callee: 120, graph: 700 };
+
+pub struct Policy {
+    limits: &'static Limits,
+    size: usize,
+}
+
+impl Policy {
+    pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
+        let is_profiled = graph.host.profile(graph.method).is_some_and(|profile| profile.sites.iter().any(|site| !site.counts.is_empty()) || profile.invocations > 0);
+        let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
+        Self { limits: if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE }, size }
+    }
+
+    /// Gives the code to inline and charges it to the budget, or says why not.
+    pub fn admit(&mut self, unit: &mut Unit, site: Site, target: MethodId) -> Result<Rc<Body>, &'static str> {
+        let size = self.judge(unit, site, target)?;
+        self.size += 2 * size;
+        unit.bodies.get(unit.graph.host, target).map_err(|_| "too large")
+    }
+
+    /// The size of a callee that should be inlined, or why it should not.
+    pub fn judge(&self, unit: &Unit, site: Site, target: MethodId) -> Result<usize, &'static str> {
+        let (graph, options) = (&unit.graph, unit.options);
+        let method = &graph.host.method(target).reference;
+        let only_constructors = options.inlining == Inlining::Constructors;
+        if options.inlining == Inlining::None || (only_constructors && !method.is_constructor()) {
+            return Err("inlining is switched off");
+        }
+        if options.never_inline.iter().any(|pattern| method.to_string().contains(pattern)) {
+            return Err("excluded by name");
+        }
+        if site.frequency < COLD && !(method.is_constructor() && site.frequency >= COLD / 16.0) {
+            return Err("rarely called");
+        }
+        let code = graph.host.code(target).ok_or("no bytecode")?;
+        let callers = std::iter::successors(Some(graph.position(graph[site.call].pos)), |inner| {
+            inner.caller.map(|caller| graph.positions[caller as usize])
+        });
+        if callers.clone().count() > MOST_DEPTH {
+            return Err("too deep");
+        }
+        if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
+            return Err("recursive");
+        }
+        let returns_new = || method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }));
+        let largest = match site.frequency {
+            _ if site.is_nested => TINY,
+            _ if only_constructors => self.limits.allocating_callee,
+            HOT.. if returns_new() || graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg)) => self.limits.allocating_callee,
+            HOT.. => self.limits.hot_callee,
+            _ => self.limits.warm_callee,
+        };
+        let size = code.insns.len();
+        let budget = if size <= TINY || only_constructors { 4 * self.limits.graph } else { self.limits.graph };
+        match (size > largest, self.size + size > budget) {
+            (true, _) => Err("too large"),
+            (_, true) => Err("the caller has grown too large"),
+            _ => Ok(size),
+        }
+    }
+}
+
+/// A phi that is exact and never null is taken for a merge of allocations.
+fn may_be_new(graph: &Graph, value: Value) -> bool {
+    let def = graph.def(value);
+    matches!(def.op, Op::New(_)) || (def.op == Op::Phi && def.ty.is_exact && def.ty.is_non_null() && !graph[graph.entry].params.contains(&graph.root(value)))
+}

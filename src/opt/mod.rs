@@ -1,0 +1,154 @@
+//! The passes, and the one table that orders them.
+
+mod alias;
+mod cleanup;
+mod counted_loop;
+mod duplicate;
+mod escape;
+mod evaluate;
+mod forward;
+mod frame_states;
+mod hoist;
+mod inline;
+mod predicate;
+mod select;
+mod simplify;
+mod split_branches;
+mod stores;
+mod trie;
+mod unroll;
+
+use crate::ir::{self, Graph};
+use crate::report::Recorder;
+use crate::ssa::{self, Bodies};
+use crate::{CompileError, Entry, Options};
+
+/// One compilation.
+pub struct Unit<'a> {
+    pub graph: Graph<'a>,
+    pub options: &'a Options,
+    pub bodies: Bodies,
+    pub recorder: Recorder,
+}
+
+/// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
+#[derive(Clone, Copy)]
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Unit) -> bool,
+}
+
+enum Step {
+    Run(Pass),
+    /// Runs a pass and, if it changed anything, the steps that follow up on it; at most so many times.
+    Repeat(usize, Pass, &'static [Step]),
+}
+use Step::{Repeat, Run};
+
+const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
+const LOAD_ELIMINATION: Pass = Pass { name: "load-elimination", run: forward::early };
+const INLINE: Pass = Pass { name: "inline", run: inline::run };
+const SPLIT_BRANCHES: Pass = Pass { name: "split-branches", run: split_branches::run };
+const ESCAPE: Pass = Pass { name: "escape", run: escape::run };
+const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
+const FORWARD_LOADS: Pass = Pass { name: "lse", run: forward::late };
+const PREDICATE: Pass = Pass { name: "predicate", run: predicate::run };
+const SELECT: Pass = Pass { name: "select", run: select::run };
+const SINK_STORES: Pass = Pass { name: "lse", run: stores::sink };
+const DEAD_STORES: Pass = Pass { name: "lse", run: stores::remove_dead };
+const UNROLL: Pass = Pass { name: "unroll", run: unroll::run };
+
+const FORWARD_EARLY: Step = Repeat(1, LOAD_ELIMINATION, &[Run(SIMPLIFY)]);
+const SPLIT: Step = Repeat(3, SPLIT_BRANCHES, &[Run(SIMPLIFY)]);
+
+/// These passes may add and move guards, since checkpoints stand in for frame states.
+const WITH_CHECKPOINTS: &[Step] = &[
+    Run(SIMPLIFY),
+    // Forwarded loads show the inliner exact receivers.
+    FORWARD_EARLY,
+    Repeat(inline::MOST_ROUNDS, INLINE, &[Run(SIMPLIFY), FORWARD_EARLY]),
+    // A merge that is split away cannot force an object into the heap.
+    SPLIT,
+    // Fields that became values show further receivers, whose calls let objects escape.
+    Repeat(1, ESCAPE, &[Run(SIMPLIFY), SPLIT, Repeat(1, ESCAPE, &[Run(SIMPLIFY)])]),
+    // With checks and addresses out of a loop, the cells that it updates are the same in each iteration.
+    Run(HOIST),
+    Repeat(2, FORWARD_LOADS, &[Run(SIMPLIFY), Run(HOIST)]),
+    Repeat(1, PREDICATE, &[Run(SIMPLIFY), Run(HOIST)]),
+];
+
+/// These need to know which instructions really keep a frame state.
+const WITH_FRAME_STATES: &[Step] = &[Repeat(3, SINK_STORES, &[]), Run(DEAD_STORES)];
+
+/// These trade size for speed, after the counts of a report are taken.
+const BEFORE_LOWERING: &[Step] = &[Repeat(2, SELECT, &[Run(SIMPLIFY)]), Repeat(1, UNROLL, &[Run(SIMPLIFY)])];
+
+/// The names that [`Options::disabled_passes`] takes, in the order in which the passes first run.
+pub fn pass_names() -> Vec<&'static str> {
+    fn collect(steps: &[Step], names: &mut Vec<&'static str>) {
+        for step in steps {
+            let (Run(pass) | Repeat(_, pass, _)) = step;
+            names.extend((!names.contains(&pass.name)).then_some(pass.name));
+            if let Repeat(_, _, follow_up) = step {
+                collect(follow_up, names);
+            }
+        }
+    }
+    let mut names = Vec::new();
+    [WITH_CHECKPOINTS, WITH_FRAME_STATES, BEFORE_LOWERING].iter().for_each(|steps| collect(steps, &mut names));
+    names
+}
+
+/// Leaves the unit's graph ready for lowering.
+pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileError> {
+    let body = unit.bodies.get(unit.graph.host, unit.graph.method)?;
+    ssa::build(&mut unit.graph, unit.options, &body, entry)?;
+    unit.finish_step("ssa", true)?;
+    unit.recorder.built(&unit.graph);
+    unit.run_steps(WITH_CHECKPOINTS)?;
+    frame_states::attach(&mut unit.graph, unit.options)?;
+    unit.finish_step("frame-states", true)?;
+    unit.run_steps(WITH_FRAME_STATES)?;
+    unit.recorder.optimized(&unit.graph);
+    unit.run_steps(BEFORE_LOWERING)?;
+    cleanup::erase_names(&mut unit.graph);
+    unit.finish_step("erase-names", false)
+}
+
+impl Unit<'_> {
+    fn run_steps(&mut self, steps: &[Step]) -> Result<(), CompileError> {
+        for step in steps {
+            let (times, pass, follow_up) = match *step {
+                Run(pass) => (1, pass, &[][..]),
+                Repeat(times, pass, follow_up) => (times, pass, follow_up),
+            };
+            for _ in 0..times {
+                if !self.run_pass(pass)? {
+                    break;
+                }
+                self.run_steps(follow_up)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_pass(&mut self, pass: Pass) -> Result<bool, CompileError> {
+        if self.options.disabled_passes.iter().any(|name| name == pass.name) {
+            return Ok(false);
+        }
+        let changed = (pass.run)(self);
+        self.finish_step(pass.name, changed)?;
+        Ok(changed)
+    }
+
+    fn finish_step(&mut self, name: &'static str, needs_cleanup: bool) -> Result<(), CompileError> {
+        if needs_cleanup {
+            cleanup::run(&mut self.graph);
+        }
+        self.recorder.step(name, Some(&self.graph));
+        if self.options.self_check {
+            ir::check(&self.graph).map_err(|fault| CompileError::new(format!("after `{name}`: {fault}")))?;
+        }
+        Ok(())
+    }
+}

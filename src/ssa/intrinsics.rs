@@ -1,0 +1,95 @@
+//! The IR for library methods whose meaning the compiler knows.
+
+use super::builder::Builder;
+use crate::bytecode::{Storage, Type};
+use crate::codegen::Reason;
+use crate::host::{Failures, Intrinsic};
+use crate::ir::{Arith, Math, Op, Relation, Ty, Value};
+use crate::{Checks, host::ClassId};
+
+impl Builder<'_, '_> {
+    /// `None`, with nothing built, if the method is better called.
+    pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {
+        let op = match intrinsic {
+            Intrinsic::Abs(_) => Op::Math(Math::Abs),
+            Intrinsic::Min(_) => Op::Arith(Arith::Min),
+            Intrinsic::Max(_) => Op::Arith(Arith::Max),
+            Intrinsic::Sqrt => Op::Math(Math::Sqrt),
+            Intrinsic::Floor => Op::Math(Math::Floor),
+            Intrinsic::Ceil => Op::Math(Math::Ceil),
+            Intrinsic::Rint => Op::Math(Math::Rint),
+            Intrinsic::MultiplyHigh => Op::Arith(Arith::MulHigh),
+            Intrinsic::PureMath(function) => Op::Foreign(function),
+            Intrinsic::Reinterpret(to) => Op::Math(Math::Reinterpret(to.into())),
+            Intrinsic::LeadingZeros(_) => Op::Math(Math::LeadingZeros),
+            Intrinsic::TrailingZeros(_) => Op::Math(Math::TrailingZeros),
+            Intrinsic::BitCount(_) => Op::Math(Math::BitCount),
+            Intrinsic::ReverseBytes(_) => Op::Math(Math::ReverseBytes),
+            Intrinsic::CurrentThread => Op::CurrentThread,
+            Intrinsic::KeepAlive => Op::KeepAlive,
+            Intrinsic::Fence => Op::Fence,
+            Intrinsic::RawLoad { storage, is_volatile } => Op::RawLoad { storage, is_volatile },
+            Intrinsic::RawStore { storage, is_volatile } => Op::RawStore { storage, is_volatile },
+            Intrinsic::RawCompareExchange(storage) => Op::CompareExchange(storage),
+            Intrinsic::RawExchange(storage) => Op::Exchange(storage),
+            Intrinsic::RawFetchAdd(storage) => Op::FetchAdd(storage),
+            Intrinsic::NewArrayLike => return Some(self.emit(Op::NewArrayLike, &[args[1], args[0]])),
+            Intrinsic::GetClass => return Some(self.class_of(args[0])),
+            Intrinsic::ArrayCopy => return self.array_copy(args.try_into().ok()?),
+        };
+        Some(self.emit(op, args))
+    }
+
+    /// The interpreter makes a class's mirror when it is first needed.
+    fn class_of(&mut self, object: Value) -> Value {
+        let mirror = self.emit(Op::Mirror, &[object]);
+        let is_missing = self.is_null(mirror);
+        self.require(is_missing, false, Reason::Safepoint, mirror)
+    }
+
+    /// Guards a test, and names the value that it is about.
+    fn require(&mut self, test: Value, expect: bool, reason: Reason, subject: Value) -> Value {
+        let guarded = self.emit(Op::Guard { expect, reason }, &[test, subject]);
+        if let Some((_, proven)) = self.graph.implied_type(test, expect) {
+            self.graph.sharpen(guarded, proven);
+        }
+        guarded
+    }
+
+    /// Covers copies that neither throw nor check their elements. Any other sends the site back to a call.
+    fn array_copy(&mut self, [source, from, destination, to, count]: [Value; 5]) -> Option<Value> {
+        let host = self.graph.host;
+        if self.options.checks == Checks::Throw || self.failures().intersects(Failures::CHECK | Failures::THREW) {
+            return None;
+        }
+        let (storage, class): (Storage, ClassId) = [source, destination].into_iter().find_map(|array| {
+            let ty = self.graph[array].ty;
+            Some((ty.element_storage(host)?, ty.class?))
+        })?;
+        let objects = host.find_class(&Type::new("[Ljava/lang/Object;"))?;
+        let class = if storage == Storage::Reference { objects } else { class };
+        let [source, destination] = [source, destination].map(|array| {
+            let is_array = self.emit(Op::InstanceOf(class), &[array]);
+            self.require(is_array, true, Reason::CastCheck, array)
+        });
+        if storage == Storage::Reference && self.graph[destination].ty != Ty::exactly(objects) {
+            let fits = [self.emit(Op::SameClass, &[source, destination]), self.emit(Op::HasClass(objects), &[destination])];
+            let fits = self.emit(Op::Arith(Arith::Or), &fits);
+            self.emit(Op::Guard { expect: true, reason: Reason::CastCheck }, &[fits]);
+        }
+        let (starts, zero) = (self.emit(Op::Arith(Arith::Or), &[from, to]), self.graph.int(0));
+        let signs = self.emit(Op::Arith(Arith::Or), &[starts, count]);
+        self.forbid_less(signs, zero);
+        for (array, start) in [(source, from), (destination, to)] {
+            let length = self.emit(Op::Length, &[array]);
+            let room = self.emit(Op::Arith(Arith::Sub), &[length, start]);
+            self.forbid_less(room, count);
+        }
+        Some(self.emit(Op::CopyElements(storage), &[source, from, destination, to, count]))
+    }
+
+    fn forbid_less(&mut self, a: Value, b: Value) {
+        let is_less = self.emit(Op::Test(Relation::Less), &[a, b]);
+        self.emit(Op::Guard { expect: false, reason: Reason::BoundsCheck }, &[is_less]);
+    }
+}

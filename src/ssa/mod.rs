@@ -1,0 +1,143 @@
+//! From verified bytecode to typed SSA.
+//!
+//! DEX's registers and constants have no types. A forward analysis first finds what each register
+//! holds where control merges, so each phi is made with its type, and none is made for a register
+//! that is dead or holds conflicting things. A constant, or a phi of constants, is an int or a long;
+//! a use that wants a float, a double or a reference gets the equivalent with the same bits.
+//!
+//! The same builder inlines: it writes a callee's blocks straight into the caller's graph.
+
+mod arrays;
+mod builder;
+mod exceptions;
+mod flow;
+mod instructions;
+mod intrinsics;
+mod live_registers;
+mod register_types;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::builder::{Builder, Caller};
+use self::exceptions::Outer;
+pub use self::exceptions::{append_landing, open_handler};
+use self::flow::Flow;
+use self::live_registers::LiveRegisters;
+use self::register_types::{RegisterTypes, Slot};
+use crate::bytecode::Code;
+use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
+use crate::ir::{Block, Graph, Kind, OnThrow, Op, Pos, Terminator, Ty, Value};
+use crate::{CompileError, Entry, Options};
+
+/// The most instructions times registers in one method, which bounds the tables of the builder.
+const MOST_REGISTER_FACTS: usize = 1 << 31;
+
+/// A method's code with all that is known about it before it is built.
+pub struct Body {
+    pub id: MethodId,
+    pub info: Arc<MethodInfo>,
+    pub code: Arc<Code>,
+    pub profile: Arc<MethodProfile>,
+    flow: Flow,
+    live: LiveRegisters,
+    types: RegisterTypes,
+}
+
+/// The methods that one compilation has looked into.
+#[derive(Default)]
+pub struct Bodies(FxHashMap<MethodId, Rc<Body>>);
+
+impl Bodies {
+    pub fn get(&mut self, host: &dyn Host, id: MethodId) -> Result<Rc<Body>, CompileError> {
+        if let Some(body) = self.0.get(&id) {
+            return Ok(body.clone());
+        }
+        let code = host.code(id).ok_or_else(|| CompileError::new("the method has no verified code"))?;
+        if code.insns.len() * usize::from(code.registers) > MOST_REGISTER_FACTS {
+            return Err(CompileError::new(format!("instructions times registers exceed {MOST_REGISTER_FACTS}")));
+        }
+        let (info, flow) = (host.method(id), Flow::new(&code));
+        let (live, types) = (LiveRegisters::new(&code, &flow), RegisterTypes::kinds(&code, &flow, &info));
+        let body = Rc::new(Body { id, info, code, profile: host.profile(id).unwrap_or_default(), flow, live, types });
+        self.0.insert(id, body.clone());
+        Ok(body)
+    }
+}
+
+/// Builds the graph's own method.
+pub fn build(graph: &mut Graph, options: &Options, body: &Body, entry: Entry) -> Result<(), CompileError> {
+    let (host, block, pos) = (graph.host, graph.entry, Pos::default());
+    match entry {
+        Entry::Call => {
+            let types = register_types::parameter_types(&body.info, host);
+            let args: Vec<_> = types.map(|ty| graph.add_param(block, ty, pos)).collect();
+            Builder::new(graph, options, body, None, block).build_from_start(&args);
+        }
+        Entry::Loop(pc) => {
+            let header = body.flow.block_starting_at(pc).ok_or_else(|| CompileError::new("no loop starts there"))?;
+            let frame = graph.add_param(block, Kind::Long.into(), pos);
+            let types = RegisterTypes::with_classes(&body.code, &body.flow, &body.info, host);
+            let slots = types.at(header).iter().zip(0..u32::from(body.code.registers));
+            let mut registers = vec![None; types.at(header).len()];
+            for (slot, reg) in slots.filter(|&(_, reg)| options.debuggable || body.live.is_live(pc, reg as usize)) {
+                registers[reg as usize] = slot.ty().map(|ty| {
+                    let value = graph.append(block, Op::FrameSlot(reg, ty.kind), &[frame], pos);
+                    graph.sharpen(value, ty);
+                    value
+                });
+            }
+            Builder::new(graph, options, body, None, block).build_from_loop(header, registers);
+        }
+    }
+    Ok(())
+}
+
+/// Replaces the call at `index` in `block` with the code of `body`, and returns the block that
+/// holds what followed the call.
+pub fn inline(graph: &mut Graph, options: &Options, body: &Body, block: Block, index: usize) -> Block {
+    let rest = graph.split_block(block, index + 1);
+    let call = graph[block].insts.pop().expect("the block ends with the call");
+    graph.resolve_args(call);
+    let site = graph[call].clone();
+    let mut state = *site.state.expect("calls keep their states until inlining is over");
+    state.update_values(|value| graph.resolve(value));
+    let outer = match site.on_throw {
+        OnThrow::Unwind => Outer::Unwind,
+        OnThrow::Deopt => Outer::Deopt,
+        OnThrow::Catch => {
+            let [normal, handler] = [0, 1].map(|index| graph[rest].end.targets[index]);
+            graph[rest].end = Terminator::jump(normal, &[], site.pos);
+            open_handler(graph, handler);
+            Outer::Handler(handler)
+        }
+    };
+    if site.ty.kind == Kind::Void {
+        graph.remove(call);
+    } else {
+        let result = graph.add_param(rest, site.ty, site.pos);
+        graph.replace(call, result);
+    }
+    let mut args: Vec<Value> = site.args.to_vec();
+    let receiver_type: Option<Ty> = register_types::parameter_types(&body.info, graph.host).next();
+    if let (Some(ty), false) = (receiver_type, body.info.is_static) {
+        args[0] = graph.append_narrow(block, args[0], ty, site.pos);
+    }
+    let caller = Caller { state, pos: site.pos, outer, continuation: rest };
+    Builder::new(graph, options, body, Some(caller), block).build_from_start(&args);
+    rest
+}
+
+impl Slot {
+    /// The type of the value that stands for the register.
+    fn ty(self) -> Option<Ty> {
+        match self {
+            Self::Dead => None,
+            Self::Untyped => Some(Kind::Int.into()),
+            Self::UntypedWide => Some(Kind::Long.into()),
+            Self::Typed(ty) => Some(ty),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What each register holds when a block starts.
+
+use std::collections::BTreeSet;
+
+use super::flow::{Flow, live_handlers};
+use super::live_registers::destination;
+use crate::bytecode::{Code, Insn, Storage, Type, UnaryOp};
+use crate::host::{Host, MethodInfo};
+use crate::ir::{Kind, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// Never written, half of a wide value, or different things on different paths.
+    Dead,
+    /// A constant, or a merge of constants: an int, a float or null, as its uses decide.
+    Untyped,
+    UntypedWide,
+    Typed(Ty),
+}
+
+impl Slot {
+    fn is_wide(self) -> bool {
+        self.ty().is_some_and(|ty| ty.kind.is_wide())
+    }
+}
+
+/// For each block, its registers and then the result of a call or the exception that was caught.
+pub struct RegisterTypes(Vec<Vec<Slot>>);
+
+/// The types of the receiver and the parameters.
+pub fn parameter_types<'a>(method: &'a MethodInfo, host: &'a dyn Host) -> impl Iterator<Item = Ty> + 'a {
+    let receiver = (!method.is_static).then(|| Ty::declared(&method.reference.class, host).non_null());
+    receiver.into_iter().chain(method.reference.proto.params.iter().map(move |param| Ty::declared(param, host)))
+}
+
+impl RegisterTypes {
+    pub fn kinds(code: &Code, flow: &Flow, method: &MethodInfo) -> Self {
+        Solver { code, flow, host: None }.solve(method)
+    }
+
+    /// With the classes of references too, for an entry at a loop, where no instruction says them.
+    pub fn with_classes(code: &Code, flow: &Flow, method: &MethodInfo, host: &dyn Host) -> Self {
+        Solver { code, flow, host: Some(host) }.solve(method)
+    }
+
+    pub fn at(&self, block: usize) -> &[Slot] {
+        &self.0[block]
+    }
+}
+
+struct Solver<'a> {
+    code: &'a Code,
+    flow: &'a Flow,
+    host: Option<&'a dyn Host>,
+}
+
+impl Solver<'_> {
+    fn solve(&self, method: &MethodInfo) -> RegisterTypes {
+        let (code, flow) = (self.code, self.flow);
+        let mut entries = vec![Vec::new(); flow.blocks.len()];
+        entries[0] = vec![Slot::Dead; usize::from(code.registers) + 1];
+        let mut reg = usize::from(code.registers - code.ins);
+        let receiver = (!method.is_static).then_some(&method.reference.class);
+        for param in receiver.into_iter().chain(method.reference.proto.params.iter()) {
+            entries[0][reg] = self.declared(param);
+            reg += param.register_count();
+        }
+        let mut work = BTreeSet::from([0]);
+        while let Some(rank) = work.pop_first() {
+            let block = &flow.blocks[flow.order[rank]];
+            let mut slots = entries[flow.order[rank]].clone();
+            let mut flow_into = |target: usize, slots: &[Slot]| {
+                if self.merge(&mut entries[target], slots) {
+                    work.insert(flow.blocks[target].rank);
+                }
+            };
+            for pc in block.pcs.clone() {
+                let insn = &code.insns[pc as usize];
+                if !block.handlers.is_empty() && insn.can_throw() {
+                    slots[usize::from(code.registers)] = Slot::Typed(Kind::Ref.into());
+                    live_handlers(code, pc).iter().for_each(|handler| flow_into(flow.block_at(handler.target), &slots));
+                }
+                self.step(insn, &mut slots);
+            }
+            block.successors.iter().for_each(|&target| flow_into(target, &slots));
+        }
+        RegisterTypes(entries)
+    }
+
+    fn merge(&self, known: &mut Vec<Slot>, incoming: &[Slot]) -> bool {
+        if known.is_empty() {
+            known.extend(incoming);
+            return true;
+        }
+        let mut changed = false;
+        for (known, &incoming) in known.iter_mut().zip(incoming).filter(|(known, incoming)| **known != **incoming) {
+            let joined = match (*known, incoming) {
+                (a, b) if a.is_wide() != b.is_wide() => Slot::Dead,
+                (Slot::Typed(ty), Slot::Untyped | Slot::UntypedWide) | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty)) => Slot::Typed(ty),
+                (Slot::Typed(a), Slot::Typed(b)) if a.kind == b.kind => Slot::Typed(self.host.map_or(a, |host| a.join(b, host))),
+                _ => Slot::Dead,
+            };
+            changed |= std::mem::replace(known, joined) != joined;
+        }
+        changed
+    }
+
+    fn declared(&self, ty: &Type) -> Slot {
+        Slot::Typed(self.host.map_or_else(|| Kind::of(ty).into(), |host| Ty::declared(ty, host)))
+    }
+
+    fn step(&self, insn: &Insn, slots: &mut [Slot]) {
+        let result = slots.len() - 1;
+        let typed = |kind: Kind| Slot::Typed(kind.into());
+        let slot = match insn {
+            Insn::Move { src, .. } => slots[usize::from(*src)],
+            Insn::MoveResult { .. } | Insn::MoveException { .. } => slots[result],
+            Insn::Const { .. } => Slot::Untyped,
+            Insn::ConstWide { .. } => Slot::UntypedWide,
+            Insn::InstanceOf { .. } | Insn::ArrayLength { .. } | Insn::Compare { .. } => typed(Kind::Int),
+            Insn::NewInstance { class, .. } | Insn::NewArray { class, .. } | Insn::FilledNewArray { class, .. } => self.declared(class),
+            Insn::CheckCast { object, class } => {
+                let object = &mut slots[usize::from(*object)];
+                if let (Slot::Typed(old), Slot::Typed(cast), Some(host)) = (*object, self.declared(class), self.host) {
+                    *object = Slot::Typed(if cast.class.is_some() { cast } else { old.join(cast, host) });
+                }
+                return;
+            }
+            Insn::ArrayGet { storage, array, .. } => match (slots[usize::from(*array)], self.host) {
+                // Only null is an untyped array. The load never completes, so its uses are free to disagree.
+                (Slot::Untyped, _) if Kind::from(*storage).is_wide() => Slot::UntypedWide,
+                (Slot::Untyped, _) => Slot::Untyped,
+                (Slot::Typed(array), Some(host)) if *storage == Storage::Reference => Slot::Typed(array.element(host)),
+                _ => typed((*storage).into()),
+            },
+            Insn::FieldGet { field, .. } => self.declared(&field.ty),
+            Insn::Invoke { method, .. } => self.declared(&method.proto.result),
+            Insn::InvokePolymorphic { proto, .. } => self.declared(&proto.result),
+            Insn::InvokeCustom { site, .. } => self.declared(&site.proto.result),
+            Insn::Unary { op: UnaryOp::Neg(ty) | UnaryOp::Not(ty) | UnaryOp::Convert(_, ty), .. } | Insn::Binary { ty, .. } => typed((*ty).into()),
+            Insn::Unary { op: UnaryOp::Truncate(_), .. } => typed(Kind::Int),
+            _ => typed(Kind::Ref),
+        };
+        let Some(dst) = destination(insn).map(usize::from) else {
+            slots[result] = slot;
+            return;
+        };
+        if dst > 0 && slots[dst - 1].is_wide() {
+            slots[dst - 1] = Slot::Dead;
+        }
+        slots[dst] = slot;
+        if slot.is_wide() {
+            slots[dst + 1] = Slot::Dead;
+        }
+    }
+}
