@@ -66,7 +66,10 @@ impl Compiler {
     pub fn new(target: Target, options: Options) -> Result<Self, CompileError> {
         let passes = opt::pass_names();
         if let Some(unknown) = options.disabled_passes.iter().find(|name| !passes.contains(&name.as_str())) {
-            return Err(CompileError::new(format!("there is no pass `{unknown}`; the passes are {}", passes.join(", "))));
+            return Err(CompileError::new(format!(
+                "there is no pass `{unknown}`; the passes are {}",
+                passes.join(", ")
+            )));
         }
         Ok(Self { isa: describe_target(target, options.self_check)?, options })
     }
@@ -96,7 +99,8 @@ impl Compiler {
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
         let recorder = Recorder::new(host.method(method).reference.clone(), detail);
-        let mut unit = Unit { graph: Graph::new(host, method), options: &self.options, bodies: ssa::Bodies::default(), recorder };
+        let mut unit =
+            Unit { graph: Graph::new(host, method), options: &self.options, bodies: ssa::Bodies::default(), recorder };
         let code = self.run(&mut unit, entry);
         (code, unit.recorder.finish(start.elapsed()))
     }

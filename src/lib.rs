@@ -7,8 +7,8 @@
 pub mod abi;
 pub mod bytecode;
 pub mod codegen;
-pub mod host;
 mod compiler;
+pub mod host;
 mod ir;
 mod opt;
 mod options;

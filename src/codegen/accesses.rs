@@ -30,8 +30,12 @@ impl Lowering<'_> {
     fn cell(&mut self, location: Location, operands: &[Value]) -> Cell {
         let storage = self.graph.storage(location);
         match location {
-            Location::Static(field) => Cell { address: self.out.word(self.graph[field].info.offset), offset: 0, storage },
-            Location::Field(field) => Cell { address: self.get(operands[0]), offset: self.graph[field].info.offset, storage },
+            Location::Static(field) => {
+                Cell { address: self.out.word(self.graph[field].info.offset), offset: 0, storage }
+            }
+            Location::Field(field) => {
+                Cell { address: self.get(operands[0]), offset: self.graph[field].info.offset, storage }
+            }
             Location::Element(_) => {
                 let (array, index) = (self.get(operands[0]), self.get(operands[1]));
                 let index = self.out.widen(index);
@@ -94,7 +98,8 @@ impl Lowering<'_> {
 
     fn write(&mut self, cell: Cell, value: Value, is_volatile: bool) {
         if !is_volatile {
-            let bits = if Kind::from(cell.storage).is_float() { self.get(value) } else { self.pack(value, cell.storage) };
+            let bits =
+                if Kind::from(cell.storage).is_float() { self.get(value) } else { self.pack(value, cell.storage) };
             let pointer = self.out.pointer(cell.address);
             self.out.ins().store(PLAIN, bits, pointer, cell.offset as i32);
             return;

@@ -30,7 +30,8 @@ impl Lowering<'_> {
             (Arith::Min, true) => ins.fmin(a, b),
             (Arith::Max, true) => ins.fmax(a, b),
             (Arith::Rem, true) => {
-                let function = if kind == Kind::Float { float_remainder as *const () } else { double_remainder as *const () };
+                let function =
+                    if kind == Kind::Float { float_remainder as *const () } else { double_remainder as *const () };
                 self.call_leaf(function as usize, &[a, b], Some(machine_type(kind))).expect("a result was asked for")
             }
             (Arith::MulHigh, _) => ins.smulhi(a, b),
@@ -73,7 +74,11 @@ impl Lowering<'_> {
             Math::Truncate(storage) => {
                 let narrow = ins.ireduce(if storage.size() == 1 { I8 } else { I16 }, a);
                 let is_signed = matches!(storage, Storage::Byte | Storage::Short);
-                return if is_signed { self.out.ins().sextend(I32, narrow) } else { self.out.ins().uextend(I32, narrow) };
+                return if is_signed {
+                    self.out.ins().sextend(I32, narrow)
+                } else {
+                    self.out.ins().uextend(I32, narrow)
+                };
             }
             Math::LeadingZeros => ins.clz(a),
             Math::TrailingZeros => ins.ctz(a),
@@ -103,7 +108,9 @@ impl Lowering<'_> {
     pub fn three_way(&mut self, kind: CompareKind, left: Value, right: Value) -> clif::Value {
         let (a, b) = (self.get(left), self.get(right));
         let sides = match kind {
-            CompareKind::Long => [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|test| self.out.ins().icmp(test, a, b)),
+            CompareKind::Long => {
+                [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|test| self.out.ins().icmp(test, a, b))
+            }
             CompareKind::FloatLess | CompareKind::DoubleLess => {
                 [FloatCC::GreaterThan, FloatCC::UnorderedOrLessThan].map(|test| self.out.ins().fcmp(test, a, b))
             }

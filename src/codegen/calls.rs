@@ -25,11 +25,21 @@ impl Lowering<'_> {
         (call, self.out.load_context(I64, context!(result)))
     }
 
-    pub fn call_runtime_at_safepoint(&mut self, inst: Value, request: RuntimeCall, operands: &[clif::Value]) -> clif::Value {
+    pub fn call_runtime_at_safepoint(
+        &mut self,
+        inst: Value,
+        request: RuntimeCall,
+        operands: &[clif::Value],
+    ) -> clif::Value {
         self.safepoint(inst, |lowering| lowering.call_runtime(request, operands))
     }
 
-    pub fn call_leaf(&mut self, function: usize, args: &[clif::Value], result: Option<clif::Type>) -> Option<clif::Value> {
+    pub fn call_leaf(
+        &mut self,
+        function: usize,
+        args: &[clif::Value],
+        result: Option<clif::Type>,
+    ) -> Option<clif::Value> {
         let params: Vec<_> = args.iter().map(|&arg| self.out.type_of(arg)).collect();
         let target = self.out.word(function as i64);
         self.out.call(signature(self.isa.default_call_conv(), &params, result.as_slice()), target, args).1
@@ -92,7 +102,9 @@ impl Lowering<'_> {
     fn prepare_call(&mut self, inst: Value) -> (Vec<Value>, clif::Block) {
         let mut survivors = self.references.values();
         let state = self.graph[inst].state.as_deref();
-        survivors.retain(|value| !self.dying.contains(value) || state.is_some_and(|state| state.values().any(|kept| kept == *value)));
+        survivors.retain(|value| {
+            !self.dying.contains(value) || state.is_some_and(|state| state.values().any(|kept| kept == *value))
+        });
         survivors.iter().for_each(|&value| self.store_reference(value));
         let before = self.references.clone();
         self.references.retain(|value| survivors.binary_search(&value).is_ok());
@@ -157,7 +169,10 @@ impl Lowering<'_> {
         let (request, operands) = match graph[inst].op {
             Op::Fail(check) => {
                 let kind = self.out.int(check as u32);
-                (RuntimeCall::ThrowFailedCheck, [kind].into_iter().chain(graph[inst].args.iter().map(|&arg| self.get(arg))).collect())
+                (
+                    RuntimeCall::ThrowFailedCheck,
+                    [kind].into_iter().chain(graph[inst].args.iter().map(|&arg| self.get(arg))).collect(),
+                )
             }
             _ => {
                 let position = graph.position(graph[inst].pos);
@@ -206,7 +221,8 @@ impl Lowering<'_> {
         let (request, is_asked) = if self.graph[inst].op == Op::Poll {
             (RuntimeCall::Poll, self.out.load_context(I32, context!(poll)))
         } else {
-            let (stack, limit) = (self.out.ins().get_stack_pointer(I64), self.out.load_context(I64, context!(stack_limit)));
+            let (stack, limit) =
+                (self.out.ins().get_stack_pointer(I64), self.out.load_context(I64, context!(stack_limit)));
             (RuntimeCall::StackCheck, self.out.ins().icmp(IntCC::UnsignedLessThan, stack, limit))
         };
         self.slow_path_if(is_asked, |lowering| {

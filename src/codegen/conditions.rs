@@ -47,7 +47,11 @@ impl Lowering<'_> {
             Op::InstanceOf(target) | Op::CanCast(target) => {
                 let info = self.graph.host.class(target);
                 let slot = info.super_slot as usize;
-                let entry = if info.is_final { self.out.ins().ireduce(I32, class) } else { self.out.load(I32, class, SUPERS + 4 * slot) };
+                let entry = if info.is_final {
+                    self.out.ins().ireduce(I32, class)
+                } else {
+                    self.out.load(I32, class, SUPERS + 4 * slot)
+                };
                 if info.is_final || slot < PRIMARY_SUPERS {
                     let fits = self.out.equals(entry, target.0);
                     return self.out.branch(fits, yes, no, is_likely);
@@ -68,7 +72,14 @@ impl Lowering<'_> {
     }
 
     /// Decides by an entry of [`ClassRecord::supers`], or else asks the runtime.
-    fn branch_on_cache(&mut self, class: clif::Value, target: clif::Value, entry: clif::Value, yes: clif::Block, no: clif::Block) {
+    fn branch_on_cache(
+        &mut self,
+        class: clif::Value,
+        target: clif::Value,
+        entry: clif::Value,
+        yes: clif::Block,
+        no: clif::Block,
+    ) {
         let (other, unknown) = (self.out.block_like(no), self.out.cold_block());
         let fits = self.out.ins().icmp(IntCC::Equal, entry, target);
         self.out.branch(fits, yes, other, true);
@@ -93,7 +104,11 @@ impl Lowering<'_> {
                     Relation::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
                     Relation::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
                 };
-                if self.out.type_of(a).is_float() { self.out.ins().fcmp(float, a, b) } else { self.out.ins().icmp(integer, a, b) }
+                if self.out.type_of(a).is_float() {
+                    self.out.ins().fcmp(float, a, b)
+                } else {
+                    self.out.ins().icmp(integer, a, b)
+                }
             }
             Op::HasClass(class) => {
                 let word = self.class_word(inst.args[0]);

@@ -6,8 +6,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    Block, BlockArg, Inst, InsertBuilder, InstBuilder, InstructionData, MemFlagsData, SigRef, Signature, SourceLoc, StackSlot,
-    StackSlotData, StackSlotKind, Type, Value,
+    Block, BlockArg, InsertBuilder, Inst, InstBuilder, InstructionData, MemFlagsData, SigRef, Signature, SourceLoc,
+    StackSlot, StackSlotData, StackSlotKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -183,7 +183,8 @@ impl<'f> Emitter<'f> {
 
     pub fn call(&mut self, signature: Signature, target: Value, args: &[Value]) -> (Inst, Option<Value>) {
         let function = &mut *self.cursor.func;
-        let signature = *self.signatures.entry(signature).or_insert_with_key(|key| function.import_signature(key.clone()));
+        let signature =
+            *self.signatures.entry(signature).or_insert_with_key(|key| function.import_signature(key.clone()));
         let call = self.ins().call_indirect(signature, target, args);
         (call, self.cursor.func.dfg.inst_results(call).first().copied())
     }

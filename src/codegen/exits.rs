@@ -32,7 +32,14 @@ pub struct Exits {
 impl Exits {
     pub fn new(out: &mut Emitter) -> Self {
         let (locals_area, values_area) = (out.frame_area(), out.frame_area());
-        Self { records: Vec::new(), states: Vec::new(), locals_area, values_area, shared: FxHashMap::default(), tail: None }
+        Self {
+            records: Vec::new(),
+            states: Vec::new(),
+            locals_area,
+            values_area,
+            shared: FxHashMap::default(),
+            tail: None,
+        }
     }
 }
 
@@ -62,7 +69,8 @@ impl Describer<'_> {
         let mut values = state.registers.iter();
         let mut frames = Vec::new();
         for frame in state.frame.chain() {
-            let registers = frame.live.iter().zip(&mut values).map(|(&reg, &value)| (reg, self.source(value))).collect();
+            let registers =
+                frame.live.iter().zip(&mut values).map(|(&reg, &value)| (reg, self.source(value))).collect();
             frames.push(DeoptFrame { method: frame.method, pc: frame.pc, registers });
         }
         let mut objects = Vec::new();
@@ -87,7 +95,11 @@ impl Lowering<'_> {
         let test = self.graph[guard].args[0];
         // The exit must find the references as they are once the test has loaded its operands.
         let operands = if is_fused { &self.graph[test].args[..] } else { &[] };
-        operands.iter().filter(|&&operand| is_movable(self.graph, operand)).for_each(|&operand| drop(self.get(operand)));
+        for &operand in operands {
+            if is_movable(self.graph, operand) {
+                self.reference_in_register(operand);
+            }
+        }
         let exit = self.exit(guard, reason, None);
         self.stress(exit);
         let next = self.out.block();
@@ -112,7 +124,8 @@ impl Lowering<'_> {
     pub fn exit(&mut self, inst: Value, reason: Reason, returned: Option<Option<clif::Value>>) -> clif::Block {
         let state = self.graph[inst].state.as_deref().expect("what deoptimizes has a state");
         let current = self.out.current();
-        let registers = state.values().filter(|&value| is_movable(self.graph, value)).map(|value| self.references.register(value));
+        let registers =
+            state.values().filter(|&value| is_movable(self.graph, value)).map(|value| self.references.register(value));
         let key = (state.clone(), registers.collect());
         let (stores, state) = match self.exits.shared.get(&key) {
             Some(&shared) if returned.is_none() => shared,
@@ -133,7 +146,12 @@ impl Lowering<'_> {
         exit
     }
 
-    fn write_state(&mut self, inst: Value, state: &FrameState, returned: Option<Option<clif::Value>>) -> (clif::Block, u32) {
+    fn write_state(
+        &mut self,
+        inst: Value,
+        state: &FrameState,
+        returned: Option<Option<clif::Value>>,
+    ) -> (clif::Block, u32) {
         let (references, young) = (self.references.clone(), std::mem::take(&mut self.young));
         let block = self.out.cold_block();
         let number = self.out.param(block, I64);
@@ -182,7 +200,8 @@ impl Lowering<'_> {
         let state = self.graph[inst].state.as_deref().filter(|_| is_wanted)?;
         let (described, slots) = self.store_state(state, self.exits.locals_area);
         self.exits.states.push(described);
-        let references = slots.iter().zip(0..).filter(|&(&value, _)| self.graph.kind(value).storage() == Storage::Reference);
+        let references =
+            slots.iter().zip(0..).filter(|&(&value, _)| self.graph.kind(value).storage() == Storage::Reference);
         Some((self.exits.states.len() as u32 - 1, references.map(|(_, index)| 8 * index).collect()))
     }
 

@@ -34,8 +34,10 @@ pub unsafe extern "C" fn copy_references(to: *mut u32, from: *const u32, count: 
     }
     // SAFETY: the caller has checked the bounds, and the table has a card for every address.
     unsafe {
-        let pair = |index: usize| to.cast::<Pair>().add(index).write_volatile(from.cast::<Pair>().add(index).read_volatile());
-        let odd_one = || (count / 2 * 2..count).for_each(|index| to.add(index).write_volatile(from.add(index).read_volatile()));
+        let pair =
+            |index: usize| to.cast::<Pair>().add(index).write_volatile(from.cast::<Pair>().add(index).read_volatile());
+        let odd_one =
+            || (count / 2 * 2..count).for_each(|index| to.add(index).write_volatile(from.add(index).read_volatile()));
         if to.cast_const() <= from {
             (0..count / 2).for_each(pair);
             odd_one();

@@ -235,9 +235,17 @@ impl Lowering<'_> {
             Transfer::Switch(cases) => {
                 let (key, chances) = (self.get(end.args[0]), self.loops.probabilities(self.graph, block));
                 let evenly = chances.len() as f32;
-                let targets: Vec<_> = end.targets.iter().zip(&chances).map(|(&target, chance)| self.machine_block(target, chance * evenly)).collect();
+                let targets: Vec<_> = end
+                    .targets
+                    .iter()
+                    .zip(&chances)
+                    .map(|(&target, chance)| self.machine_block(target, chance * evenly))
+                    .collect();
                 super::switch::lower(&mut self.out, key, cases, &targets, &chances);
-                end.targets.iter().zip(targets).for_each(|(&target, machine)| self.start_with_current_references(target, machine));
+                end.targets
+                    .iter()
+                    .zip(targets)
+                    .for_each(|(&target, machine)| self.start_with_current_references(target, machine));
             }
             Transfer::Try => self.start_with_current_references(end.targets[0], self.out.current()),
             Transfer::Return => {
@@ -294,7 +302,9 @@ impl Lowering<'_> {
             Op::Math(op) => self.math(op, args[0]),
             Op::Foreign(function) => self.foreign_math(function, args),
             Op::Compare(kind) => self.three_way(kind, args[0], args[1]),
-            Op::Test(_) | Op::InstanceOf(_) | Op::CanCast(_) | Op::CanStore | Op::HasClass(_) | Op::SameClass => self.test(value),
+            Op::Test(_) | Op::InstanceOf(_) | Op::CanCast(_) | Op::CanStore | Op::HasClass(_) | Op::SameClass => {
+                self.test(value)
+            }
             Op::Select => {
                 let (test, a, b) = (self.get_test(args[0]), self.get(args[1]), self.get(args[2]));
                 self.out.ins().select(test, a, b)
@@ -305,7 +315,9 @@ impl Lowering<'_> {
             Op::FrameSlot(index, kind) => self.frame_slot(args[0], index, kind),
             Op::Load(location) => self.load(location, args),
             Op::RawLoad { storage, is_volatile } => self.raw_load(storage, is_volatile, args),
-            Op::CompareExchange(storage) | Op::Exchange(storage) | Op::FetchAdd(storage) => self.atomic_update(inst.op, storage, args),
+            Op::CompareExchange(storage) | Op::Exchange(storage) | Op::FetchAdd(storage) => {
+                self.atomic_update(inst.op, storage, args)
+            }
             Op::New(class) => self.new_instance(value, class),
             Op::NewArray(_) | Op::NewArrayLike => self.new_array(value),
             Op::Catch => {
@@ -317,7 +329,10 @@ impl Lowering<'_> {
             Op::RawStore { storage, is_volatile } => return self.raw_store(storage, is_volatile, args),
             Op::CopyElements(storage) => return self.copy_elements(storage, args),
             Op::Publish => return self.publish(),
-            Op::Fence => return drop(self.out.ins().fence()),
+            Op::Fence => {
+                self.out.ins().fence();
+                return;
+            }
             Op::Poll | Op::StackCheck => return self.poll(value),
             Op::Lock => return self.lock(value),
             Op::Unlock => return self.unlock(value),

@@ -2,7 +2,6 @@
 //!
 //! Code calls only through addresses that it loads, so it needs no relocation and no linker.
 
-mod memory;
 mod accesses;
 mod arithmetic;
 mod calls;
@@ -12,6 +11,7 @@ mod emitter;
 mod exits;
 mod leaf_functions;
 mod lower;
+mod memory;
 mod objects;
 mod records;
 mod references;
@@ -59,14 +59,17 @@ impl Function {
         let Lowered { safepoints: drafts, spill_area, exits } = self.lowered;
         let buffer = &assemble(&mut self.context, isa)?.buffer;
         let frame = buffer.frame_layout().ok_or_else(|| CompileError::new("Cranelift gave no frame layout"))?;
-        let from_fp = |area: StackSlot, offset: u32| (frame.stackslots[area].offset + offset) as i32 - frame.frame_to_fp_offset as i32;
+        let from_fp = |area: StackSlot, offset: u32| {
+            (frame.stackslots[area].offset + offset) as i32 - frame.frame_to_fp_offset as i32
+        };
         let locations = buffer.get_srclocs_sorted();
         let draft_at = |location: u32| drafts.get((location ^ SAFEPOINT_MARK) as usize);
         let safepoints = buffer.call_sites().filter_map(|call| {
             let around = locations.get(locations.partition_point(|range| range.end < call.ret_addr))?;
             let draft = draft_at(around.loc.bits()).filter(|_| around.start < call.ret_addr)?;
             let spills = draft.spills.iter().map(|&offset| from_fp(spill_area, offset));
-            let locals = draft.locals.iter().flat_map(|(_, offsets)| offsets).map(|&offset| from_fp(exits.locals_area, offset));
+            let locals =
+                draft.locals.iter().flat_map(|(_, offsets)| offsets).map(|&offset| from_fp(exits.locals_area, offset));
             Some(Safepoint {
                 return_offset: call.ret_addr,
                 position: draft.position.map(|pos| pos.0),
@@ -90,7 +93,10 @@ impl Function {
     }
 }
 
-fn assemble<'c>(context: &'c mut Context, isa: &dyn TargetIsa) -> Result<&'c cranelift_codegen::CompiledCode, CompileError> {
+fn assemble<'c>(
+    context: &'c mut Context,
+    isa: &dyn TargetIsa,
+) -> Result<&'c cranelift_codegen::CompiledCode, CompileError> {
     let compiled = context.compile(isa, &mut ControlPlane::default());
     let code = compiled.map_err(|error| CompileError::new(format!("Cranelift: {:?}", error.inner)))?;
     if !code.buffer.relocs().is_empty() {

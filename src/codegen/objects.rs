@@ -10,7 +10,8 @@ use super::Reason;
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
 use crate::abi::{
-    ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT, RuntimeCall, elements_offset,
+    ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT, RuntimeCall,
+    elements_offset,
 };
 use crate::bytecode::Storage;
 use crate::host::ClassId;
@@ -67,12 +68,19 @@ impl Lowering<'_> {
         let size = self.out.ins().band_imm_s(padded, -i64::from(OBJECT_ALIGNMENT));
         let array = self.allocate(inst, class, Some(length), size);
         let most_young = (ALWAYS_YOUNG_SIZE - elements_offset(element)) / element.size();
-        self.young.extend(graph.as_int(graph[inst].args[0]).filter(|&length| length as u32 <= most_young).map(|_| inst));
+        self.young
+            .extend(graph.as_int(graph[inst].args[0]).filter(|&length| length as u32 <= most_young).map(|_| inst));
         array
     }
 
     /// Takes memory from the thread's buffer, which is zeroed already.
-    fn allocate(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>, size: clif::Value) -> clif::Value {
+    fn allocate(
+        &mut self,
+        inst: Value,
+        class: clif::Value,
+        length: Option<clif::Value>,
+        size: clif::Value,
+    ) -> clif::Value {
         let context = self.out.ins().get_pinned_reg(I64);
         let object = self.out.ins().load(I64, TRUSTED, context, context!(alloc_top) as i32);
         let top = self.out.ins().iadd(object, size);

@@ -139,7 +139,8 @@ impl Lowering<'_> {
     }
 
     pub fn jump_to_join(&mut self, join: &Join, result: Option<clif::Value>) {
-        let reloaded: Vec<_> = join.references.in_registers().map(|(value, _)| self.reference_in_register(value)).collect();
+        let reloaded: Vec<_> =
+            join.references.in_registers().map(|(value, _)| self.reference_in_register(value)).collect();
         self.out.jump(join.block, &[&reloaded, result.as_slice()].concat());
         self.references = join.references.clone();
     }
@@ -178,7 +179,8 @@ impl Lowering<'_> {
             self.out.param(machine, machine_type(self.graph.kind(param)));
         }
         let heat = |arrival: &&Arrival| self.loops.frequency[arrival.from];
-        let hottest = arrivals.iter().max_by(|a, b| heat(a).total_cmp(&heat(b))).expect("a block has a forward predecessor");
+        let hottest =
+            arrivals.iter().max_by(|a, b| heat(a).total_cmp(&heat(b))).expect("a block has a forward predecessor");
         let wanted_in_loop = self.cfg.closes_cycle(block).then(|| self.worth_registers_in_loop(block));
         let mut references = References::default();
         for &value in self.liveness.live_in(block) {
@@ -189,8 +191,12 @@ impl Lowering<'_> {
                 None if is_agreed => usual,
                 None => usual.map(|_| self.out.param(machine, I64)),
             };
-            let was_stored = |arrival: &Arrival| arrival.references.find(value).is_ok_and(|index| arrival.references.0[index].1.is_stored);
-            references.0.push((value, Place { register, is_stored: register.is_none() || arrivals.iter().all(was_stored) }));
+            let was_stored = |arrival: &Arrival| {
+                arrival.references.find(value).is_ok_and(|index| arrival.references.0[index].1.is_stored)
+            };
+            references
+                .0
+                .push((value, Place { register, is_stored: register.is_none() || arrivals.iter().all(was_stored) }));
         }
         self.starts[block] = Some((machine, references));
         for arrival in arrivals {

@@ -5,7 +5,9 @@ use std::mem::offset_of;
 use cranelift_codegen::Context;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
-use cranelift_codegen::ir::{Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value};
+use cranelift_codegen::ir::{
+    Function, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, Type, Value,
+};
 use cranelift_codegen::isa::TargetIsa;
 
 use super::assemble;
@@ -37,7 +39,9 @@ impl Stubs {
             let saved = at.ins().get_pinned_reg(I64);
             at.ins().set_pinned_reg(context);
             let mut values = vec![at.ins().uextend(I64, method)];
-            values.extend(register_types().into_iter().zip(0..).map(|(ty, index)| at.ins().load(ty, TRUSTED, args, 8 * index)));
+            values.extend(
+                register_types().into_iter().zip(0..).map(|(ty, index)| at.ins().load(ty, TRUSTED, args, 8 * index)),
+            );
             let results = call(at, any_method.clone(), entry, &values);
             at.ins().set_pinned_reg(saved);
             let float = at.ins().bitcast(I64, MemFlagsData::new(), results[1]);
@@ -50,13 +54,17 @@ impl Stubs {
             for (&param, index) in params[1..].iter().zip(0..) {
                 at.ins().store(TRUSTED, param, args, 8 * index);
             }
-            let (context, target) = (leave_compiled_code(at), at.ins().iconst(I64, upcalls.call_method as usize as i64));
+            let (context, target) =
+                (leave_compiled_code(at), at.ins().iconst(I64, upcalls.call_method as usize as i64));
             let bits = call(at, signature(native, &[I64; 3], &[I64]), target, &[context, params[0], args])[0];
             vec![bits, at.ins().bitcast(F64, MemFlagsData::new(), bits)]
         })?;
         let runtime_call = stub(isa, runtime_signature(), |at, params| {
-            let (context, target) = (leave_compiled_code(at), at.ins().iconst(I64, upcalls.runtime_call as usize as i64));
-            let result = call(at, signature(native, &[I64, I32, I64, I64, I64], &[I64]), target, &[&[context], params].concat())[0];
+            let (context, target) =
+                (leave_compiled_code(at), at.ins().iconst(I64, upcalls.runtime_call as usize as i64));
+            let result =
+                call(at, signature(native, &[I64, I32, I64, I64, I64], &[I64]), target, &[&[context], params].concat())
+                    [0];
             at.ins().store(TRUSTED, result, context, offset_of!(ThreadContext, result) as i32);
             Vec::new()
         })?;
@@ -69,10 +77,15 @@ fn register_types() -> Vec<Type> {
     [[I64; INT_REGISTER_ARGS].as_slice(), &[F64; FLOAT_REGISTER_ARGS]].concat()
 }
 
-fn stub(isa: &dyn TargetIsa, signature: Signature, body: impl FnOnce(&mut FuncCursor, &[Value]) -> Vec<Value>) -> Result<Vec<u8>, CompileError> {
+fn stub(
+    isa: &dyn TargetIsa,
+    signature: Signature,
+    body: impl FnOnce(&mut FuncCursor, &[Value]) -> Vec<Value>,
+) -> Result<Vec<u8>, CompileError> {
     let mut function = Function::with_name_signature(Default::default(), signature.clone());
     let entry = function.dfg.make_block();
-    let params: Vec<_> = signature.params.iter().map(|param| function.dfg.append_block_param(entry, param.value_type)).collect();
+    let params: Vec<_> =
+        signature.params.iter().map(|param| function.dfg.append_block_param(entry, param.value_type)).collect();
     let mut cursor = FuncCursor::new(&mut function);
     cursor.insert_block(entry);
     let results = body(&mut cursor, &params);

@@ -66,7 +66,8 @@ impl Cfg {
         while std::mem::take(&mut changed) {
             for &block in &self.order[1..] {
                 // Later predecessors come first: they lie deepest, so each step up the tree is taken once.
-                let reached = self.preds(block).iter().rev().filter(|&&pred| pred == entry || self.idom(pred).is_some());
+                let reached =
+                    self.preds(block).iter().rev().filter(|&&pred| pred == entry || self.idom(pred).is_some());
                 let idom = reached.copied().reduce(|a, b| self.common_dominator(a, b));
                 changed |= idom != self.idom(block);
                 self.nodes[block].idom = idom.into();

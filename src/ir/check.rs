@@ -51,7 +51,8 @@ fn check_inst(graph: &Graph, block: Block, value: Value) -> Result<(), &'static 
     if let Some(state) = &inst.state {
         let live: usize = state.frame.chain().iter().map(|frame| frame.live.len()).sum();
         require(live == state.registers.len(), "has a frame state of the wrong size")?;
-        let is_missing = |used| matches!(graph[used].op, Op::Virtual(index) if index as usize >= state.objects.len());
+        let is_missing =
+            |used: Value| matches!(graph[used].op, Op::Virtual(index) if index as usize >= state.objects.len());
         require(!state.values().any(is_missing), "has a frame state that lacks an object")?;
     }
     let kinds: Vec<_> = inst.args.iter().map(|&arg| graph.kind(arg)).collect();

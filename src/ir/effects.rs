@@ -86,9 +86,13 @@ impl Graph<'_> {
             Op::Guard { .. } => Effects { can_deopt: true, ..required },
             Op::Poll => safepoint,
             Op::StackCheck => Effects { can_throw: true, ..safepoint },
-            Op::Load(location) if is_volatile(location) => Effects { reads: Heap::Cell(location), acquires: true, ..required },
+            Op::Load(location) if is_volatile(location) => {
+                Effects { reads: Heap::Cell(location), acquires: true, ..required }
+            }
             Op::Load(location) => Effects { reads: Heap::Cell(location), ..pure },
-            Op::Store(location) => Effects { writes: Heap::Cell(location), releases: is_volatile(location), ..observable },
+            Op::Store(location) => {
+                Effects { writes: Heap::Cell(location), releases: is_volatile(location), ..observable }
+            }
             Op::RawLoad { is_volatile: true, .. } => Effects { reads: Heap::Everything, acquires: true, ..required },
             Op::RawLoad { is_volatile: false, .. } => Effects { reads: Heap::Everything, ..pinned },
             Op::RawStore { is_volatile, .. } => Effects { releases: is_volatile, ..everything },

@@ -196,7 +196,17 @@ impl<'h> Graph<'h> {
     pub fn create(&mut self, op: Op, args: &[Value], pos: Pos) -> Value {
         let ty = self.result_type(op, args);
         let (on_throw, replacement) = (OnThrow::Unwind, None.into());
-        self.insts.push(Inst { op, args: args.into(), ty, state: None, pos, on_throw, is_setup: false, is_fallback: false, replacement })
+        self.insts.push(Inst {
+            op,
+            args: args.into(),
+            ty,
+            state: None,
+            pos,
+            on_throw,
+            is_setup: false,
+            is_fallback: false,
+            replacement,
+        })
     }
 
     /// Makes a copy that is in no block yet.
@@ -329,7 +339,9 @@ impl<'h> Graph<'h> {
             Op::Const(Constant::Float(_)) => Kind::Float,
             Op::Const(Constant::Double(_)) | Op::Foreign(_) => Kind::Double,
             Op::Virtual(_) => Kind::Ref,
-            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind)) | Op::FrameSlot(_, kind) | Op::Unresolved(kind) => kind,
+            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind)) | Op::FrameSlot(_, kind) | Op::Unresolved(kind) => {
+                kind
+            }
             Op::Const(Constant::Int(_))
             | Op::Math(Math::LeadingZeros | Math::TrailingZeros | Math::BitCount)
             | Op::Compare(_)
@@ -354,7 +366,11 @@ impl<'h> Graph<'h> {
             (Op::CanCast(class), true) => Ty::instance_of(class, self.host),
             (Op::HasClass(class), true) => Ty::exactly(class),
             (Op::Test(_), _) if self.as_constant(args[1]) == Some(Constant::Null) => {
-                if outcome { Ty::NULL } else { Ty::from(Kind::Ref).non_null() }
+                if outcome {
+                    Ty::NULL
+                } else {
+                    Ty::from(Kind::Ref).non_null()
+                }
             }
             _ => return None,
         };

@@ -14,7 +14,8 @@ impl Liveness {
         let homes = cfg.homes(graph);
         let mut uses = Vec::new();
         for &block in &cfg.order {
-            let mut note = |used| uses.extend(track(used).filter(|&value| homes[value] != block).map(|value| (value, block)));
+            let mut note =
+                |used| uses.extend(track(used).filter(|&value| homes[value] != block).map(|value| (value, block)));
             graph[block].insts.iter().for_each(|&inst| graph[inst].uses().for_each(&mut note));
             graph[block].end.args.iter().copied().for_each(note);
         }

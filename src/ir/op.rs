@@ -125,7 +125,10 @@ pub enum Op {
     /// `(value)`: the value, under a name that holds only from here on.
     Narrow,
     /// `(test)` or `(test, value)`: deoptimizes unless the test gives `expect`; then as `Narrow`.
-    Guard { expect: bool, reason: Reason },
+    Guard {
+        expect: bool,
+        reason: Reason,
+    },
     /// Holds the frame state for what follows.
     Checkpoint,
     /// Lets other threads stop this one.
@@ -138,9 +141,15 @@ pub enum Op {
     /// The operands of the location, then the value.
     Store(Location),
     /// `(object, offset)`
-    RawLoad { storage: Storage, is_volatile: bool },
+    RawLoad {
+        storage: Storage,
+        is_volatile: bool,
+    },
     /// `(object, offset, value)`
-    RawStore { storage: Storage, is_volatile: bool },
+    RawStore {
+        storage: Storage,
+        is_volatile: bool,
+    },
     /// `(object, offset, expected, new)`
     CompareExchange(Storage),
     /// `(object, offset, new)`
@@ -195,7 +204,12 @@ impl Op {
     pub fn is_test(self) -> bool {
         matches!(
             self,
-            Self::Test(_) | Self::InstanceOf(_) | Self::CanCast(_) | Self::CanStore | Self::HasClass(_) | Self::SameClass
+            Self::Test(_)
+                | Self::InstanceOf(_)
+                | Self::CanCast(_)
+                | Self::CanStore
+                | Self::HasClass(_)
+                | Self::SameClass
         )
     }
 

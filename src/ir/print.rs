@@ -125,7 +125,8 @@ impl Graph<'_> {
         }
         parts.extend(state.throwing.map(|exception| format!("throwing {}", self.value_text(exception))));
         for (index, object) in state.objects.iter().enumerate() {
-            let mut text = format!("#{index}={}({})", self.class_text(object.shape.class), self.list_text(&object.cells));
+            let mut text =
+                format!("#{index}={}({})", self.class_text(object.shape.class), self.list_text(&object.cells));
             if object.locks > 0 {
                 let _ = write!(text, " locked {}", object.locks);
             }
@@ -143,7 +144,8 @@ impl Graph<'_> {
 
     /// A block's name and parameters.
     pub fn header_text(&self, block: Block) -> String {
-        let params: Vec<_> = self[block].params.iter().map(|&param| format!("{param}: {}", self.type_text(self[param].ty))).collect();
+        let params: Vec<_> =
+            self[block].params.iter().map(|&param| format!("{param}: {}", self.type_text(self[param].ty))).collect();
         if params.is_empty() { format!("{block}:") } else { format!("{block}({}):", params.join(", ")) }
     }
 
@@ -155,7 +157,8 @@ impl Graph<'_> {
             Transfer::Jump => format!("jump {}({args})", end.targets[0]),
             Transfer::Branch { .. } => format!("if {args} then {} else {}", end.targets[0], end.targets[1]),
             Transfer::Switch(cases) => {
-                let cases: String = cases.iter().map(|&(key, index)| format!("{key}: {}, ", end.targets[index as usize])).collect();
+                let cases: String =
+                    cases.iter().map(|&(key, index)| format!("{key}: {}, ", end.targets[index as usize])).collect();
                 format!("switch {args} [{cases}default: {}]", end.targets[0])
             }
             Transfer::Try => format!("try {} catch {}", end.targets[0], end.targets[1]),

@@ -37,8 +37,15 @@ impl Shape {
     /// The offset and the storage of each cell.
     pub fn layout(self, host: &dyn Host) -> Vec<(u32, Storage)> {
         match (self.length, Ty::exactly(self.class).element_storage(host)) {
-            (Some(length), Some(element)) => (0..length).map(|index| (elements_offset(element) + index * element.size(), element)).collect(),
-            _ => host.class(self.class).fields.iter().filter_map(|field| Some((field.offset, field.reference.ty.storage()?))).collect(),
+            (Some(length), Some(element)) => {
+                (0..length).map(|index| (elements_offset(element) + index * element.size(), element)).collect()
+            }
+            _ => host
+                .class(self.class)
+                .fields
+                .iter()
+                .filter_map(|field| Some((field.offset, field.reference.ty.storage()?)))
+                .collect(),
         }
     }
 }
@@ -80,7 +87,8 @@ pub struct FrameState {
 
 impl FrameState {
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.unless_real.iter().flatten()));
+        let objects =
+            self.objects.iter().flat_map(|object| object.cells.iter().chain(object.unless_real.iter().flatten()));
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
         self.registers.iter().chain(&self.throwing).chain(objects).chain(pending).copied()
     }

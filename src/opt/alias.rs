@@ -101,7 +101,9 @@ pub fn split_offset(graph: &Graph, int: Value) -> (Option<Value>, i32) {
     let inst = graph.def(int);
     match inst.op {
         Op::Const(Constant::Int(number)) => (None, number),
-        Op::Arith(Arith::Add) if let Some(offset) = graph.as_int(inst.args[1]) => (Some(graph.root(inst.args[0])), offset),
+        Op::Arith(Arith::Add) if let Some(offset) = graph.as_int(inst.args[1]) => {
+            (Some(graph.root(inst.args[0])), offset)
+        }
         _ => (Some(graph.root(int)), 0),
     }
 }
@@ -111,15 +113,20 @@ pub fn is_safe_access(graph: &Graph, location: Location, operands: &[Value]) -> 
     let object = || graph[graph.resolve(operands[0])].ty;
     match location {
         Location::Static(_) => true,
-        Location::Field(field) => object().is_non_null() && object().is_instance_of(graph[field].info.holder, graph.host) == Some(true),
+        Location::Field(field) => {
+            object().is_non_null() && object().is_instance_of(graph[field].info.holder, graph.host) == Some(true)
+        }
         Location::Element(storage) => {
             let (array, index) = (graph.def(operands[0]), graph.resolve(operands[1]));
             let length = match array.op {
                 Op::NewArray(_) => graph.as_int(array.args[0]),
-                Op::Const(Constant::Object(constant)) if object().element_storage(graph.host).is_some() => graph.host.array_length(constant),
+                Op::Const(Constant::Object(constant)) if object().element_storage(graph.host).is_some() => {
+                    graph.host.array_length(constant)
+                }
                 _ => None,
             };
-            let is_checked = graph[index].renames().is_some() || graph.as_int(index).zip(length).is_some_and(|(index, length)| (0..length).contains(&index));
+            let is_checked = graph[index].renames().is_some()
+                || graph.as_int(index).zip(length).is_some_and(|(index, length)| (0..length).contains(&index));
             is_checked && object().is_non_null() && object().element_storage(graph.host) == Some(storage)
         }
     }
@@ -167,7 +174,8 @@ pub fn written_cells(graph: &Graph, inst: Value, writes: Heap) -> Vec<Address> {
                 return Vec::new();
             }
             let class = graph.host.class(method.holder);
-            let constants = class.fields.iter().filter(|field| field.is_constant).filter_map(|field| graph.known_field(field));
+            let constants =
+                class.fields.iter().filter(|field| field.is_constant).filter_map(|field| graph.known_field(field));
             constants.map(|field| Address::new(graph, Location::Field(field), args)).collect()
         }
         _ => Vec::new(),

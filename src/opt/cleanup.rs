@@ -137,7 +137,8 @@ fn skip_empty_merge(graph: &mut Graph, cfg: &Cfg, block: Block) -> bool {
 fn give_loops_one_entry_and_latch(graph: &mut Graph) {
     let cfg = Cfg::new(graph);
     for &header in &cfg.order {
-        let (latches, entries): (Vec<_>, Vec<_>) = cfg.preds(header).iter().partition(|&&pred| cfg.dominates(header, pred));
+        let (latches, entries): (Vec<_>, Vec<_>) =
+            cfg.preds(header).iter().partition(|&&pred| cfg.dominates(header, pred));
         for preds in [&entries, &latches].into_iter().filter(|preds| preds.len() > 1 && !latches.is_empty()) {
             let merge = merge_ahead_of(graph, header);
             preds.iter().for_each(|&pred: &Block| graph[pred].end.targets[0] = merge);
@@ -189,7 +190,8 @@ fn sweep(graph: &mut Graph, cfg: &Cfg) {
                 work.push(inst);
             }
             if effects.is_required || effects.can_deopt {
-                next_is_checkpoint = op == Op::Checkpoint && graph[inst].state.as_ref().is_some_and(|state| state.throwing.is_none());
+                next_is_checkpoint =
+                    op == Op::Checkpoint && graph[inst].state.as_ref().is_some_and(|state| state.throwing.is_none());
             }
         }
     }

@@ -26,7 +26,13 @@ pub struct CountedLoop {
 }
 
 impl CountedLoop {
-    pub fn find(graph: &Graph, cfg: &Cfg, loops: &Loops, homes: &SecondaryMap<Value, Block>, lp: &Loop) -> Option<Self> {
+    pub fn find(
+        graph: &Graph,
+        cfg: &Cfg,
+        loops: &Loops,
+        homes: &SecondaryMap<Value, Block>,
+        lp: &Loop,
+    ) -> Option<Self> {
         let (entry, latch) = loops.entry_and_latch(cfg, lp)?;
         let recognize = |test: Value, stays_if: bool, body: Block, guard: Option<Value>| {
             let (Op::Test(Relation::Less), &[a, b]) = (graph[test].op, &graph[test].args[..]) else { return None };
@@ -42,7 +48,18 @@ impl CountedLoop {
             let is_toward_limit = if is_left == stays_if { step > 0 } else { step < 0 };
             let (start, slack) = (graph[entry].end.args[index], if stays_if { -step.signum() } else { 0 });
             let is_usable = stepped == counter && is_toward_limit && step.abs().max(offset.abs()) <= LARGEST_CONSTANT;
-            is_usable.then_some(Self { entry, latch, counter: counter?, start, step, offset, limit, slack, body, guard })
+            is_usable.then_some(Self {
+                entry,
+                latch,
+                counter: counter?,
+                start,
+                step,
+                offset,
+                limit,
+                slack,
+                body,
+                guard,
+            })
         };
         let certain = || lp.blocks.iter().copied().filter(|&block| cfg.dominates(block, latch));
         let by_branch = certain().filter(|&block| graph[block].end.is_branch()).find_map(|block| {
@@ -51,10 +68,12 @@ impl CountedLoop {
             (first != second).then(|| recognize(end.args[0], first, end.targets[usize::from(second)], None))?
         });
         by_branch.or_else(|| {
-            certain().flat_map(|block| graph[block].insts.iter().map(move |&inst| (block, inst))).find_map(|(block, inst)| {
-                let Op::Guard { expect, .. } = graph[inst].op else { return None };
-                recognize(graph[inst].args[0], expect, block, Some(inst))
-            })
+            certain().flat_map(|block| graph[block].insts.iter().map(move |&inst| (block, inst))).find_map(
+                |(block, inst)| {
+                    let Op::Guard { expect, .. } = graph[inst].op else { return None };
+                    recognize(graph[inst].args[0], expect, block, Some(inst))
+                },
+            )
         })
     }
 }

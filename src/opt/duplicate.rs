@@ -103,7 +103,11 @@ impl Copies {
             let variable = variables.entry(used).or_insert_with(|| {
                 let mut variable = Variable::new(graph[used].ty);
                 let original = homes[used].map(|home| (home, used));
-                self.versions[used].iter().copied().chain(original).for_each(|(block, version)| variable.assign(block, version));
+                self.versions[used]
+                    .iter()
+                    .copied()
+                    .chain(original)
+                    .for_each(|(block, version)| variable.assign(block, version));
                 variable
             });
             variable.read(graph, &cfg, block)

@@ -66,7 +66,9 @@ impl Hoister<'_, '_> {
                             let is_usual = is_certain || (reason == Reason::NullCheck && share >= USUAL_SHARE);
                             is_usual && !graph.never_completes(inst) && may_anticipate(self.unit, inst)
                         }
-                        Op::Load(location) => !graph.effects(inst).acquires && self.is_unchanged(&writes, inst, location),
+                        Op::Load(location) => {
+                            !graph.effects(inst).acquires && self.is_unchanged(&writes, inst, location)
+                        }
                         _ => graph.effects(inst).is_pure() && is_safe_anywhere(graph, inst),
                     };
                 if moves {
@@ -83,7 +85,9 @@ impl Hoister<'_, '_> {
         let address = Address::new(graph, location, &graph[load].args);
         let is_constant = graph.field_at(location).is_some_and(|field| field.is_constant);
         let is_private = address.object.is_some_and(|object| self.aliases.is_private(graph, object));
-        let survives = |&(clobber, _): &(Value, Block)| is_private || (is_constant && !matches!(graph[clobber].op, Op::InitClass(_)));
+        let survives = |&(clobber, _): &(Value, Block)| {
+            is_private || (is_constant && !matches!(graph[clobber].op, Op::InitClass(_)))
+        };
         writes.clobbers.iter().all(survives)
             && writes.to_family(location).iter().all(|&(written, _)| !self.aliases.may_overlap(graph, written, address))
             && is_safe_access(graph, location, &graph[load].args)

@@ -48,7 +48,9 @@ impl Sum {
     }
 
     fn of(graph: &Graph, value: Value) -> Self {
-        graph.as_integer(value).map_or_else(|| Self { terms: vec![(graph.root(value), 1)], constant: 0 }, Self::constant)
+        graph
+            .as_integer(value)
+            .map_or_else(|| Self { terms: vec![(graph.root(value), 1)], constant: 0 }, Self::constant)
     }
 
     fn plus(mut self, other: &Self, times: i64) -> Self {
@@ -113,7 +115,12 @@ impl Predicator<'_> {
             (Arith::Shl, Some(distance)) => Sum::default().plus(&operand(0)?, 1 << (distance & 31)),
             _ => return None,
         };
-        sum.terms.iter().map(|term| term.1).chain([sum.constant]).all(|number| number.abs() <= LARGEST_CONSTANT).then_some(sum)
+        sum.terms
+            .iter()
+            .map(|term| term.1)
+            .chain([sum.constant])
+            .all(|number| number.abs() <= LARGEST_CONSTANT)
+            .then_some(sum)
     }
 
     /// The furthest value of the counter that passes the test. For a loop that runs at all, it is reached.
@@ -133,7 +140,9 @@ impl Predicator<'_> {
     /// `length - 1` is taken apart, since it cannot wrap and often cancels.
     fn start_or_limit(&self, graph: &Graph, value: Value) -> Sum {
         match super::alias::split_offset(graph, value) {
-            (Some(base), offset @ ..0) if Range::of(graph, base).0 >= 0 => Sum::of(graph, base).plus(&Sum::constant(offset.into()), 1),
+            (Some(base), offset @ ..0) if Range::of(graph, base).0 >= 0 => {
+                Sum::of(graph, base).plus(&Sum::constant(offset.into()), 1)
+            }
             _ => Sum::of(graph, value),
         }
     }
@@ -141,10 +150,13 @@ impl Predicator<'_> {
     fn replace_checks(&self, unit: &mut Unit) -> bool {
         let (counted, mut changed) = (&self.counted, false);
         for &block in self.lp.blocks.iter().filter(|&&block| self.cfg.dominates(block, counted.latch)) {
-            let mut is_tested = self.cfg.dominates(counted.body, block) && !(block == counted.body && counted.guard.is_some());
+            let mut is_tested =
+                self.cfg.dominates(counted.body, block) && !(block == counted.body && counted.guard.is_some());
             for inst in unit.graph[block].insts.clone() {
                 is_tested |= counted.guard == Some(inst);
-                if let Some((index, length)) = self.bounds_check(&unit.graph, inst).filter(|_| may_anticipate(unit, inst)) {
+                if let Some((index, length)) =
+                    self.bounds_check(&unit.graph, inst).filter(|_| may_anticipate(unit, inst))
+                {
                     self.replace_check(&mut unit.graph, inst, index, length, is_tested);
                     unit.recorder.fired("predicate.check");
                     changed = true;
@@ -168,7 +180,8 @@ impl Predicator<'_> {
         let last = self.last_passing(graph, &start, pos);
         let beyond = last.clone().plus(&Sum::constant(step), 1);
         let scale = index.terms.iter().find(|term| term.0 == counter).map_or(0, |term| term.1);
-        let index_at = |at: &Sum| index.clone().plus(&Sum { terms: vec![(counter, 1)], constant: 0 }, -scale).plus(at, scale);
+        let index_at =
+            |at: &Sum| index.clone().plus(&Sum { terms: vec![(counter, 1)], constant: 0 }, -scale).plus(at, scale);
         let room_above = |index: &Sum| Sum::of(graph, length).plus(index, -1).plus(&Sum::constant(1), -1);
         // Ahead of the test, a check also runs for the value that fails it, and at least once.
         let (first, end) = (index_at(&start), index_at(if is_tested { &last } else { &beyond }));
@@ -181,7 +194,11 @@ impl Predicator<'_> {
             let edge = i64::from(if direction > 0 { i32::MAX } else { i32::MIN });
             Sum::default().plus(&Sum::constant(edge - offset).plus(value, -1), direction.signum())
         };
-        conditions.extend([fits_int(&beyond, 0, step), fits_int(&beyond, offset, step), fits_int(&start, offset, offset)]);
+        conditions.extend([
+            fits_int(&beyond, 0, step),
+            fits_int(&beyond, offset, step),
+            fits_int(&start, offset, offset),
+        ]);
         conditions.retain(|condition| !condition.is_never_negative(graph));
         for condition in conditions {
             let (value, zero) = (condition.emit(graph, entry, pos), graph.constant(Constant::Long(0)));
@@ -198,12 +215,17 @@ impl Predicator<'_> {
         let (graph, counted) = (&mut unit.graph, &self.counted);
         let (start, limit) = (Range::of(graph, counted.start), Range::of(graph, counted.limit));
         let distance = if counted.step > 0 { limit.1 - start.0 } else { start.1 - limit.0 };
-        let cannot_wrap = [start.0, start.1, limit.0, limit.1].iter().all(|bound| bound.abs() < i64::from(i32::MAX) - 2 * LARGEST_CONSTANT);
+        let cannot_wrap = [start.0, start.1, limit.0, limit.1]
+            .iter()
+            .all(|bound| bound.abs() < i64::from(i32::MAX) - 2 * LARGEST_CONSTANT);
         let is_short = is_within_array || (cannot_wrap && distance <= MOST_UNPOLLED_ITERATIONS);
         let insts: Vec<_> = self.lp.blocks.iter().flat_map(|&block| graph[block].insts.iter().copied()).collect();
         let is_plain = self.lp.blocks[1..].iter().all(|&block| !self.cfg.closes_cycle(block))
-            && insts.iter().all(|&inst| !matches!(graph[inst].op, Op::Call(_) | Op::CopyElements(_) | Op::NewArray(_) | Op::NewArrayLike));
-        let polls: Vec<_> = insts.into_iter().filter(|&inst| is_short && is_plain && graph[inst].op == Op::Poll).collect();
+            && insts.iter().all(|&inst| {
+                !matches!(graph[inst].op, Op::Call(_) | Op::CopyElements(_) | Op::NewArray(_) | Op::NewArrayLike)
+            });
+        let polls: Vec<_> =
+            insts.into_iter().filter(|&inst| is_short && is_plain && graph[inst].op == Op::Poll).collect();
         polls.iter().for_each(|&poll| graph.remove(poll));
         polls.iter().for_each(|_| unit.recorder.fired("predicate.poll"));
         !polls.is_empty()

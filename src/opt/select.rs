@@ -38,11 +38,15 @@ fn is_convertible(graph: &Graph, block: Block) -> bool {
     }
     let is_cheap = |inst: Value| match graph[inst].op {
         Op::Arith(Arith::Div | Arith::Rem) => false,
-        Op::Arith(_) | Op::Math(_) | Op::Test(_) | Op::Select => !graph.kind(inst).is_float() && is_safe_anywhere(graph, inst),
+        Op::Arith(_) | Op::Math(_) | Op::Test(_) | Op::Select => {
+            !graph.kind(inst).is_float() && is_safe_anywhere(graph, inst)
+        }
         _ => false,
     };
-    let speculated: Vec<_> = yes.insts.iter().chain(&no.insts).copied().filter(|&inst| graph[inst].op != Op::Narrow).collect();
-    let picked: Vec<_> = yes.end.args.iter().zip(&no.end.args).filter(|&(&a, &b)| graph.root(a) != graph.root(b)).collect();
+    let speculated: Vec<_> =
+        yes.insts.iter().chain(&no.insts).copied().filter(|&inst| graph[inst].op != Op::Narrow).collect();
+    let picked: Vec<_> =
+        yes.end.args.iter().zip(&no.end.args).filter(|&(&a, &b)| graph.root(a) != graph.root(b)).collect();
     let is_predictable = end.weights.iter().any(|&weight| weight > PREDICTABLE * end.weights.iter().sum::<f32>());
     speculated.len() <= MOST_SPECULATED
         && speculated.iter().all(|&inst| is_cheap(inst))

@@ -61,7 +61,9 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
     let mut budget = MOST_COPIED + 1;
     let can_copy = |&&inst: &&Value| {
         budget -= usize::from(!matches!(graph[inst].op, Op::Checkpoint | Op::Narrow));
-        budget > 0 && graph[inst].on_throw != OnThrow::Catch && !matches!(graph[inst].op, Op::Call(_) | Op::Unresolved(_))
+        budget > 0
+            && graph[inst].on_throw != OnThrow::Catch
+            && !matches!(graph[inst].op, Op::Call(_) | Op::Unresolved(_))
     };
     let copyable = &insts[..insts.iter().take_while(can_copy).count()];
     let views: Vec<_> = cfg.preds(block).iter().map(|&pred| View::new(graph, cfg, block, pred, copyable)).collect();
@@ -77,7 +79,8 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
         }
     }
     // A branch that was never taken has become a guard.
-    let is_branch = |inst: Value| matches!(graph[inst].op, Op::Guard { reason: crate::codegen::Reason::UntakenBranch, .. });
+    let is_branch =
+        |inst: Value| matches!(graph[inst].op, Op::Guard { reason: crate::codegen::Reason::UntakenBranch, .. });
     let guard = copyable.iter().position(|&inst| is_branch(inst))?;
     let deciding = views.iter().filter(|view| view.int(graph[insts[guard]].args[0]).is_some());
     let preds: Vec<_> = deciding.map(|view| (view.pred, None)).collect();
@@ -101,7 +104,8 @@ impl<'a> View<'a> {
                 && graph[above].end.is_branch()
                 && graph[graph[above].end.args[0]].op.is_test()
             {
-                view.constants.insert(graph[above].end.args[0], Constant::Int((graph[above].end.targets[0] == ancestor).into()));
+                view.constants
+                    .insert(graph[above].end.args[0], Constant::Int((graph[above].end.targets[0] == ancestor).into()));
             }
         }
         for &inst in insts {
@@ -146,8 +150,15 @@ impl<'a> View<'a> {
         let graph = self.graph;
         let accesses = insts.iter().filter(|&&inst| matches!(graph[inst].op, Op::Load(_) | Op::Length));
         accesses.filter_map(|&inst| graph[inst].args.first()).any(|&object| {
-            let (seen, index) = (graph.def(self.seen(object)), graph[block].params.iter().position(|&param| param == graph.root(object)));
-            let differs = |index| cfg.inputs(graph, block, index).any(|input| (graph.def(input).op, &graph.def(input).args) != (seen.op, &seen.args) && graph[input].ty != seen.ty);
+            let (seen, index) = (
+                graph.def(self.seen(object)),
+                graph[block].params.iter().position(|&param| param == graph.root(object)),
+            );
+            let differs = |index| {
+                cfg.inputs(graph, block, index).any(|input| {
+                    (graph.def(input).op, &graph.def(input).args) != (seen.op, &seen.args) && graph[input].ty != seen.ty
+                })
+            };
             seen.op.is_allocation() && index.is_some_and(differs)
         })
     }
@@ -173,7 +184,8 @@ fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: 
         }
         graph[pred].end = Terminator::jump(copy, &args, pos);
         copies.copy_block(graph, &mut renaming, block, copy);
-        let mut open = |graph: &mut Graph, index: usize| *opened[index].get_or_insert_with(|| open_target(graph, block, index));
+        let mut open =
+            |graph: &mut Graph, index: usize| *opened[index].get_or_insert_with(|| open_target(graph, block, index));
         if let Some(index) = decided {
             graph[copy].end = Terminator::jump(open(graph, index), &[], pos);
             continue;

@@ -64,7 +64,12 @@ impl<T: Clone> Trie<T> {
     }
 }
 
-fn merge_links<T>(a: &Link<T>, b: &Link<T>, level: u32, combine: &mut impl FnMut(Option<&T>, Option<&T>) -> Option<T>) -> Link<T> {
+fn merge_links<T>(
+    a: &Link<T>,
+    b: &Link<T>,
+    level: u32,
+    combine: &mut impl FnMut(Option<&T>, Option<&T>) -> Option<T>,
+) -> Link<T> {
     if a.as_ref().map(Rc::as_ptr) == b.as_ref().map(Rc::as_ptr) {
         return a.clone();
     }
@@ -73,7 +78,8 @@ fn merge_links<T>(a: &Link<T>, b: &Link<T>, level: u32, combine: &mut impl FnMut
         return combine(a, b).map(|value| Rc::new(Node::Leaf(value)));
     }
     let children: [Link<T>; WIDTH] = std::array::from_fn(|index| {
-        let [a, b] = [a, b].map(|link| if let Some(Node::Branch(children)) = link.as_deref() { &children[index] } else { &None });
+        let [a, b] = [a, b]
+            .map(|link| if let Some(Node::Branch(children)) = link.as_deref() { &children[index] } else { &None });
         merge_links(a, b, level - 1, combine)
     });
     children.iter().any(Option::is_some).then(|| Rc::new(Node::Branch(children)))

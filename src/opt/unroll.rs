@@ -22,7 +22,10 @@ pub fn run(unit: &mut Unit) -> bool {
         let Some((entry, latch)) = loops.entry_and_latch(&cfg, lp) else { continue };
         let insts = || lp.blocks.iter().flat_map(|&block| &graph[block].insts).map(|&inst| &graph[inst]);
         let size = insts().filter(|inst| inst.op != Op::Narrow).count() + lp.blocks.len();
-        let is_light = insts().all(|inst| !matches!(inst.op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_)) && !inst.op.is_allocation());
+        let is_light = insts().all(|inst| {
+            !matches!(inst.op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_))
+                && !inst.op.is_allocation()
+        });
         let is_simple = lp.blocks[1..].iter().all(|&block| !cfg.closes_cycle(block));
         let is_hot = loops.frequency[lp.header] >= FEWEST_ITERATIONS * loops.frequency[entry].max(0.1);
         let factor = (MOST_INSTRUCTIONS / size).min(MOST_COPIES);
@@ -49,7 +52,8 @@ fn unroll(graph: &mut Graph, copies: &mut Copies, lp: &Loop, latch: Block, facto
             }
         }
     }
-    let rounds: Vec<FxHashMap<Block, Block>> = (1..factor).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
+    let rounds: Vec<FxHashMap<Block, Block>> =
+        (1..factor).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
     for round in &rounds {
         let mut renaming = Renaming::default();
         for &block in &blocks {
@@ -59,7 +63,11 @@ fn unroll(graph: &mut Graph, copies: &mut Copies, lp: &Loop, latch: Block, facto
                 copies.define(&mut renaming, copy, original, param);
             }
             copies.copy_block(graph, &mut renaming, block, copy);
-            graph[copy].end.targets.iter_mut().for_each(|target| *target = round.get(target).copied().unwrap_or(*target));
+            graph[copy]
+                .end
+                .targets
+                .iter_mut()
+                .for_each(|target| *target = round.get(target).copied().unwrap_or(*target));
             graph[copy].insts = graph[copy].insts.iter().copied().filter(|&inst| graph[inst].op != Op::Poll).collect();
         }
     }

@@ -22,7 +22,9 @@ fn disassemble(bytes: &[u8], architecture: Architecture) -> Vec<(u32, String)> {
         };
         return Decoder::new(64, bytes, DecoderOptions::NONE).into_iter().map(text).collect();
     }
-    let text = |word: &[u8]| InstDecoder::default().decode(&mut U8Reader::new(word)).map_or("(data)".into(), |inst| inst.to_string());
+    let text = |word: &[u8]| {
+        InstDecoder::default().decode(&mut U8Reader::new(word)).map_or("(data)".into(), |inst| inst.to_string())
+    };
     (0..).step_by(4).zip(bytes.chunks(4).map(text)).collect()
 }
 

@@ -21,7 +21,10 @@ pub struct Culprit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The object is this operand of the instruction, or is reachable from that operand.
-    Escapes { at: Culprit, operand: usize },
+    Escapes {
+        at: Culprit,
+        operand: usize,
+    },
     Returned(Pos),
     Thrown(Pos),
     /// Where control merges, the object shares a variable with something that cannot be virtual.

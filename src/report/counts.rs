@@ -40,7 +40,8 @@ impl Counts {
             if block.insts.last().is_some_and(|&last| matches!(graph[last].op, Op::Fail(_))) {
                 continue;
             }
-            counts.branches += u32::from(matches!(block.end.transfer, Transfer::Branch { is_source: true } | Transfer::Switch(_)));
+            counts.branches +=
+                u32::from(matches!(block.end.transfer, Transfer::Branch { is_source: true } | Transfer::Switch(_)));
             for &inst in &block.insts {
                 *match graph[inst].op {
                     Op::Load(Location::Field(_)) => &mut counts.field_loads,

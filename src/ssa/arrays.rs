@@ -46,7 +46,8 @@ impl Builder<'_, '_> {
             Some(site) if site.classes.len() == 1 && site.other_classes == 0 && !self.graph[object].ty.is_exact => {
                 let class = site.classes[0].0;
                 let has_class = self.emit(Op::HasClass(class), &[object]);
-                let guarded = self.emit(Op::Guard { expect: true, reason: Reason::UnexpectedClass }, &[has_class, object]);
+                let guarded =
+                    self.emit(Op::Guard { expect: true, reason: Reason::UnexpectedClass }, &[has_class, object]);
                 self.graph.sharpen(guarded, Ty::exactly(class));
                 guarded
             }
@@ -78,7 +79,8 @@ impl Builder<'_, '_> {
         while !bytes.is_empty() {
             let size = 1 << offset.trailing_zeros().min(bytes.len().ilog2()).min(3);
             let (storage, (word, rest)) = (integer_of_size(size), bytes.split_at(size));
-            let [at, value] = [Constant::Long(offset.into()), from_bytes(storage, word)].map(|constant| self.graph.constant(constant));
+            let [at, value] = [Constant::Long(offset.into()), from_bytes(storage, word)]
+                .map(|constant| self.graph.constant(constant));
             self.emit(Op::RawStore { storage, is_volatile: false }, &[object, at, value]);
             (offset, bytes) = (offset + size as u32, rest);
         }

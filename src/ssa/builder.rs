@@ -64,7 +64,13 @@ pub struct Builder<'a, 'h> {
 }
 
 impl<'a, 'h> Builder<'a, 'h> {
-    pub fn new(graph: &'a mut Graph<'h>, options: &'a Options, body: &'a Body, caller: Option<Caller>, block: Block) -> Self {
+    pub fn new(
+        graph: &'a mut Graph<'h>,
+        options: &'a Options,
+        body: &'a Body,
+        caller: Option<Caller>,
+        block: Block,
+    ) -> Self {
         Self {
             graph,
             options,
@@ -229,7 +235,12 @@ impl<'a, 'h> Builder<'a, 'h> {
         let caller = outer.map(|outer| outer.frame.clone());
         Box::new(FrameState {
             frame: Rc::new(Frame { method: self.body.id, pc, live: held().map(|(reg, _)| reg).collect(), caller }),
-            registers: outer.iter().flat_map(|outer| &outer.registers).copied().chain(held().map(|(_, value)| value)).collect(),
+            registers: outer
+                .iter()
+                .flat_map(|outer| &outer.registers)
+                .copied()
+                .chain(held().map(|(_, value)| value))
+                .collect(),
             throwing: None,
             objects: outer.map_or_else(Vec::new, |outer| outer.objects.clone()),
             pending: Vec::new(),
@@ -311,7 +322,8 @@ impl<'a, 'h> Builder<'a, 'h> {
             return self.jump(next);
         }
         let mut targets = [self.edge_to(next), self.edge_to(target)];
-        let mut weights = profile.map_or(smallvec![], |(counts, _)| counts.iter().map(|&count| weight(count)).collect());
+        let mut weights =
+            profile.map_or(smallvec![], |(counts, _)| counts.iter().map(|&count| weight(count)).collect());
         if jumps_if {
             targets.reverse();
             <[f32]>::reverse(&mut weights);
@@ -337,7 +349,9 @@ impl<'a, 'h> Builder<'a, 'h> {
         for &(target, count) in &destinations {
             let edge = self.graph.add_block();
             let is_left_out = count == 0 && matches!(profile, Some((_, true)));
-            self.aside(edge, |builder| if is_left_out { builder.deoptimize(Reason::UntakenBranch) } else { builder.jump(target) });
+            self.aside(edge, |builder| {
+                if is_left_out { builder.deoptimize(Reason::UntakenBranch) } else { builder.jump(target) }
+            });
             targets.push(edge);
         }
         self.end(Transfer::Switch(cases.into()), &[key], &targets);

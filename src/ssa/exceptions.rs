@@ -45,7 +45,14 @@ fn append_throwing_checkpoint(graph: &mut Graph, block: Block, state: FrameState
 
 impl Builder<'_, '_> {
     /// Makes sure that `test` gives `expect`, and returns the name that `subject` has from then on.
-    pub fn check(&mut self, test: Value, expect: bool, subject: Value, check: FailedCheck, operands: &[Value]) -> Value {
+    pub fn check(
+        &mut self,
+        test: Value,
+        expect: bool,
+        subject: Value,
+        check: FailedCheck,
+        operands: &[Value],
+    ) -> Value {
         let is_call = matches!(self.body.code.insns[self.pc as usize], Insn::Invoke { .. } | Insn::Throw { .. });
         let failed = if is_call { Failures::CHECK } else { Failures::CHECK | Failures::THREW };
         let checked = if self.options.checks == Checks::Deopt && !self.failures().intersects(failed) {
@@ -58,7 +65,8 @@ impl Builder<'_, '_> {
             self.emit(Op::Guard { expect, reason }, &[test, subject])
         } else {
             let (passed, failed) = (self.graph.add_block(), self.graph.add_block());
-            let (targets, chance) = if expect { ([passed, failed], 1.0 - Terminator::RARE) } else { ([failed, passed], Terminator::RARE) };
+            let (targets, chance) =
+                if expect { ([passed, failed], 1.0 - Terminator::RARE) } else { ([failed, passed], Terminator::RARE) };
             self.graph[self.block].end = Terminator::branch(test, targets, chance, self.pos);
             self.aside(failed, |builder| {
                 builder.emit_throwing(Op::Fail(check), operands, builder.state_before(builder.pc));
@@ -67,7 +75,9 @@ impl Builder<'_, '_> {
             self.block = passed;
             self.emit(Op::Narrow, &[subject])
         };
-        if let Some((_, proven)) = self.graph.implied_type(test, expect).filter(|_| self.graph.kind(subject) == Kind::Ref) {
+        if let Some((_, proven)) =
+            self.graph.implied_type(test, expect).filter(|_| self.graph.kind(subject) == Kind::Ref)
+        {
             self.graph.sharpen(checked, proven);
         }
         checked

@@ -227,7 +227,8 @@ impl Builder<'_, '_> {
     }
 
     fn compare_and_branch(&mut self, condition: Condition, left: Reg, right: Option<Reg>, target: Pc) {
-        let holds_reference = |reg: Reg| self.registers[usize::from(reg)].is_some_and(|value| self.graph.kind(value) == Kind::Ref);
+        let holds_reference =
+            |reg: Reg| self.registers[usize::from(reg)].is_some_and(|value| self.graph.kind(value) == Kind::Ref);
         let kind = if holds_reference(left) || right.is_some_and(holds_reference) { Kind::Ref } else { Kind::Int };
         let a = self.read(left, kind);
         let b = match right {

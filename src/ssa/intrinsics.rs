@@ -73,7 +73,8 @@ impl Builder<'_, '_> {
             self.require(is_array, true, Reason::CastCheck, array)
         });
         if storage == Storage::Reference && self.graph[destination].ty != Ty::exactly(objects) {
-            let fits = [self.emit(Op::SameClass, &[source, destination]), self.emit(Op::HasClass(objects), &[destination])];
+            let fits =
+                [self.emit(Op::SameClass, &[source, destination]), self.emit(Op::HasClass(objects), &[destination])];
             let fits = self.emit(Op::Arith(Arith::Or), &fits);
             self.emit(Op::Guard { expect: true, reason: Reason::CastCheck }, &[fits]);
         }

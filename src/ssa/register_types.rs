@@ -96,8 +96,11 @@ impl Solver<'_> {
         for (known, &incoming) in known.iter_mut().zip(incoming).filter(|(known, incoming)| **known != **incoming) {
             let joined = match (*known, incoming) {
                 (a, b) if a.is_wide() != b.is_wide() => Slot::Dead,
-                (Slot::Typed(ty), Slot::Untyped | Slot::UntypedWide) | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty)) => Slot::Typed(ty),
-                (Slot::Typed(a), Slot::Typed(b)) if a.kind == b.kind => Slot::Typed(self.host.map_or(a, |host| a.join(b, host))),
+                (Slot::Typed(ty), Slot::Untyped | Slot::UntypedWide)
+                | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty)) => Slot::Typed(ty),
+                (Slot::Typed(a), Slot::Typed(b)) if a.kind == b.kind => {
+                    Slot::Typed(self.host.map_or(a, |host| a.join(b, host)))
+                }
                 _ => Slot::Dead,
             };
             changed |= std::mem::replace(known, joined) != joined;
@@ -118,7 +121,9 @@ impl Solver<'_> {
             Insn::Const { .. } => Slot::Untyped,
             Insn::ConstWide { .. } => Slot::UntypedWide,
             Insn::InstanceOf { .. } | Insn::ArrayLength { .. } | Insn::Compare { .. } => typed(Kind::Int),
-            Insn::NewInstance { class, .. } | Insn::NewArray { class, .. } | Insn::FilledNewArray { class, .. } => self.declared(class),
+            Insn::NewInstance { class, .. } | Insn::NewArray { class, .. } | Insn::FilledNewArray { class, .. } => {
+                self.declared(class)
+            }
             Insn::CheckCast { object, class } => {
                 let object = &mut slots[usize::from(*object)];
                 if let (Slot::Typed(old), Slot::Typed(cast), Some(host)) = (*object, self.declared(class), self.host) {
@@ -137,7 +142,8 @@ impl Solver<'_> {
             Insn::Invoke { method, .. } => self.declared(&method.proto.result),
             Insn::InvokePolymorphic { proto, .. } => self.declared(&proto.result),
             Insn::InvokeCustom { site, .. } => self.declared(&site.proto.result),
-            Insn::Unary { op: UnaryOp::Neg(ty) | UnaryOp::Not(ty) | UnaryOp::Convert(_, ty), .. } | Insn::Binary { ty, .. } => typed((*ty).into()),
+            Insn::Unary { op: UnaryOp::Neg(ty) | UnaryOp::Not(ty) | UnaryOp::Convert(_, ty), .. }
+            | Insn::Binary { ty, .. } => typed((*ty).into()),
             Insn::Unary { op: UnaryOp::Truncate(_), .. } => typed(Kind::Int),
             _ => typed(Kind::Ref),
         };

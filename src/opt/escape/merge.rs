@@ -83,8 +83,12 @@ impl Round<'_, '_> {
     /// The path with which a block starts.
     pub fn enter(&mut self, block: Block) -> Path {
         let (analysis, mut paths) = (self.analysis, std::mem::take(&mut self.arrivals[block]));
-        let pos = analysis.original[block].insts.first().map_or(analysis.original[block].end.pos, |&first| analysis.original[first].pos);
-        let mut merged = Path { block, tail: block, pos, variables: FxHashMap::default(), objects: FxHashMap::default() };
+        let pos = analysis.original[block]
+            .insts
+            .first()
+            .map_or(analysis.original[block].end.pos, |&first| analysis.original[first].pos);
+        let mut merged =
+            Path { block, tail: block, pos, variables: FxHashMap::default(), objects: FxHashMap::default() };
         match paths.first() {
             None => return merged,
             Some(only) if !analysis.original[only.block].end.is_jump() => {
@@ -100,7 +104,8 @@ impl Round<'_, '_> {
                 break (plan, fits);
             }
         };
-        let columns: Vec<_> = paths.iter_mut().zip(&fits).map(|(path, fit)| self.arguments(&plan, path, block, fit)).collect();
+        let columns: Vec<_> =
+            paths.iter_mut().zip(&fits).map(|(path, fit)| self.arguments(&plan, path, block, fit)).collect();
         let is_header = analysis.cfg.closes_cycle(block);
         self.graph[block].params.clear();
         let (mut rows, mut passed) = (0.., Vec::new());
@@ -127,15 +132,38 @@ impl Round<'_, '_> {
             let mut status = Status::Virtual;
             if planned.is_lazy {
                 let real = Ty::instance_of(planned.layout.shape.class, self.graph.host);
-                status = Status::Lazy { is_virtual: next_value(self, Kind::Int.into(), None), real: next_value(self, real, None) };
+                status = Status::Lazy {
+                    is_virtual: next_value(self, Kind::Int.into(), None),
+                    real: next_value(self, real, None),
+                };
             }
             let cells = planned.cells.iter().zip(&planned.layout.cells).map(|(&slot, cell)| match slot {
                 Slot::Value => Content::Value(next_value(self, cell.ty, None)),
                 Slot::Object(index) => id_of(index),
             });
-            let mut object = Object { layout: planned.layout.clone(), status, cells: cells.collect(), locks: planned.locks, sites: SmallVec::new(), lazy_at: SmallVec::new() };
-            inherit_origins(&mut object, planned, paths.iter().zip(&fits).filter_map(|(path, fit)| Some(&*path.objects[&path.unreal(fit.objects[index]?)?])));
-            self.events.push(if planned.is_lazy { "escape.lazy" } else if is_header { "escape.around-loop" } else { "escape.merged" });
+            let mut object = Object {
+                layout: planned.layout.clone(),
+                status,
+                cells: cells.collect(),
+                locks: planned.locks,
+                sites: SmallVec::new(),
+                lazy_at: SmallVec::new(),
+            };
+            inherit_origins(
+                &mut object,
+                planned,
+                paths
+                    .iter()
+                    .zip(&fits)
+                    .filter_map(|(path, fit)| Some(&*path.objects[&path.unreal(fit.objects[index]?)?])),
+            );
+            self.events.push(if planned.is_lazy {
+                "escape.lazy"
+            } else if is_header {
+                "escape.around-loop"
+            } else {
+                "escape.merged"
+            });
             self.add_object(&mut merged, object);
         }
         for (path, column) in paths.iter().zip(&columns) {
@@ -164,12 +192,17 @@ impl Round<'_, '_> {
     /// What a path has for the variable with this index in a plan.
     fn variable_input(&self, path: &Path, block: Block, index: usize, variable: Value) -> Content {
         let original = self.analysis.original;
-        self.content(path, if index < original[block].params.len() { original[path.block].end.args[index] } else { variable })
+        self.content(
+            path,
+            if index < original[block].params.len() { original[path.block].end.args[index] } else { variable },
+        )
     }
 
     fn plan(&self, block: Block, paths: &[Path]) -> Plan {
-        let live = self.analysis.liveness.live_in(block).iter().filter(|variable| paths[0].variables.contains_key(variable));
-        let mut planner = Planner { paths, plan: Plan::default(), known: FxHashMap::default(), claimed: FxHashSet::default() };
+        let live =
+            self.analysis.liveness.live_in(block).iter().filter(|variable| paths[0].variables.contains_key(variable));
+        let mut planner =
+            Planner { paths, plan: Plan::default(), known: FxHashMap::default(), claimed: FxHashSet::default() };
         for (index, &variable) in self.analysis.original[block].params.iter().chain(live).enumerate() {
             let mut slot = Slot::Value;
             if self.analysis.candidates.contains(variable) {
@@ -184,25 +217,48 @@ impl Round<'_, '_> {
 
     /// Whether the reference of a lazy object may be what a path has, given the type of its slot.
     fn can_stand_for(&self, path: &Path, input: Input, declared: Ty, layout: &Layout) -> bool {
-        let ty = input.and_then(|content| path.real(content)).map_or(declared, |value| self.graph[value].ty.meet(declared, self.graph.host));
-        layout.shape.length.is_none() && (ty.is_null() || ty.is_instance_of(layout.shape.class, self.graph.host) == Some(true))
+        let ty = input
+            .and_then(|content| path.real(content))
+            .map_or(declared, |value| self.graph[value].ty.meet(declared, self.graph.host));
+        layout.shape.length.is_none()
+            && (ty.is_null() || ty.is_instance_of(layout.shape.class, self.graph.host) == Some(true))
     }
 
-    fn plan_slot(&self, planner: &mut Planner, route: Route, inputs: Vec<Input>, declared: Ty, is_below_lazy: bool) -> Slot {
+    fn plan_slot(
+        &self,
+        planner: &mut Planner,
+        route: Route,
+        inputs: Vec<Input>,
+        declared: Ty,
+        is_below_lazy: bool,
+    ) -> Slot {
         if let Some(&index) = planner.known.get(&inputs).filter(|_| inputs.iter().all(Option::is_some)) {
             let shared = &planner.plan.objects[index];
-            let is_forbidden = matches!(self.hints.get(&route), Some(Hint::Real)) || (is_below_lazy && (shared.is_open || !shared.is_lazy));
+            let is_forbidden = matches!(self.hints.get(&route), Some(Hint::Real))
+                || (is_below_lazy && (shared.is_open || !shared.is_lazy));
             return if is_forbidden { Slot::Value } else { Slot::Object(index) };
         }
-        let Some(planned) = self.plan_object(planner, route, &inputs, declared, is_below_lazy) else { return Slot::Value };
+        let Some(planned) = self.plan_object(planner, route, &inputs, declared, is_below_lazy) else {
+            return Slot::Value;
+        };
         let (index, paths) = (planner.plan.objects.len(), planner.paths);
-        planner.claimed.extend(paths.iter().zip(&inputs).enumerate().filter_map(|(number, (path, &input))| Some((number, path.unreal(input?)?))));
+        planner.claimed.extend(
+            paths
+                .iter()
+                .zip(&inputs)
+                .enumerate()
+                .filter_map(|(number, (path, &input))| Some((number, path.unreal(input?)?))),
+        );
         planner.known.insert(inputs.clone(), index);
         planner.plan.objects.push(planned.clone());
         for (cell, layout) in planned.layout.cells.iter().enumerate() {
             let mut slot = Slot::Value;
             if layout.ty.kind == Kind::Ref && (layout.is_constant || !planned.is_lazy) {
-                let inputs = paths.iter().zip(&inputs).map(|(path, &input)| path.cell_input(input, &planned.layout, cell)).collect();
+                let inputs = paths
+                    .iter()
+                    .zip(&inputs)
+                    .map(|(path, &input)| path.cell_input(input, &planned.layout, cell))
+                    .collect();
                 slot = self.plan_slot(planner, planned.route.through(cell), inputs, layout.ty, planned.is_lazy);
             }
             planner.plan.objects[index].cells.push(slot);
@@ -212,14 +268,22 @@ impl Round<'_, '_> {
     }
 
     /// The object that can stand for all the inputs, if there is one and it is worth having.
-    fn plan_object(&self, planner: &Planner, route: Route, inputs: &[Input], declared: Ty, is_below_lazy: bool) -> Option<Planned> {
+    fn plan_object(
+        &self,
+        planner: &Planner,
+        route: Route,
+        inputs: &[Input],
+        declared: Ty,
+        is_below_lazy: bool,
+    ) -> Option<Planned> {
         let (hint, frequency) = (self.hints.get(&route), &self.analysis.frequency);
         let gives_up = self.hints.is_last_resort() && self.analysis.cfg.closes_cycle(route.block);
         if gives_up || route.cells.len() > MOST_DEPTH || matches!(hint, Some(Hint::Real)) {
             return None;
         }
         let unreal = |(path, input): (&'_ Path, &Input)| path.unreal((*input)?);
-        let first = planner.paths.iter().zip(inputs).find_map(|(path, input)| Some(&path.objects[&unreal((path, input))?]));
+        let first =
+            planner.paths.iter().zip(inputs).find_map(|(path, input)| Some(&path.objects[&unreal((path, input))?]));
         let (layout, locks) = match (first, hint) {
             (Some(first), _) => (first.layout.clone(), first.locks),
             (None, Some(Hint::Lazy(layout))) => (layout.clone(), 0),
@@ -230,7 +294,10 @@ impl Round<'_, '_> {
             runs += frequency[path.block];
             if let Some(id) = unreal((path, input)) {
                 let object = &path.objects[&id];
-                if object.layout.shape != layout.shape || object.locks != locks || planner.claimed.contains(&(number, id)) {
+                if object.layout.shape != layout.shape
+                    || object.locks != locks
+                    || planner.claimed.contains(&(number, id))
+                {
                     return None;
                 }
                 is_lazy |= object.status != Status::Virtual;
@@ -242,14 +309,25 @@ impl Round<'_, '_> {
         }
         let is_worthwhile = hint.is_some() || virtual_runs >= LEAST_VIRTUAL_SHARE * runs;
         let is_possible = !is_lazy || (locks == 0 && layout.shape.length.is_none());
-        (is_worthwhile && is_possible).then(|| Planned { route, layout, is_lazy, locks, cells: Vec::new(), is_open: true })
+        (is_worthwhile && is_possible).then(|| Planned {
+            route,
+            layout,
+            is_lazy,
+            locks,
+            cells: Vec::new(),
+            is_open: true,
+        })
     }
 
     /// Materializes what the plan has no object for. A back edge that cannot fit leaves hints.
     fn fit(&mut self, plan: &Plan, path: &mut Path, block: Block, is_back_edge: bool) -> Fit {
         let mut fit = Fit { objects: vec![None; plan.objects.len()], is_incomplete: false, has_changed: false };
         let (mut is_bound, mut claimed) = (vec![false; plan.objects.len()], FxHashSet::default());
-        let variables = plan.variables.iter().enumerate().filter(|(_, (variable, _))| self.analysis.original.kind(*variable) == Kind::Ref);
+        let variables = plan
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, (variable, _))| self.analysis.original.kind(*variable) == Kind::Ref);
         let start = |(index, &(variable, slot)): (usize, &(Value, Slot))| {
             let route = Route { block, variable, cells: SmallVec::new() };
             (slot, Some(self.variable_input(path, block, index, variable)), self.analysis.original[variable].ty, route)
@@ -273,20 +351,32 @@ impl Round<'_, '_> {
                     surplus.push((id, None));
                     continue;
                 }
-                demands.extend((object.status != Status::Virtual && !planned.is_lazy).then(|| (planned.route.clone(), Hint::Lazy(planned.layout.clone()))));
+                demands.extend(
+                    (object.status != Status::Virtual && !planned.is_lazy)
+                        .then(|| (planned.route.clone(), Hint::Lazy(planned.layout.clone()))),
+                );
             } else if !self.can_stand_for(path, input, declared, &planned.layout) {
                 demands.push((planned.route.clone(), Hint::Real));
             } else if !planned.is_lazy {
                 demands.push((planned.route.clone(), Hint::Lazy(planned.layout.clone())));
             }
-            let cells = planned.cells.iter().zip(&planned.layout.cells).enumerate().filter(|(_, (_, cell))| cell.ty.kind == Kind::Ref);
-            work.extend(cells.rev().map(|(cell, (&slot, layout))| (slot, path.cell_input(input, &planned.layout, cell), layout.ty, planned.route.through(cell))));
+            let cells = planned
+                .cells
+                .iter()
+                .zip(&planned.layout.cells)
+                .enumerate()
+                .filter(|(_, (_, cell))| cell.ty.kind == Kind::Ref);
+            work.extend(cells.rev().map(|(cell, (&slot, layout))| {
+                (slot, path.cell_input(input, &planned.layout, cell), layout.ty, planned.route.through(cell))
+            }));
         }
         fit.has_changed = !surplus.is_empty();
         fit.is_incomplete = !demands.is_empty();
         for (id, route) in surplus {
             let layout = &path.objects[&id].layout;
-            if let Some(route) = route.filter(|route| is_back_edge && layout.shape.length.is_none() && is_worth_suggesting(plan, route, layout)) {
+            if let Some(route) = route.filter(|route| {
+                is_back_edge && layout.shape.length.is_none() && is_worth_suggesting(plan, route, layout)
+            }) {
                 self.hints.suggest_lazy(route, layout.clone());
             }
             self.materialize(path, Content::Object(id), Cause::Merged(path.pos));
@@ -302,7 +392,9 @@ impl Round<'_, '_> {
     fn arguments(&mut self, plan: &Plan, path: &mut Path, block: Block, fit: &Fit) -> Vec<Value> {
         let plain = plan.variables.iter().enumerate().filter(|(_, (_, slot))| *slot == Slot::Value);
         let value_of = |path: &Path, content| path.real(content).expect("fitting has materialized it");
-        let mut args: Vec<_> = plain.map(|(index, &(variable, _))| value_of(path, self.variable_input(path, block, index, variable))).collect();
+        let mut args: Vec<_> = plain
+            .map(|(index, &(variable, _))| value_of(path, self.variable_input(path, block, index, variable)))
+            .collect();
         // An object comes before those that it leads to, so a loaded reference is there in time.
         let mut inputs = fit.objects.clone();
         for (index, planned) in plan.objects.iter().enumerate() {
@@ -317,7 +409,14 @@ impl Round<'_, '_> {
             }
             for (cell, &slot) in planned.cells.iter().enumerate() {
                 let known = path.cell_input(Some(input), &planned.layout, cell);
-                let content = known.unwrap_or_else(|| Content::Value(self.mirror_cell(path, real.expect("only a real object lacks cells"), &planned.layout, cell)));
+                let content = known.unwrap_or_else(|| {
+                    Content::Value(self.mirror_cell(
+                        path,
+                        real.expect("only a real object lacks cells"),
+                        &planned.layout,
+                        cell,
+                    ))
+                });
                 match slot {
                     Slot::Value => args.push(value_of(path, content)),
                     Slot::Object(inner) => drop(inputs[inner].get_or_insert(content)),
@@ -352,8 +451,10 @@ impl Round<'_, '_> {
 
 /// A chain of objects of one class, as in a list, would be allocated all the same.
 fn is_worth_suggesting(plan: &Plan, route: &Route, layout: &Layout) -> bool {
-    let is_owner = |owner: &&Planned| owner.route.variable == route.variable && route.cells.starts_with(&owner.route.cells);
-    route.cells.len() <= MOST_SUGGESTED_DEPTH && plan.objects.iter().filter(is_owner).all(|owner| owner.layout.shape != layout.shape)
+    let is_owner =
+        |owner: &&Planned| owner.route.variable == route.variable && route.cells.starts_with(&owner.route.cells);
+    route.cells.len() <= MOST_SUGGESTED_DEPTH
+        && plan.objects.iter().filter(is_owner).all(|owner| owner.layout.shape != layout.shape)
 }
 
 fn inherit_origins<'a>(object: &mut Object, planned: &Planned, inputs: impl Iterator<Item = &'a Object>) {
@@ -363,7 +464,9 @@ fn inherit_origins<'a>(object: &mut Object, planned: &Planned, inputs: impl Iter
             object.sites.extend((!object.sites.contains(site) && object.sites.len() < MOST_ORIGINS).then_some(*site));
         }
         for route in &input.lazy_at {
-            object.lazy_at.extend((!object.lazy_at.contains(route) && object.lazy_at.len() < MOST_ORIGINS).then(|| route.clone()));
+            object.lazy_at.extend(
+                (!object.lazy_at.contains(route) && object.lazy_at.len() < MOST_ORIGINS).then(|| route.clone()),
+            );
         }
     }
 }

@@ -73,12 +73,23 @@ pub fn run(unit: &mut Unit) -> bool {
     }
     let (original, cfg) = (&unit.graph, Cfg::new(&unit.graph));
     let candidates = find_candidates(original, &cfg, &layouts);
-    let liveness = Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
-    let analysis = Analysis { original, frequency: Loops::new(original, &cfg).frequency, cfg, candidates, liveness, layouts };
+    let liveness =
+        Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
+    let analysis =
+        Analysis { original, frequency: Loops::new(original, &cfg).frequency, cfg, candidates, liveness, layouts };
     let mut hints = Hints::default();
     let (graph, events, causes) = loop {
         let (arrivals, plans, events, causes) = Default::default();
-        let mut round = Round { analysis: &analysis, graph: original.clone(), hints: &mut hints, arrivals, plans, object_count: 0, events, causes };
+        let mut round = Round {
+            analysis: &analysis,
+            graph: original.clone(),
+            hints: &mut hints,
+            arrivals,
+            plans,
+            object_count: 0,
+            events,
+            causes,
+        };
         analysis.cfg.order.iter().for_each(|&block| round.visit_block(block));
         let outcome = (round.graph, round.events, round.causes);
         if hints.finish_round() {
@@ -103,7 +114,10 @@ fn find_candidates(graph: &Graph, cfg: &Cfg, layouts: &Layouts) -> EntitySet<Val
             }
         }
         if let (Transfer::Jump, end) = (&graph[block].end.transfer, &graph[block].end) {
-            end.args.iter().zip(&graph[end.targets[0]].params).for_each(|(&arg, &param)| users[graph.root(arg)].push(param));
+            end.args
+                .iter()
+                .zip(&graph[end.targets[0]].params)
+                .for_each(|(&arg, &param)| users[graph.root(arg)].push(param));
         }
     }
     let mut candidates = EntitySet::new();
@@ -125,7 +139,7 @@ impl Round<'_, '_> {
         if !end.is_jump() {
             let cause = if end.transfer == Transfer::Throw { Cause::Thrown(end.pos) } else { Cause::Returned(end.pos) };
             end.args.iter_mut().for_each(|arg| *arg = self.real_operand(&mut path, *arg, cause));
-            self.graph[path.tail] .end = end;
+            self.graph[path.tail].end = end;
         }
         for &target in &original.end.targets {
             match self.plans[target].take() {

@@ -34,7 +34,12 @@ impl Layouts {
         let insts = cfg.order.iter().flat_map(|&block| &graph[block].insts);
         for inst in insts.copied().filter(|&inst| graph[inst].op.is_allocation()).collect::<Vec<_>>() {
             match shape_of(graph, inst) {
-                Ok(shape) => drop(layouts.insert(inst, Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))))),
+                Ok(shape) => {
+                    drop(layouts.insert(
+                        inst,
+                        Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))),
+                    ))
+                }
                 Err(cause) => refusals.push((graph[inst].pos, cause)),
             }
         }
@@ -67,7 +72,11 @@ fn lay_out(graph: &mut Graph, shape: Shape) -> Layout {
     let host = graph.host;
     let cells = if shape.length.is_some() {
         let element = |(_, storage)| {
-            let ty = if Kind::from(storage) == Kind::Ref { Ty::exactly(shape.class).element(host) } else { Kind::from(storage).into() };
+            let ty = if Kind::from(storage) == Kind::Ref {
+                Ty::exactly(shape.class).element(host)
+            } else {
+                Kind::from(storage).into()
+            };
             CellLayout { location: Location::Element(storage), ty, is_constant: false }
         };
         shape.layout(host).into_iter().map(element).collect()
@@ -75,7 +84,11 @@ fn lay_out(graph: &mut Graph, shape: Shape) -> Layout {
         let class = host.class(shape.class);
         let field = |info| {
             let field = graph.field_id(info);
-            CellLayout { location: Location::Field(field), ty: graph[field].ty, is_constant: graph[field].info.is_constant }
+            CellLayout {
+                location: Location::Field(field),
+                ty: graph[field].ty,
+                is_constant: graph[field].info.is_constant,
+            }
         };
         class.fields.iter().map(field).collect()
     };
@@ -98,7 +111,10 @@ pub enum Status {
     /// Virtual if the int is not 0; else the reference stands for it, and is null or an instance of its
     /// class. Its constant cells are right in both cases, and hold only values and lazy or real objects.
     /// Its other cells hold only values. It is an instance, and is not locked.
-    Lazy { is_virtual: Value, real: Value },
+    Lazy {
+        is_virtual: Value,
+        real: Value,
+    },
     /// In the heap. Its constant cells are still right, unless it has no cells any more.
     Real(Value),
 }

@@ -42,11 +42,16 @@ impl Round<'_, '_> {
             return;
         }
         let written = written_cells(original, inst, original.effects(inst).writes);
-        let is_written = |cell: &super::objects::CellLayout| cell.is_constant && written.iter().any(|address| address.location == cell.location);
+        let is_written = |cell: &super::objects::CellLayout| {
+            cell.is_constant && written.iter().any(|address| address.location == cell.location)
+        };
         if !written.iter().any(|address| original.field_at(address.location).is_some_and(|field| field.is_constant)) {
             return;
         }
-        let copies = path.objects.iter().filter(|(_, object)| object.status != Status::Virtual && object.layout.cells.iter().any(is_written));
+        let copies = path
+            .objects
+            .iter()
+            .filter(|(_, object)| object.status != Status::Virtual && object.layout.cells.iter().any(is_written));
         let mut copies: Vec<_> = copies.map(|(&id, _)| id).collect();
         copies.sort_unstable();
         for id in copies {
@@ -59,8 +64,16 @@ impl Round<'_, '_> {
     fn absorb(&mut self, path: &mut Path, inst: Value) -> Option<()> {
         let original = &self.analysis.original[inst];
         if let Some(layout) = self.analysis.layouts.of(inst) {
-            let cells = layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect();
-            let object = Object { layout: layout.clone(), status: Status::Virtual, cells, locks: 0, sites: smallvec![original.pos], lazy_at: smallvec![] };
+            let cells =
+                layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect();
+            let object = Object {
+                layout: layout.clone(),
+                status: Status::Virtual,
+                cells,
+                locks: 0,
+                sites: smallvec![original.pos],
+                lazy_at: smallvec![],
+            };
             let id = self.add_object(path, object);
             path.variables.insert(inst, Content::Object(id));
             self.events.push("escape.virtual");
@@ -88,11 +101,14 @@ impl Round<'_, '_> {
             Op::Load(location) => self.load(path, id, location, args)?,
             Op::Store(location) => return self.store(path, inst, id, location),
             Op::Length => Content::Value(self.graph.int(shape.length? as i32)),
-            Op::InstanceOf(class) | Op::CanCast(class) => self.test_class(path, id, original.op, host.is_subtype(shape.class, class)),
+            Op::InstanceOf(class) | Op::CanCast(class) => {
+                self.test_class(path, id, original.op, host.is_subtype(shape.class, class))
+            }
             Op::HasClass(class) => self.test_class(path, id, original.op, class == shape.class),
             Op::Publish if is_virtual => return Some(()),
             Op::Lock | Op::Unlock if is_virtual => {
-                path.object_mut(id).locks = object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;
+                path.object_mut(id).locks =
+                    object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;
                 self.events.push("escape.lock");
                 return Some(());
             }
@@ -113,7 +129,8 @@ impl Round<'_, '_> {
     /// `None` unless one side is virtual or lazy.
     fn compare(&mut self, path: &Path, a: Content, b: Content) -> Option<Value> {
         path.unreal(a).or(path.unreal(b))?;
-        let is_surely_virtual = |content| path.unreal(content).is_some_and(|id| path.objects[&id].status == Status::Virtual);
+        let is_surely_virtual =
+            |content| path.unreal(content).is_some_and(|id| path.objects[&id].status == Status::Virtual);
         if a == b || is_surely_virtual(a) || is_surely_virtual(b) {
             return Some(self.graph.int((a == b).into()));
         }
@@ -130,7 +147,13 @@ impl Round<'_, '_> {
     }
 
     /// Runs `access` on the reference of a lazy object, if that stands for it. Its checks have passed.
-    fn if_real(&mut self, path: &mut Path, id: ObjectId, otherwise: Option<Value>, access: impl FnOnce(&mut Self, &Path, Value) -> Option<Value>) -> Option<Value> {
+    fn if_real(
+        &mut self,
+        path: &mut Path,
+        id: ObjectId,
+        otherwise: Option<Value>,
+        access: impl FnOnce(&mut Self, &Path, Value) -> Option<Value>,
+    ) -> Option<Value> {
         let Status::Lazy { is_virtual, real } = path.objects[&id].status else { return otherwise };
         let is_real = self.is_real(path, is_virtual);
         self.when(path, is_real, otherwise, |round, path| access(round, path, real))
@@ -156,14 +179,22 @@ impl Round<'_, '_> {
             _ => object.layout.cells.iter().position(|cell| cell.location == location)?,
         };
         // A volatile access orders the accesses to other objects too, unless no one else can see it.
-        let is_ordered = object.status != Status::Virtual && self.graph.field_at(location).is_some_and(|field| field.is_volatile);
+        let is_ordered =
+            object.status != Status::Virtual && self.graph.field_at(location).is_some_and(|field| field.is_volatile);
         object.layout.cells.get(index).filter(|cell| cell.location == location && !is_ordered).map(|_| index)
     }
 
     /// For a small array of numbers: each element, and the test of whether an index names it.
-    fn selectable(&mut self, path: &Path, object: &Object, location: Location, index: Option<&Value>) -> Option<Vec<(Value, Value)>> {
+    fn selectable(
+        &mut self,
+        path: &Path,
+        object: &Object,
+        location: Location,
+        index: Option<&Value>,
+    ) -> Option<Vec<(Value, Value)>> {
         let is_number = |cell: &super::objects::CellLayout| cell.location == location && cell.ty.kind != Kind::Ref;
-        let is_small = (1..=MOST_SELECTED_ELEMENTS).contains(&object.cells.len()) && object.layout.cells.iter().all(is_number);
+        let is_small =
+            (1..=MOST_SELECTED_ELEMENTS).contains(&object.cells.len()) && object.layout.cells.iter().all(is_number);
         let index = self.graph.root(*index.filter(|_| is_small && matches!(location, Location::Element(_)))?);
         let element = |(&cell, number)| {
             let number = self.graph.int(number);
@@ -193,13 +224,16 @@ impl Round<'_, '_> {
 
     fn store(&mut self, path: &mut Path, store: Value, id: ObjectId, location: Location) -> Option<()> {
         let (object, operands) = (path.objects[&id].clone(), &self.analysis.original[store].args);
-        let (storage, mut content) = (self.graph.storage(location), self.content(path, operands[location.operand_count()]));
+        let (storage, mut content) =
+            (self.graph.storage(location), self.content(path, operands[location.operand_count()]));
         if let (Content::Value(value), true) = (content, storage.size() < 4) {
             content = Content::Value(self.emit(path, Op::Math(Math::Truncate(storage)), &[value]));
         }
         let Some(index) = self.cell_index(&object, location, operands) else {
             let (elements, value) = (self.selectable(path, &object, location, operands.get(1))?, path.real(content)?);
-            let cells = elements.into_iter().map(|(old, is_named)| Content::Value(self.emit(path, Op::Select, &[is_named, value, old])));
+            let cells = elements
+                .into_iter()
+                .map(|(old, is_named)| Content::Value(self.emit(path, Op::Select, &[is_named, value, old])));
             path.object_mut(id).cells = cells.collect();
             return Some(());
         };

@@ -62,7 +62,13 @@ impl Round<'_, '_> {
     }
 
     /// Runs `then` only if the test holds. Gives its value, or `otherwise`.
-    pub fn when(&mut self, path: &mut Path, test: Value, otherwise: Option<Value>, then: impl FnOnce(&mut Self, &Path) -> Option<Value>) -> Option<Value> {
+    pub fn when(
+        &mut self,
+        path: &mut Path,
+        test: Value,
+        otherwise: Option<Value>,
+        then: impl FnOnce(&mut Self, &Path) -> Option<Value>,
+    ) -> Option<Value> {
         let (taken, skipped, join) = (self.graph.add_block(), self.graph.add_block(), self.graph.add_block());
         self.graph[path.tail].end = Terminator::branch(test, [taken, skipped], 0.5, path.pos);
         path.tail = taken;
@@ -78,7 +84,11 @@ impl Round<'_, '_> {
     pub fn real_operand(&mut self, path: &mut Path, operand: Value, cause: Cause) -> Value {
         let value = self.materialize(path, self.content(path, operand), cause);
         let (actual, proven): (Ty, Ty) = (self.graph[value].ty, self.analysis.original[operand].ty);
-        if actual.meet(proven, self.graph.host) == actual { value } else { self.graph.append_narrow(path.tail, value, proven, path.pos) }
+        if actual.meet(proven, self.graph.host) == actual {
+            value
+        } else {
+            self.graph.append_narrow(path.tail, value, proven, path.pos)
+        }
     }
 
     pub fn materialize(&mut self, path: &mut Path, content: Content, cause: Cause) -> Value {
@@ -110,9 +120,14 @@ impl Round<'_, '_> {
 
     fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId, is_virtual: Value, real: Value, cause: Cause) {
         let object = path.objects[&id].clone();
-        object.cells.iter().for_each(|&cell| drop(self.materialize(path, cell, cause)));
+        for &cell in &object.cells {
+            self.materialize(path, cell, cause);
+        }
         let frequency = &self.analysis.frequency;
-        object.lazy_at.iter().for_each(|route| self.hints.count_materialization(route, frequency[path.block] / frequency[route.block]));
+        object
+            .lazy_at
+            .iter()
+            .for_each(|route| self.hints.count_materialization(route, frequency[path.block] / frequency[route.block]));
         let value = self.when(path, is_virtual, Some(real), |round, path| {
             let value = round.allocate(path, id, cause);
             round.fill(path, id, value);
@@ -138,10 +153,17 @@ impl Round<'_, '_> {
             let value = path.real(cell).expect("what an object refers to is materialized with it");
             if self.graph.as_constant(value) != Some(self.graph.kind(value).zero()) {
                 let index = matches!(layout.location, Location::Element(_)).then(|| self.graph.int(index));
-                self.graph.append(path.tail, Op::Store(layout.location), &[&[target], index.as_slice(), &[value]].concat(), self.graph[target].pos);
+                self.graph.append(
+                    path.tail,
+                    Op::Store(layout.location),
+                    &[&[target], index.as_slice(), &[value]].concat(),
+                    self.graph[target].pos,
+                );
             }
         }
-        (0..object.locks).for_each(|_| drop(self.emit(path, Op::Lock, &[target])));
+        for _ in 0..object.locks {
+            self.emit(path, Op::Lock, &[target]);
+        }
         for inst in self.graph[path.tail].insts[first..].to_vec() {
             self.graph[inst].is_setup = true;
         }
@@ -177,7 +199,8 @@ impl Round<'_, '_> {
         while let Some(&id) = queue.get(state.objects.len() - first) {
             let object = &path.objects[&id];
             let cells = object.cells.iter().map(|&cell| value_of(self, &mut queue, cell)).collect();
-            let unless_real = if let Status::Lazy { is_virtual, real } = object.status { Some([is_virtual, real]) } else { None };
+            let unless_real =
+                if let Status::Lazy { is_virtual, real } = object.status { Some([is_virtual, real]) } else { None };
             state.objects.push(VirtualObject { shape: object.layout.shape, cells, locks: object.locks, unless_real });
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::bytecode::{Insn, InvokeKind, Reg};
 use crate::host::{Constant, FieldInfo, Host, MethodId};
-use crate::ir::{Graph, Kind, Location, Op, Value};
+use crate::ir::{FieldId, Graph, Kind, Location, Op, Value};
 use crate::opt::alias::Address;
 
 /// How many constructors deep a summary looks.
@@ -20,9 +20,16 @@ enum Source {
 pub fn summary(graph: &mut Graph, inst: Value) -> Option<Vec<(Address, Value)>> {
     let Op::Call(callee) = graph[inst].op else { return None };
     let (args, mut stores) = (graph[inst].args.clone(), Vec::new());
-    follow(graph.host, callee.method, &(0..args.len()).map(Source::Argument).collect::<Vec<_>>(), &mut stores, MOST_DEPTH)?;
-    let named = stores.into_iter().filter_map(|(field, source)| Some((graph.known_field(&field)?, source))).collect::<Vec<_>>();
-    let store = |(field, source)| {
+    follow(
+        graph.host,
+        callee.method,
+        &(0..args.len()).map(Source::Argument).collect::<Vec<_>>(),
+        &mut stores,
+        MOST_DEPTH,
+    )?;
+    let named =
+        stores.into_iter().filter_map(|(field, source)| Some((graph.known_field(&field)?, source))).collect::<Vec<_>>();
+    let store = |(field, source): (FieldId, Source)| {
         let value = match (source, Kind::from(graph[field].storage)) {
             (Source::Argument(index), _) => args[index],
             (Source::Bits(bits), Kind::Long) => graph.constant(Constant::Long(bits)),
@@ -36,7 +43,13 @@ pub fn summary(graph: &mut Graph, inst: Value) -> Option<Vec<(Address, Value)>> 
     Some(named.into_iter().map(store).collect())
 }
 
-fn follow(host: &dyn Host, method: MethodId, args: &[Source], stores: &mut Vec<(FieldInfo, Source)>, depth: usize) -> Option<()> {
+fn follow(
+    host: &dyn Host,
+    method: MethodId,
+    args: &[Source],
+    stores: &mut Vec<(FieldInfo, Source)>,
+    depth: usize,
+) -> Option<()> {
     let reference = &host.method(method).reference;
     if !reference.is_constructor() || args.first() != Some(&Source::Argument(0)) {
         return None;
@@ -54,12 +67,23 @@ fn follow(host: &dyn Host, method: MethodId, args: &[Source], stores: &mut Vec<(
             Insn::Move { dst, src, .. } => registers[usize::from(dst)] = read(src),
             Insn::Const { dst, bits } => registers[usize::from(dst)] = Some(Source::Bits(bits.into())),
             Insn::ConstWide { dst, bits } => registers[usize::from(dst)] = Some(Source::Bits(bits)),
-            Insn::FieldPut { src, object: Some(object), ref field, .. } if read(object) == Some(Source::Argument(0)) => {
-                stores.push((host.resolve_field(method, field, false, true).filter(|field| !field.is_volatile)?, read(src)?));
+            Insn::FieldPut { src, object: Some(object), ref field, .. }
+                if read(object) == Some(Source::Argument(0)) =>
+            {
+                stores.push((
+                    host.resolve_field(method, field, false, true).filter(|field| !field.is_volatile)?,
+                    read(src)?,
+                ));
             }
             Insn::Invoke { kind: InvokeKind::Direct, method: ref callee, ref args } => {
                 let args: Vec<_> = argument_starts(callee).map(|start| read(args[start])).collect::<Option<_>>()?;
-                follow(host, host.resolve_call(method, InvokeKind::Direct, callee)?.method, &args, stores, depth.checked_sub(1)?)?;
+                follow(
+                    host,
+                    host.resolve_call(method, InvokeKind::Direct, callee)?.method,
+                    &args,
+                    stores,
+                    depth.checked_sub(1)?,
+                )?;
             }
             _ => return None,
         }

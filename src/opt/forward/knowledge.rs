@@ -54,7 +54,8 @@ impl Cells {
         }
         let mut of_object = self.0.iter().filter(|cell| cell.address.object == address.object);
         let default = of_object.clone().find(|cell| cell.is_default())?;
-        let is_untouched = of_object.all(|cell| cell.is_default() || !aliases.may_overlap(graph, cell.address, address));
+        let is_untouched =
+            of_object.all(|cell| cell.is_default() || !aliases.may_overlap(graph, cell.address, address));
         is_untouched.then(|| Cell { address, ..default.clone() })
     }
 
@@ -129,7 +130,11 @@ impl Knowledge {
 
     /// Forgets what a write may change. A single element that is written must be learnt next.
     pub fn forget(&mut self, graph: &Graph, aliases: &Aliases, written: Address) {
-        let is_replaced = |cell: &Cell| written.index.is_some() && cell.address.object == written.object && (cell.is_default() || cell.address == written);
+        let is_replaced = |cell: &Cell| {
+            written.index.is_some()
+                && cell.address.object == written.object
+                && (cell.is_default() || cell.address == written)
+        };
         self.update(part_of(graph, aliases, written), family(written.location), |cells| {
             cells.retain(|cell| is_replaced(cell) || !aliases.may_overlap(graph, cell.address, written));
         });
@@ -144,7 +149,8 @@ impl Knowledge {
         let mut lost = Vec::new();
         for (before, after) in self.cells.iter().zip(&later.cells) {
             before.merge(after, |before, after| {
-                let is_lost = |address: &Address| after.is_none_or(|after| after.0.iter().all(|cell| cell.address != *address));
+                let is_lost =
+                    |address: &Address| after.is_none_or(|after| after.0.iter().all(|cell| cell.address != *address));
                 lost.extend(before?.0.iter().map(|cell| cell.address).filter(is_lost));
                 None
             });
@@ -208,7 +214,9 @@ impl Merger<'_> {
             [Some(Content::Value(a)), Some(Content::Value(b))] if self.graph.root(a) == self.graph.root(b) => {
                 return Some(Content::Value(self.graph.root(a)));
             }
-            _ => self.frequency.filter(|_| !cell.is_default() && cell.address.values().all(|value| self.is_available(value)))?,
+            _ => self
+                .frequency
+                .filter(|_| !cell.is_default() && cell.address.values().all(|value| self.is_available(value)))?,
         };
         let missing = match contents {
             [Some(a), Some(b)] if a.missing().is_none() || b.missing().is_none() => a.missing().or(b.missing()),
@@ -252,7 +260,9 @@ impl Merger<'_> {
                 }
                 if is_stored || kills.is_some() {
                     cell.content = Content::Merged { block: self.block, missing: cell.content.missing() };
-                    return self.frequency.is_some() && !cell.is_default() && kills.is_none_or(|kills| kills < RARE_KILLS);
+                    return self.frequency.is_some()
+                        && !cell.is_default()
+                        && kills.is_none_or(|kills| kills < RARE_KILLS);
                 }
                 true
             });

@@ -83,8 +83,17 @@ fn run(unit: &mut Unit, is_late: bool) -> bool {
 
 impl Forwarder<'_, '_> {
     fn visit_block(&mut self, block: Block) {
-        let merger = Merger { graph: self.graph, cfg: self.cfg, aliases: &self.aliases, homes: &self.homes, frequency: self.frequency.as_ref(), block };
-        let mut known = merger.knowledge_at_start(&self.at_end).unwrap_or_else(|| Knowledge::new(self.graph, self.class_keys.len()));
+        let merger = Merger {
+            graph: self.graph,
+            cfg: self.cfg,
+            aliases: &self.aliases,
+            homes: &self.homes,
+            frequency: self.frequency.as_ref(),
+            block,
+        };
+        let mut known = merger
+            .knowledge_at_start(&self.at_end)
+            .unwrap_or_else(|| Knowledge::new(self.graph, self.class_keys.len()));
         if let &[pred] = self.cfg.preds(block)
             && let Some(&last) = self.graph[pred].insts.last()
             && self.graph[last].on_throw == OnThrow::Catch
@@ -108,7 +117,9 @@ impl Forwarder<'_, '_> {
     fn visit(&mut self, known: &mut Knowledge, block: Block, inst: Value) {
         let effects = self.graph.effects(inst);
         match self.graph[inst].op {
-            Op::Load(_) if effects.acquires => self.recorder.explain(Subject::Load, self.graph[inst].pos, Cause::Volatile),
+            Op::Load(_) if effects.acquires => {
+                self.recorder.explain(Subject::Load, self.graph[inst].pos, Cause::Volatile)
+            }
             Op::Store(_) if effects.releases => return,
             Op::Load(location) => return self.load(known, block, inst, location),
             Op::Store(location) => return self.store(known, inst, location),
@@ -126,7 +137,9 @@ impl Forwarder<'_, '_> {
                 if effects.clobbers_all() {
                     known.forget_mutable();
                 }
-                written_cells(self.graph, inst, effects.writes).into_iter().for_each(|address| known.forget(self.graph, &self.aliases, address));
+                written_cells(self.graph, inst, effects.writes)
+                    .into_iter()
+                    .for_each(|address| known.forget(self.graph, &self.aliases, address));
             }
         }
         self.blame(before, known, inst);
@@ -148,13 +161,21 @@ impl Forwarder<'_, '_> {
         }
         for (address, value) in constructors::summary(self.graph, inst).unwrap_or_default() {
             known.forget(self.graph, &self.aliases, address);
-            known.learn(self.graph, &self.aliases, Cell { address, operands: self.graph[inst].args[..1].into(), content: Content::Value(value) });
+            known.learn(
+                self.graph,
+                &self.aliases,
+                Cell { address, operands: self.graph[inst].args[..1].into(), content: Content::Value(value) },
+            );
         }
     }
 
     fn cell(&self, location: Location, operands: &[Value], value: Value) -> Cell {
         let operands = &operands[..location.operand_count()];
-        Cell { address: Address::new(self.graph, location, operands), operands: operands.into(), content: Content::Value(value) }
+        Cell {
+            address: Address::new(self.graph, location, operands),
+            operands: operands.into(),
+            content: Content::Value(value),
+        }
     }
 
     fn allocate(&mut self, known: &mut Knowledge, object: Value) {
@@ -162,22 +183,36 @@ impl Forwarder<'_, '_> {
         let locations: Vec<_> = match self.graph[object].op {
             Op::New(class) => {
                 let class = host.class(class);
-                class.fields.iter().filter(|field| !field.is_volatile).filter_map(|field| self.graph.known_field(field)).map(Location::Field).collect()
+                class
+                    .fields
+                    .iter()
+                    .filter(|field| !field.is_volatile)
+                    .filter_map(|field| self.graph.known_field(field))
+                    .map(Location::Field)
+                    .collect()
             }
             _ => ty.element_storage(host).map(Location::Element).into_iter().collect(),
         };
         for location in locations {
             let zero = self.graph.constant(Kind::from(self.graph.storage(location)).zero());
             let address = Address { location, object: Some(object), index: None };
-            known.learn(self.graph, &self.aliases, Cell { address, operands: [object][..].into(), content: Content::Value(zero) });
+            known.learn(
+                self.graph,
+                &self.aliases,
+                Cell { address, operands: [object][..].into(), content: Content::Value(zero) },
+            );
         }
     }
 
     fn load(&mut self, known: &mut Knowledge, block: Block, load: Value, location: Location) {
         let (mut cell, pos) = (self.cell(location, &self.graph[load].args, load), self.graph[load].pos);
-        let found = known.find(self.graph, &self.aliases, cell.address).filter(|found| match (found.content, &self.frequency) {
-            (Content::Merged { missing: Some(missing), .. }, Some(frequency)) => missing <= MOST_RELOAD_SHARE * frequency[block],
-            _ => true,
+        let found = known.find(self.graph, &self.aliases, cell.address).filter(|found| {
+            match (found.content, &self.frequency) {
+                (Content::Merged { missing: Some(missing), .. }, Some(frequency)) => {
+                    missing <= MOST_RELOAD_SHARE * frequency[block]
+                }
+                _ => true,
+            }
         });
         if let Some(found) = found {
             let mut value = self.value_of(found);

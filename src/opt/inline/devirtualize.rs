@@ -75,16 +75,21 @@ impl Inliner<'_, '_> {
     /// The classes worth a test, likeliest first, and whether any other may deoptimize.
     fn profiled_cases(&mut self, site: Site, callee: Callee) -> Result<(Vec<Case>, bool), &'static str> {
         let graph = &self.unit.graph;
-        let (host, position, receiver) = (graph.host, graph.position(graph[site.call].pos), graph[graph[site.call].args[0]].ty);
+        let (host, position, receiver) =
+            (graph.host, graph.position(graph[site.call].pos), graph[graph[site.call].args[0]].ty);
         let body = self.unit.bodies.get(host, position.method).map_err(|_| "the target is not known")?;
-        let seen = body.profile.site(position.pc).filter(|seen| !seen.classes.is_empty()).ok_or("the target is not known")?;
+        let seen =
+            body.profile.site(position.pc).filter(|seen| !seen.classes.is_empty()).ok_or("the target is not known")?;
         if site.frequency < COLD {
             return Err("rarely called");
         }
         // The profile is shared with other callers, whose classes may be impossible here.
-        let possible = seen.classes.iter().filter(|(class, _)| receiver.class.is_none_or(|known| host.is_subtype(*class, known)));
+        let possible =
+            seen.classes.iter().filter(|(class, _)| receiver.class.is_none_or(|known| host.is_subtype(*class, known)));
         let total = possible.clone().map(|&(_, count)| count as f32).sum::<f32>() + seen.other_classes as f32;
-        let case = |&(class, count): &(ClassId, u32)| Some(Case { class, share: count as f32 / total.max(1.0), target: host.select(class, callee.method)? });
+        let case = |&(class, count): &(ClassId, u32)| {
+            Some(Case { class, share: count as f32 / total.max(1.0), target: host.select(class, callee.method)? })
+        };
         let mut cases: Vec<_> = possible.clone().filter_map(case).collect();
         cases.sort_by(|a, b| b.share.total_cmp(&a.share));
         let is_all = seen.other_classes == 0 && (1..=2).contains(&cases.len()) && cases.len() == possible.count();
@@ -109,7 +114,8 @@ impl Inliner<'_, '_> {
         let graph = &mut self.unit.graph;
         let (call, pos, first_block) = (site.call, graph[site.call].pos, graph.block_count());
         let catches = graph[call].on_throw == OnThrow::Catch;
-        let after = if catches { &graph[graph[block].end.targets[0]].insts[..] } else { &graph[block].insts[index + 1..] };
+        let after =
+            if catches { &graph[graph[block].end.targets[0]].insts[..] } else { &graph[block].insts[index + 1..] };
         if after.first().is_none_or(|&next| graph[next].op != Op::Checkpoint) {
             return Err("the target is not known");
         }
@@ -154,7 +160,8 @@ impl Inliner<'_, '_> {
 fn append_class_guard(graph: &mut Graph, block: Block, call: Value, class: ClassId) -> Value {
     let (receiver, pos) = (graph[call].args[0], graph[call].pos);
     let test = graph.append(block, Op::HasClass(class), &[receiver], pos);
-    let guarded = graph.append(block, Op::Guard { expect: true, reason: Reason::UnexpectedClass }, &[test, receiver], pos);
+    let guarded =
+        graph.append(block, Op::Guard { expect: true, reason: Reason::UnexpectedClass }, &[test, receiver], pos);
     graph.sharpen(guarded, Ty::exactly(class));
     guarded
 }

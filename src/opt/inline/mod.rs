@@ -65,7 +65,9 @@ impl Inliner<'_, '_> {
             _ if self.unit.options.inlining != Inlining::All => Err("inlining of virtual calls is switched off"),
             _ => self.devirtualize(site, callee),
         };
-        outcome.inspect_err(|refusal| self.unit.recorder.explain(Subject::Call, pos, Cause::NotInlined(refusal))).is_ok()
+        outcome
+            .inspect_err(|refusal| self.unit.recorder.explain(Subject::Call, pos, Cause::NotInlined(refusal)))
+            .is_ok()
     }
 
     fn place_of(&self, call: Value) -> (Block, usize) {

@@ -39,7 +39,10 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
-        let is_profiled = graph.host.profile(graph.method).is_some_and(|profile| profile.sites.iter().any(|site| !site.counts.is_empty()) || profile.invocations > 0);
+        let is_profiled = graph
+            .host
+            .profile(graph.method)
+            .is_some_and(|profile| profile.sites.iter().any(|site| !site.counts.is_empty()) || profile.invocations > 0);
         let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
         Self { limits: if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE }, size }
     }
@@ -75,11 +78,15 @@ impl Policy {
         if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
             return Err("recursive");
         }
-        let returns_new = || method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }));
+        let returns_new = || {
+            method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }))
+        };
         let largest = match site.frequency {
             _ if site.is_nested => TINY,
             _ if only_constructors => self.limits.allocating_callee,
-            HOT.. if returns_new() || graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg)) => self.limits.allocating_callee,
+            HOT.. if returns_new() || graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg)) => {
+                self.limits.allocating_callee
+            }
             HOT.. => self.limits.hot_callee,
             _ => self.limits.warm_callee,
         };
@@ -96,5 +103,9 @@ impl Policy {
 /// A phi that is exact and never null is taken for a merge of allocations.
 fn may_be_new(graph: &Graph, value: Value) -> bool {
     let def = graph.def(value);
-    matches!(def.op, Op::New(_)) || (def.op == Op::Phi && def.ty.is_exact && def.ty.is_non_null() && !graph[graph.entry].params.contains(&graph.root(value)))
+    matches!(def.op, Op::New(_))
+        || (def.op == Op::Phi
+            && def.ty.is_exact
+            && def.ty.is_non_null()
+            && !graph[graph.entry].params.contains(&graph.root(value)))
 }

@@ -39,7 +39,11 @@ impl Simplifier<'_, '_> {
     }
 
     fn integer_like(&mut self, other: Value, number: i64) -> Value {
-        self.graph.constant(if self.graph.kind(other) == Kind::Long { Constant::Long(number) } else { Constant::Int(number as i32) })
+        self.graph.constant(if self.graph.kind(other) == Kind::Long {
+            Constant::Long(number)
+        } else {
+            Constant::Int(number as i32)
+        })
     }
 
     fn fold_integers(&mut self, op: Arith, a: Value, b: Value) -> Option<Value> {
@@ -61,8 +65,11 @@ impl Simplifier<'_, '_> {
                 let combined = self.emit(Op::Arith(op), &[inner.args[1], b]);
                 self.emit(Op::Arith(op), &[inner.args[0], combined])
             }
-            (Arith::Div | Arith::Rem, Some(divisor @ 2..)) if divisor.count_ones() == 1 && self.is_within(a, Range(0, i64::MAX)) => {
-                let (op, operand) = if op == Arith::Div { (Arith::Shr, divisor.ilog2().into()) } else { (Arith::And, divisor - 1) };
+            (Arith::Div | Arith::Rem, Some(divisor @ 2..))
+                if divisor.count_ones() == 1 && self.is_within(a, Range(0, i64::MAX)) =>
+            {
+                let (op, operand) =
+                    if op == Arith::Div { (Arith::Shr, divisor.ilog2().into()) } else { (Arith::And, divisor - 1) };
                 let operand = self.integer_like(a, operand);
                 self.emit(Op::Arith(op), &[a, operand])
             }
@@ -90,7 +97,9 @@ impl Simplifier<'_, '_> {
         let inner = self.graph.def(a);
         match (op, inner.op) {
             (Math::Truncate(storage), _) => self.is_within(a, Range::of_storage(storage)).then_some(a),
-            (Math::Reinterpret(_), Op::Math(Math::Reinterpret(_))) | (Math::Neg, Op::Math(Math::Neg)) => Some(inner.args[0]),
+            (Math::Reinterpret(_), Op::Math(Math::Reinterpret(_))) | (Math::Neg, Op::Math(Math::Neg)) => {
+                Some(inner.args[0])
+            }
             (Math::Convert(Kind::Int), Op::Math(Math::Convert(Kind::Long))) => {
                 Some(inner.args[0]).filter(|&original| self.graph.kind(original) == Kind::Int)
             }
@@ -103,7 +112,8 @@ impl Simplifier<'_, '_> {
     fn equivalent_phi(&mut self, reinterpret: Math, phi: Value) -> Option<Value> {
         let cfg = self.cfg;
         let mut near = std::iter::successors(Some(self.block), |&block| cfg.idom(block)).take(8);
-        let (block, index) = near.find_map(|block| Some((block, self.graph[block].params.iter().position(|&param| param == phi)?)))?;
+        let (block, index) =
+            near.find_map(|block| Some((block, self.graph[block].params.iter().position(|&param| param == phi)?)))?;
         let twin_input = |input| super::evaluate(Op::Math(reinterpret), &[self.graph.as_constant(input)?]);
         let inputs: Vec<_> = cfg.inputs(self.graph, block, index).map(twin_input).collect::<Option<_>>()?;
         // The parameters of the entry have no inputs.
@@ -126,7 +136,10 @@ impl Simplifier<'_, '_> {
     /// The test behind a negation, and whether there was one.
     pub(super) fn without_negation(&self, test: Value) -> (Value, bool) {
         let inst = self.graph.def(test);
-        if inst.op == Op::Arith(Arith::Xor) && self.graph.as_int(inst.args[1]) == Some(1) && self.is_within(inst.args[0], Range(0, 1)) {
+        if inst.op == Op::Arith(Arith::Xor)
+            && self.graph.as_int(inst.args[1]) == Some(1)
+            && self.is_within(inst.args[0], Range(0, 1))
+        {
             return (self.graph.root(inst.args[0]), true);
         }
         (self.graph.root(test), false)
@@ -147,7 +160,9 @@ impl Simplifier<'_, '_> {
 
     /// Turns a test of a three-way comparison against zero into a test of its operands.
     fn test_sign(&mut self, sign: Value, relation: Relation, is_positive: bool) -> Option<Value> {
-        let (Op::Compare(kind), &[a, b]) = (self.graph.def(sign).op, &self.graph.def(sign).args[..]) else { return None };
+        let (Op::Compare(kind), &[a, b]) = (self.graph.def(sign).op, &self.graph.def(sign).args[..]) else {
+            return None;
+        };
         let (low, high) = if is_positive { (b, a) } else { (a, b) };
         let holds_for_nan = match kind {
             CompareKind::Long => false,

@@ -95,7 +95,9 @@ impl Range {
             (Arith::Max, _) => Self(a.0.max(b.0), a.1.max(b.1)),
             (Arith::And, _) if a.0 >= 0 && b.0 >= 0 => Self(0, a.1.min(b.1)),
             (Arith::And, _) if a.0 >= 0 || b.0 >= 0 => Self(0, if a.0 >= 0 { a.1 } else { b.1 }),
-            (Arith::Or | Arith::Xor, _) if a.0 >= 0 && b.0 >= 0 => Self(0, (a.1.max(b.1).max(0) as u64 + 1).next_power_of_two() as i64 - 1),
+            (Arith::Or | Arith::Xor, _) if a.0 >= 0 && b.0 >= 0 => {
+                Self(0, (a.1.max(b.1).max(0) as u64 + 1).next_power_of_two() as i64 - 1)
+            }
             (Arith::Rem, _) if b.0 > 0 => Self(if a.0 >= 0 { 0 } else { 1 - b.1 }, b.1 - 1),
             (Arith::Div, _) if a.0 >= 0 && b.0 > 0 => Self(0, a.1 / b.0),
             (Arith::Shr, Some(distance)) => Self(a.0 >> distance, a.1 >> distance),
@@ -145,7 +147,11 @@ impl Facts {
             None => graph.as_integer(operand).map_or(Range::ANY, |number| Range(number, number)),
         });
         // An empty range belongs to code that never runs. Forgetting it keeps the arithmetic in bounds.
-        self.ranges.get(&value).map(|&known| known.intersect(derived)).filter(|range| range.0 <= range.1).unwrap_or(derived)
+        self.ranges
+            .get(&value)
+            .map(|&known| known.intersect(derived))
+            .filter(|range| range.0 <= range.1)
+            .unwrap_or(derived)
     }
 
     pub fn learn(&mut self, graph: &Graph, test: Value, outcome: bool, witness: Option<Value>) {
@@ -203,7 +209,9 @@ impl Facts {
     fn is_derived_below(&self, graph: &Graph, a: Value, limit: Value, limits: Range) -> bool {
         let is_one_less = |value: Value| {
             let inst = graph.def(value);
-            inst.op == Op::Arith(Arith::Add) && graph.root(inst.args[0]) == limit && graph.as_int(inst.args[1]) == Some(-1)
+            inst.op == Op::Arith(Arith::Add)
+                && graph.root(inst.args[0]) == limit
+                && graph.as_int(inst.args[1]) == Some(-1)
         };
         limits.0 > 0
             && match graph[a].op {

@@ -66,7 +66,8 @@ impl Simplifier<'_, '_> {
         let end = &self.graph[pred].end;
         let (test, outcome, pos) = (end.args[0], end.targets[0] == self.block, end.pos);
         self.facts.learn(self.graph, test, outcome, None);
-        if let Some((subject, proven)) = self.graph.implied_type(test, outcome).filter(|(_, proven)| !proven.is_null()) {
+        if let Some((subject, proven)) = self.graph.implied_type(test, outcome).filter(|(_, proven)| !proven.is_null())
+        {
             let narrow = self.graph.create(Op::Narrow, &[subject], pos);
             self.graph.sharpen(narrow, proven);
             self.visit(narrow);
@@ -120,7 +121,8 @@ impl Simplifier<'_, '_> {
 
     fn fold(&mut self, value: Value) -> Option<Value> {
         let (op, args) = (self.graph[value].op, self.graph[value].args.clone());
-        let constants: Option<smallvec::SmallVec<[_; 4]>> = args.iter().map(|&arg| self.graph.as_constant(arg)).collect();
+        let constants: Option<smallvec::SmallVec<[_; 4]>> =
+            args.iter().map(|&arg| self.graph.as_constant(arg)).collect();
         if let Some(constant) = constants.and_then(|constants| evaluate(op, &constants)) {
             return Some(self.graph.constant(constant));
         }

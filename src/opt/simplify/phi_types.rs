@@ -22,7 +22,9 @@ pub fn infer(graph: &mut Graph, cfg: &Cfg) {
     if !cfg.order.iter().any(|&block| cfg.closes_cycle(block)) {
         return;
     }
-    let places = cfg.order[1..].iter().flat_map(|&block| graph[block].params.iter().enumerate().map(move |(index, &phi)| (phi, block, index)));
+    let places = cfg.order[1..]
+        .iter()
+        .flat_map(|&block| graph[block].params.iter().enumerate().map(move |(index, &phi)| (phi, block, index)));
     let phis: Vec<_> = places.filter(|&(phi, ..)| graph.kind(phi) == Kind::Ref).collect();
     // `Some(None)` is a phi that has received nothing yet.
     let mut guesses = SecondaryMap::<Value, Option<Option<Ty>>>::new();

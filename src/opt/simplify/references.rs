@@ -70,18 +70,23 @@ impl Simplifier<'_, '_> {
         if if_object == if_null || ty.is_non_null() {
             return Some(self.graph.int(if_object.into()));
         }
-        let [null, yes, no] = [Constant::Null, Constant::Int(if_null.into()), Constant::Int(if_object.into())].map(|constant| self.graph.constant(constant));
+        let [null, yes, no] = [Constant::Null, Constant::Int(if_null.into()), Constant::Int(if_object.into())]
+            .map(|constant| self.graph.constant(constant));
         let is_null = self.emit(Op::Test(Relation::Equal), &[object, null]);
         Some(self.emit(Op::Select, &[is_null, yes, no]))
     }
 
     fn fold_store_check(&mut self, array: Value, value: Value) -> Option<Value> {
         let stored = self.graph.def(value);
-        let came_from_array = matches!(stored.op, Op::Load(Location::Element(_))) && self.graph.root(stored.args[0]) == self.graph.root(array);
+        let came_from_array = matches!(stored.op, Op::Load(Location::Element(_)))
+            && self.graph.root(stored.args[0]) == self.graph.root(array);
         if came_from_array || self.type_of(value).is_null() {
             return Some(self.graph.int(1));
         }
-        let ClassKind::ReferenceArray(component) = self.graph.host.class(self.type_of(array).exact_class()?).kind else { return None };
+        let ClassKind::ReferenceArray(component) = self.graph.host.class(self.type_of(array).exact_class()?).kind
+        else {
+            return None;
+        };
         Some(self.emit(Op::CanCast(component), &[value]))
     }
 }

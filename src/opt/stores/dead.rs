@@ -79,7 +79,8 @@ impl Walk<'_, '_> {
             cells.clear();
         } else if let Some(state) = &self.graph[inst].state {
             // Stores that are pending already would have to be ordered against new ones.
-            let has_pending = |cell: &Overwritten| state.pending.iter().any(|store| store.location == cell.address.location);
+            let has_pending =
+                |cell: &Overwritten| state.pending.iter().any(|store| store.location == cell.address.location);
             *cells = keep(cells, |cell| {
                 cell.exits.push(inst);
                 cell.exits.len() <= MOST_EXITS && !has_pending(cell)
@@ -92,14 +93,18 @@ impl Walk<'_, '_> {
                 self.forget(cells, read, |_| true);
             }
             (Heap::Family(location), _) => cells.set(family(location), None),
-            (_, Heap::Cell(_)) if effects.releases => self.recorder.explain(Subject::Store, self.graph[inst].pos, Cause::Volatile),
+            (_, Heap::Cell(_)) if effects.releases => {
+                self.recorder.explain(Subject::Store, self.graph[inst].pos, Cause::Volatile)
+            }
             (_, Heap::Cell(location)) => self.store(cells, inst, location),
             _ => {}
         }
         if let Some(before) = before {
             let culprit = Culprit { op: self.graph[inst].op, pos: self.graph[inst].pos };
             before.merge(cells, |before, after| {
-                let lost = before?.iter().filter(|cell| after.is_none_or(|after| after.iter().all(|kept| kept.address != cell.address)));
+                let lost = before?
+                    .iter()
+                    .filter(|cell| after.is_none_or(|after| after.iter().all(|kept| kept.address != cell.address)));
                 self.readers.extend(lost.map(|cell| (cell.address, culprit)));
                 None
             });
@@ -116,7 +121,8 @@ impl Walk<'_, '_> {
     fn store(&mut self, cells: &mut Cells, store: Value, location: Location) {
         let (key, address) = (family(location), Address::new(self.graph, location, &self.graph[store].args));
         if let Some(cell) = cells.get(key).into_iter().flatten().find(|cell| cell.address == address) {
-            let pending = PendingStore { location, operands: self.graph[store].args.clone(), is_due: self.graph.int(1) };
+            let pending =
+                PendingStore { location, operands: self.graph[store].args.clone(), is_due: self.graph.int(1) };
             for &exit in &cell.exits {
                 self.graph[exit].state.as_mut().expect("an exit has a state").pending.insert(0, pending.clone());
             }
@@ -141,7 +147,9 @@ impl Walk<'_, '_> {
         let mut is_read = EntitySet::new();
         for &inst in &insts {
             let loaded = graph[inst].args.first().copied().filter(|_| matches!(graph[inst].op, Op::Load(_)));
-            is_read.extend(graph[inst].state.iter().flat_map(|state| state.values()).chain(loaded).map(|value| graph.root(value)));
+            is_read.extend(
+                graph[inst].state.iter().flat_map(|state| state.values()).chain(loaded).map(|value| graph.root(value)),
+            );
         }
         for inst in insts {
             if let Op::Store(Location::Field(_) | Location::Element(_)) = graph[inst].op

@@ -67,19 +67,31 @@ impl Sinker<'_> {
                 match (effects.reads, effects.writes) {
                     _ if effects.observes_all() || effects.clobbers_all() => return Vec::new(),
                     (Heap::Family(_), _) => return Vec::new(),
-                    (Heap::Cell(location), _) | (_, Heap::Cell(location)) => accesses.push((inst, block, Address::new(graph, location, &graph[inst].args))),
+                    (Heap::Cell(location), _) | (_, Heap::Cell(location)) => {
+                        accesses.push((inst, block, Address::new(graph, location, &graph[inst].args)))
+                    }
                     _ => {}
                 }
             }
         }
         let mut tried = Vec::new();
-        let is_invariant = |address: &Address| address.values().all(|value| !self.loops.contains(lp, self.homes[value]));
-        let stores = accesses.iter().filter(|(inst, _, address)| stored_cell(graph, *inst).is_some() && is_invariant(address));
-        let distinct = stores.filter(|(_, _, address)| !tried.contains(address) && { tried.push(*address); true }).take(4 * MOST_CELLS);
+        let is_invariant =
+            |address: &Address| address.values().all(|value| !self.loops.contains(lp, self.homes[value]));
+        let stores =
+            accesses.iter().filter(|(inst, _, address)| stored_cell(graph, *inst).is_some() && is_invariant(address));
+        let distinct = stores
+            .filter(|(_, _, address)| {
+                !tried.contains(address) && {
+                    tried.push(*address);
+                    true
+                }
+            })
+            .take(4 * MOST_CELLS);
         let sinkable = distinct.filter(|&&(_, _, address)| {
             let touching = || accesses.iter().filter(|(_, _, other)| self.aliases.may_overlap(graph, address, *other));
             let runs: f32 = touching().map(|&(_, block, _)| self.loops.frequency[block]).sum();
-            touching().all(|&(inst, ..)| stored_cell(graph, inst) == Some(address)) && runs >= FEWEST_STORES * self.loops.frequency[entry]
+            touching().all(|&(inst, ..)| stored_cell(graph, inst) == Some(address))
+                && runs >= FEWEST_STORES * self.loops.frequency[entry]
         });
         sinkable.map(|&(store, ..)| store).take(MOST_CELLS).collect()
     }
@@ -108,7 +120,14 @@ impl Sinker<'_> {
     }
 
     /// Removes the stores to one cell, and gives the stores that the exit blocks must start with.
-    fn sink(&self, graph: &mut Graph, lp: &Loop, entry: Block, exits: &[Block], sample: Value) -> Vec<(Block, PendingStore, crate::ir::Pos)> {
+    fn sink(
+        &self,
+        graph: &mut Graph,
+        lp: &Loop,
+        entry: Block,
+        exits: &[Block],
+        sample: Value,
+    ) -> Vec<(Block, PendingStore, crate::ir::Pos)> {
         let (address, pos) = (stored_cell(graph, sample).expect("a candidate is a store"), graph[sample].pos);
         let (location, kind): (Location, Kind) = (address.location, graph.storage(address.location).into());
         let (no, yes) = (graph.int(0), graph.int(1));
@@ -122,8 +141,13 @@ impl Sinker<'_> {
                 is_due.assign(block, yes);
             }
         }
-        let pending = |value: Value, is_due: Value| PendingStore { location, operands: address.values().chain([value]).collect::<Operands>(), is_due };
-        let mut at_start = |graph: &mut Graph, block| pending(value.read(graph, self.cfg, block), is_due.read(graph, self.cfg, block));
+        let pending = |value: Value, is_due: Value| PendingStore {
+            location,
+            operands: address.values().chain([value]).collect::<Operands>(),
+            is_due,
+        };
+        let mut at_start =
+            |graph: &mut Graph, block| pending(value.read(graph, self.cfg, block), is_due.read(graph, self.cfg, block));
         for &block in &lp.blocks {
             let mut current = at_start(graph, block);
             for inst in graph[block].insts.clone() {
