@@ -96,4 +96,8 @@ public final class StringBuilder extends AbstractStringBuilder
 
     @Override
     public int compareTo(StringBuilder other) { return CharSequence.compare(this, other); }
+
+    /** Declared here because javac's string concatenation names the declaring class, which must be public. */
+    @Override
+    public String toString() { return super.toString(); }
 }
