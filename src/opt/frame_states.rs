@@ -29,9 +29,8 @@ pub fn attach(graph: &mut Graph, options: &Options) -> Result<(), CompileError> 
                 Op::StackCheck if is_leaf => graph.remove(inst),
                 Op::Poll | Op::StackCheck if !can_be_invalidated => {}
                 _ if graph[inst].state.is_some() => {
-                    if !can_be_invalidated && !options.debuggable && graph[inst].on_throw != OnThrow::Deopt {
-                        graph[inst].state = None;
-                    }
+                    let is_needed = can_be_invalidated || options.debuggable || graph[inst].on_throw == OnThrow::Deopt;
+                    graph[inst].state.take_if(|_| !is_needed);
                 }
                 _ if effects.can_deopt => {
                     let checkpoint = current.ok_or_else(|| CompileError::new(format!("{inst} has no checkpoint")))?;

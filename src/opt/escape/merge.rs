@@ -146,6 +146,7 @@ impl Round<'_, '_> {
                 status,
                 cells: cells.collect(),
                 locks: planned.locks,
+                is_frozen: is_header,
                 sites: SmallVec::new(),
                 lazy_at: SmallVec::new(),
             };
@@ -232,10 +233,13 @@ impl Round<'_, '_> {
         declared: Ty,
         is_below_lazy: bool,
     ) -> Slot {
-        if let Some(&index) = planner.known.get(&inputs).filter(|_| inputs.iter().all(Option::is_some)) {
+        // Real references may be equal here and differ in the next iteration, at no cost to identity.
+        let is_unreal = |(path, input): (&Path, &Input)| input.is_some_and(|content| path.unreal(content).is_some());
+        let has_identity = inputs.iter().all(Option::is_some) && planner.paths.iter().zip(&inputs).any(is_unreal);
+        if let Some(&index) = planner.known.get(&inputs).filter(|_| has_identity) {
             let shared = &planner.plan.objects[index];
-            let is_forbidden = matches!(self.hints.get(&route), Some(Hint::Real))
-                || (is_below_lazy && (shared.is_open || !shared.is_lazy));
+            let is_forbidden =
+                self.hints.get(&route).is_some() || (is_below_lazy && (shared.is_open || !shared.is_lazy));
             return if is_forbidden { Slot::Value } else { Slot::Object(index) };
         }
         let Some(planned) = self.plan_object(planner, route, &inputs, declared, is_below_lazy) else {
@@ -342,7 +346,10 @@ impl Round<'_, '_> {
             };
             let planned = &plan.objects[index];
             if std::mem::replace(&mut is_bound[index], true) {
-                demands.extend((input.is_none() || fit.objects[index] != input).then_some((route, Hint::Real)));
+                demands.extend(
+                    (input.is_none() || fit.objects[index] != input)
+                        .then(|| (route, Hint::Lazy(planned.layout.clone()))),
+                );
                 continue;
             }
             fit.objects[index] = input;
@@ -460,6 +467,7 @@ fn is_worth_suggesting(plan: &Plan, route: &Route, layout: &Layout) -> bool {
 fn inherit_origins<'a>(object: &mut Object, planned: &Planned, inputs: impl Iterator<Item = &'a Object>) {
     object.lazy_at.extend(planned.is_lazy.then(|| planned.route.clone()));
     for input in inputs {
+        object.is_frozen |= input.is_frozen;
         for site in &input.sites {
             object.sites.extend((!object.sites.contains(site) && object.sites.len() < MOST_ORIGINS).then_some(*site));
         }

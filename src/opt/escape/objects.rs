@@ -125,6 +125,8 @@ pub struct Object {
     pub status: Status,
     pub cells: Vec<Content>,
     pub locks: u32,
+    /// A constructor may have finished with its final fields, which must then be published with it.
+    pub is_frozen: bool,
     /// Where it was allocated; a few of the places, after merges.
     pub sites: SmallVec<[Pos; 2]>,
     /// A few of the merges that have kept it lazy.

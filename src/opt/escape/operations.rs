@@ -71,6 +71,7 @@ impl Round<'_, '_> {
                 status: Status::Virtual,
                 cells,
                 locks: 0,
+                is_frozen: false,
                 sites: smallvec![original.pos],
                 lazy_at: smallvec![],
             };
@@ -105,7 +106,10 @@ impl Round<'_, '_> {
                 self.test_class(path, id, original.op, host.is_subtype(shape.class, class))
             }
             Op::HasClass(class) => self.test_class(path, id, original.op, class == shape.class),
-            Op::Publish if is_virtual => return Some(()),
+            Op::Publish if is_virtual => {
+                path.object_mut(id).is_frozen = true;
+                return Some(());
+            }
             Op::Lock | Op::Unlock if is_virtual => {
                 path.object_mut(id).locks =
                     object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;

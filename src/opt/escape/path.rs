@@ -164,13 +164,12 @@ impl Round<'_, '_> {
         for _ in 0..object.locks {
             self.emit(path, Op::Lock, &[target]);
         }
-        for inst in self.graph[path.tail].insts[first..].to_vec() {
+        for index in first..self.graph[path.tail].insts.len() {
+            let inst = self.graph[path.tail].insts[index];
             self.graph[inst].is_setup = true;
         }
-        // Reflection may make a final field other than constant, so any instance is published.
-        if object.layout.shape.length.is_none() {
-            let publish = self.emit(path, Op::Publish, &[target]);
-            self.graph[publish].is_setup = true;
+        if object.is_frozen && object.layout.shape.length.is_none() {
+            self.emit(path, Op::Publish, &[target]);
         }
     }
 
