@@ -1,0 +1,6 @@
+package java.lang;
+
+/** Never thrown by this VM. */
+public class ThreadDeath extends Error {
+    public ThreadDeath() {}
+}
