@@ -27,7 +27,7 @@ use std::time::{Duration, Instant};
 use dexlift_compiler::abi::Address;
 use parking_lot::Mutex;
 
-use crate::threads::{Monitors, Registry, World};
+use crate::threads::{Monitors, Registry, ThreadHandle, World};
 pub(crate) use generations::{Block, Request};
 use generations::{Generations, Regions};
 pub use layout::{Layout, Strength, Tracking};
@@ -209,6 +209,11 @@ impl Heap {
     /// The bytes that can be in use before the heap has to grow.
     pub fn committed_bytes(&self) -> u64 {
         self.generations.lock().capacity().into()
+    }
+
+    /// The thread with a name.
+    pub fn thread(&self, name: u64) -> Option<ThreadHandle> {
+        self.threads.find(name)
     }
 
     /// Asks every thread that exists now to stop.

@@ -16,7 +16,7 @@ pub(crate) use monitors::Monitors;
 pub use mutator::{Local, Mutator};
 pub(crate) use registry::Registry;
 pub use registry::{MAX_THREADS, World};
-pub use state::ThreadHandle;
+pub use state::{Activity, ThreadHandle};
 
 /// The thread has been asked to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

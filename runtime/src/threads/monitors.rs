@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::locks::LockWord;
 use super::state::ThreadState;
-use super::{NotOwner, Terminated};
+use super::{Activity, NotOwner, Terminated};
 use crate::heap::{Ref, Space, Visitor};
 
 /// So many monitors may be made between two deflations.
@@ -129,12 +129,12 @@ impl Monitor {
     }
 
     fn enter_from_queue(&self, thread: &ThreadState) -> Result<(), Terminated> {
-        thread.is_contending.store(true, SeqCst);
+        thread.set_activity(Activity::Blocked);
         let result = thread.sleep(None, || {
             self.needs_wakeup.store(true, SeqCst);
             self.try_enter(thread.id)
         });
-        thread.is_contending.store(false, SeqCst);
+        thread.set_activity(Activity::Running);
         let mut queues = self.queues.lock();
         withdraw(&mut queues.entering, thread);
         self.needs_wakeup.store(!queues.entering.is_empty(), SeqCst);
@@ -152,7 +152,7 @@ impl Monitor {
         let further_holds = self.further_holds.swap(0, Relaxed);
         self.release();
         // Termination shows again in the attempt to enter.
-        _ = thread.sleep(deadline, || thread.is_notified.load(SeqCst) || thread.is_interrupted.load(SeqCst));
+        _ = thread.wait(deadline, || thread.is_notified.load(SeqCst) || thread.is_interrupted.load(SeqCst));
         let mut queues = self.queues.lock();
         let is_notified = !withdraw(&mut queues.waiting, thread);
         if !is_notified {
@@ -169,7 +169,7 @@ impl Monitor {
         let Queues { entering, waiting } = &mut *self.queues.lock();
         for thread in waiting.drain(..if all { waiting.len() } else { waiting.len().min(1) }) {
             thread.is_notified.store(true, SeqCst);
-            thread.is_contending.store(true, SeqCst);
+            thread.set_activity(Activity::Blocked);
             entering.push_back(thread);
             self.needs_wakeup.store(true, SeqCst);
         }

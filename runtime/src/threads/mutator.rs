@@ -22,6 +22,7 @@ pub struct Mutator {
     is_inside: bool,
     stack_limit: usize,
     seed: u64,
+    name: Option<u64>,
     pub(super) hashes: Random,
     pub(super) schedule: Option<Schedule>,
     pub(super) may_use_reserve: bool,
@@ -74,10 +75,16 @@ impl Mutator {
             is_inside: false,
             stack_limit: 0,
             seed: hash_seed,
+            name: None,
             hashes: Random::new(hash_seed),
             schedule: None,
             may_use_reserve: false,
         })
+    }
+
+    /// Lets [`Heap::thread`] find this thread by a name, for as long as it exists.
+    pub fn set_name(&mut self, name: u64) {
+        self.heap.threads.set_name(&self.state, self.name.replace(name), name);
     }
 
     /// Starts to run, once no collection is under way.
@@ -328,21 +335,20 @@ impl Mutator {
     /// Blocks until the thread is unparked or interrupted, or the time is up.
     pub fn park(&mut self, timeout: Option<Duration>, roots: &mut impl Roots) -> Result<(), Terminated> {
         self.stopped(roots, |_, thread| {
-            thread.sleep(deadline(timeout), || {
-                thread.has_permit.swap(false, SeqCst) || thread.is_interrupted.load(SeqCst)
-            })
+            thread
+                .wait(deadline(timeout), || thread.has_permit.swap(false, SeqCst) || thread.is_interrupted.load(SeqCst))
         })
     }
 
     /// Blocks until the thread is interrupted, or the time is up.
     pub fn sleep(&mut self, time: Duration, roots: &mut impl Roots) -> Result<(), Terminated> {
-        self.stopped(roots, |_, thread| thread.sleep(deadline(Some(time)), || thread.is_interrupted.load(SeqCst)))
+        self.stopped(roots, |_, thread| thread.wait(deadline(Some(time)), || thread.is_interrupted.load(SeqCst)))
     }
 }
 
 impl Drop for Mutator {
     fn drop(&mut self) {
-        self.heap.threads.remove(&self.state);
+        self.heap.threads.remove(&self.state, self.name);
         self.heap.monitors.release_all_of(self.state.id);
     }
 }

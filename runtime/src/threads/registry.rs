@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::locks::MAX_THREAD_ID;
 use super::state::{ThreadHandle, ThreadState};
@@ -22,6 +22,7 @@ struct Threads {
     list: Vec<Arc<ThreadState>>,
     ids: FxHashSet<u32>,
     last_id: u32,
+    named: FxHashMap<u64, Arc<ThreadState>>,
     /// What threads that have gone allocated.
     departed_bytes: u64,
 }
@@ -53,8 +54,9 @@ impl Registry {
     }
 
     /// Removes the calling thread.
-    pub(super) fn remove(&self, thread: &ThreadState) {
+    pub(super) fn remove(&self, thread: &ThreadState, name: Option<u64>) {
         let mut threads = self.threads.lock();
+        name.map(|name| threads.named.remove(&name));
         threads.list.retain(|other| other.id != thread.id);
         threads.ids.remove(&thread.id);
         // SAFETY: the caller is the thread, and a stopped world holds the lock, so it cannot look.
@@ -63,6 +65,16 @@ impl Registry {
             (*thread.private.get()).taken_bytes
         };
         self.one_stopped.notify_one();
+    }
+
+    pub(super) fn set_name(&self, thread: &Arc<ThreadState>, old: Option<u64>, name: u64) {
+        let mut threads = self.threads.lock();
+        old.map(|old| threads.named.remove(&old));
+        threads.named.insert(name, Arc::clone(thread));
+    }
+
+    pub(crate) fn find(&self, name: u64) -> Option<ThreadHandle> {
+        self.threads.lock().named.get(&name).cloned().map(ThreadHandle)
     }
 
     pub(super) fn contains(&self, id: u32) -> bool {
@@ -134,6 +146,12 @@ impl World<'_> {
                 visit(unsafe { frames.as_mut() });
             }
         }
+    }
+
+    /// The roots that a named thread stopped with.
+    pub fn frames_of(&mut self, name: u64) -> Option<&mut dyn Roots> {
+        // SAFETY: as in `visit_frames`.
+        unsafe { Some((*self.threads.named.get(&name)?.private.get()).frames?.as_mut()) }
     }
 
     pub(crate) fn visit_roots(&mut self, visitor: &mut Visitor<'_>) {

@@ -4,7 +4,7 @@ use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 use std::time::Instant;
 
 use dexlift_compiler::abi::{MAX_ARGS, ThreadContext};
@@ -23,6 +23,20 @@ pub(super) struct Private {
     pub(super) taken_bytes: u64,
 }
 
+/// What a thread is doing, as the guest sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Activity {
+    /// None of the others.
+    Running,
+    /// It waits to take a lock.
+    Blocked,
+    /// It is parked, or waits for a notification, with no time limit.
+    Waiting,
+    /// It sleeps, is parked or waits, with a time limit.
+    TimedWaiting,
+}
+
 #[repr(C)]
 pub(super) struct ThreadState {
     /// First, so that its address is the state's. Its fields that are not atomic are as [`Private`].
@@ -33,7 +47,7 @@ pub(super) struct ThreadState {
     pub(super) is_terminated: AtomicBool,
     pub(super) is_interrupted: AtomicBool,
     pub(super) is_notified: AtomicBool,
-    pub(super) is_contending: AtomicBool,
+    pub(super) activity: AtomicU8,
     pub(super) has_permit: AtomicBool,
     /// Something that the thread may be waiting for has changed.
     is_woken: Mutex<bool>,
@@ -71,7 +85,7 @@ impl ThreadState {
             is_terminated: AtomicBool::new(false),
             is_interrupted: AtomicBool::new(false),
             is_notified: AtomicBool::new(false),
-            is_contending: AtomicBool::new(false),
+            activity: AtomicU8::new(Activity::Running as u8),
             has_permit: AtomicBool::new(false),
             is_woken: Mutex::new(false),
             wakeup: Condvar::new(),
@@ -110,6 +124,18 @@ impl ThreadState {
     pub(super) fn wake(&self) {
         *self.is_woken.lock() = true;
         self.wakeup.notify_one();
+    }
+
+    /// As `sleep`, and tells the guest so.
+    pub(super) fn wait(&self, deadline: Option<Instant>, is_ready: impl FnMut() -> bool) -> Result<(), Terminated> {
+        self.set_activity(if deadline.is_some() { Activity::TimedWaiting } else { Activity::Waiting });
+        let result = self.sleep(deadline, is_ready);
+        self.set_activity(Activity::Running);
+        result
+    }
+
+    pub(super) fn set_activity(&self, activity: Activity) {
+        self.activity.store(activity as u8, SeqCst);
     }
 
     /// Sleeps until `is_ready`, which is asked again after each wake, or until the deadline.
@@ -167,9 +193,10 @@ impl ThreadHandle {
         self.0.wake();
     }
 
-    /// Whether the thread is waiting to take a lock.
-    pub fn is_contending(&self) -> bool {
-        self.0.is_contending.load(SeqCst)
+    /// What the thread is doing.
+    pub fn activity(&self) -> Activity {
+        use Activity::*;
+        [Running, Blocked, Waiting, TimedWaiting][usize::from(self.0.activity.load(SeqCst))]
     }
 
     pub(crate) fn request_poll(&self) {

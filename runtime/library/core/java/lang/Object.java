@@ -22,7 +22,7 @@ public class Object {
 
     public final void wait(long millis) throws InterruptedException { wait(millis, 0); }
 
-    public final native void wait(long millis, int nanos) throws InterruptedException;
+    public final void wait(long millis, int nanos) throws InterruptedException { Thread.waitOn(this, millis, nanos); }
 
     protected void finalize() throws Throwable {}
 }

@@ -2,6 +2,7 @@ package java.lang;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.ref.Finalizer;
 import jdk.internal.misc.VM;
 
 /** The program's view of the VM that runs it. */
@@ -33,7 +34,7 @@ public class Runtime {
 
     public native void gc();
 
-    public native void runFinalization();
+    public void runFinalization() { Finalizer.runPending(); }
 
     public void load(String path) { throw Unsupported.library(path); }
 

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import jdk.internal.access.JavaLangAccess;
 import jdk.internal.access.SharedSecrets;
+import jdk.internal.vm.ThreadContainer;
 
 /** Opens {@code java.lang} to the JDK's classes. */
 final class LangAccess implements JavaLangAccess {
@@ -93,6 +94,9 @@ final class LangAccess implements JavaLangAccess {
 
     @Override
     public Thread currentCarrierThread() { return Thread.currentThread(); }
+
+    @Override
+    public void start(Thread thread, ThreadContainer container) { thread.start(container); }
 
     @Override
     public int countNonZeroAscii(String text) {

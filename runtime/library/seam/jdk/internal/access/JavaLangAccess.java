@@ -2,6 +2,8 @@ package jdk.internal.access;
 
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import jdk.internal.core.Threads;
+import jdk.internal.vm.ThreadContainer;
 
 /** What the supported parts of each JDK ask of {@code java.lang}. A call of any other method is a linkage error. */
 public interface JavaLangAccess {
@@ -38,6 +40,14 @@ public interface JavaLangAccess {
     char getUTF16Char(byte[] bytes, int index);
 
     Thread currentCarrierThread();
+
+    void start(Thread thread, ThreadContainer container);
+
+    default void parkVirtualThread() { Threads.park(Threads.FOREVER); }
+
+    default void parkVirtualThread(long nanos) { Threads.park(Math.max(nanos, 0)); }
+
+    default void unparkVirtualThread(Thread thread) { Threads.unpark(thread.threadId()); }
 
     // Release 25
 
