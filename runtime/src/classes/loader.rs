@@ -82,6 +82,17 @@ fn empty_class(name: &Type) -> bytecode::Class {
     }
 }
 
+/// Java cannot declare members that differ only in type, as those of different JDKs do. The core library marks one.
+fn with_overloads(mut def: bytecode::Class) -> bytecode::Class {
+    let fields = def.fields.iter_mut().map(|field| &mut field.name);
+    for name in fields.chain(def.methods.iter_mut().map(|method| &mut method.name)) {
+        if let Some(plain) = name.strip_suffix("$overload") {
+            *name = plain.into();
+        }
+    }
+    def
+}
+
 /// The search for supertypes went too deep. That is the fault of the class where it began, not of those on the way.
 struct TooDeep;
 
@@ -211,7 +222,7 @@ impl Runtime {
         let is_in = |packages: &[&str]| packages.iter().any(|package| path.starts_with(package));
         let core = || {
             let def = classfile::read(path, library::class_file(path)?.into());
-            Some(def.map(|def| (Arc::new(def), Origin::Core)))
+            Some(def.map(|def| (Arc::new(with_overloads(def)), Origin::Core)))
         };
         let jdk = || Some(self.jdk()?.class(name)?.map(|def| (Arc::new(def), Origin::Jdk)));
         let app = || match self.program.class(name).transpose() {

@@ -210,10 +210,16 @@ impl Space {
             self.copy_words(from, to, size);
             self.mark_cards(to, size);
         } else {
-            let (from, to) = (self.mapping.pointer(from, size.into()), self.mapping.pointer(to, size.into()));
-            // SAFETY: both ranges are mapped. A race can only tear numbers.
-            unsafe { from.copy_to(to, size as usize) }
+            self.copy_bytes(from, to, size);
         }
+    }
+
+    /// Copies numbers. The ranges may overlap.
+    #[inline]
+    pub fn copy_bytes(&self, from: Address, to: Address, size: u32) {
+        let (from, to) = (self.mapping.pointer(from, size.into()), self.mapping.pointer(to, size.into()));
+        // SAFETY: both ranges are mapped. A race can only tear numbers.
+        unsafe { from.copy_to(to, size as usize) }
     }
 
     /// Copies all but the header of an object to a fresh one of its class and size.

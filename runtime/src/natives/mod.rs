@@ -4,9 +4,11 @@ mod arrays;
 mod float_text;
 mod math;
 mod object;
+mod raw;
 mod reflect;
 mod seam;
 mod system;
+mod threads;
 mod zip;
 
 pub(crate) use math::pure_math;
@@ -20,10 +22,12 @@ pub(crate) const TABLES: &[&[Native]] = &[
     float_text::NATIVES,
     math::NATIVES,
     object::NATIVES,
+    raw::NATIVES,
     reflect::annotations::NATIVES,
     reflect::classes::NATIVES,
     reflect::members::NATIVES,
     seam::NATIVES,
     system::NATIVES,
+    threads::NATIVES,
     zip::NATIVES,
 ];

@@ -58,7 +58,7 @@ impl Machine {
             spawned: Default::default(),
             next_serial: Default::default(),
         });
-        let main = Idle::new(&vm, 1).ok_or("cannot reserve the main thread's stack")?;
+        let main = Idle::new(&vm, 1, 0).ok_or("cannot reserve the main thread's stack")?;
         Ok(Self { vm, main: Some(main), watchdog: None, at_start: None })
     }
 
@@ -114,9 +114,6 @@ fn start_up(t: &mut Thread<'_>) -> (u64, u64) {
             if let Ok(class) = t.vm.load(&dexlift_compiler::bytecode::Type::new(name)) {
                 t.initialize(class)?;
             }
-        }
-        if crate::library::class_file("java/lang/Thread").is_none() {
-            return Ok(());
         }
         t.call("java/lang/Thread.attach()V", &[]).map(drop)
     };

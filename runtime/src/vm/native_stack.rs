@@ -16,15 +16,15 @@ pub(crate) fn here() -> usize {
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
-/// The lowest stack pointer with which the current thread may enter a method.
-pub(super) fn limit() -> usize {
+/// The lowest stack pointer with which the current thread may enter a method, if it may use so many bytes.
+pub(super) fn limit(bytes: usize) -> usize {
     thread_local! {
         // Finding the first thread's stack reads a file.
         static LOWEST: OnceCell<Option<usize>> = const { OnceCell::new() };
     }
     let lowest = LOWEST.with(|lowest| *lowest.get_or_init(lowest_address)).filter(|&lowest| lowest < here());
     let lowest = lowest.unwrap_or_else(|| here().saturating_sub(2 * HEADROOM));
-    (lowest + HEADROOM).max(here().saturating_sub(GUEST_BYTES))
+    (lowest + HEADROOM).max(here().saturating_sub(bytes))
 }
 
 #[cfg(not(target_vendor = "apple"))]

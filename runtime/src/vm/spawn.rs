@@ -3,31 +3,36 @@
 use std::time::Duration;
 
 use super::thread::Idle;
-use super::{Result, Runtime, Thread, native_stack};
+use super::{Result, Runtime, Thread, Value, native_stack};
 use crate::heap::Ref;
 
+/// A program that asks for a larger stack gets this much.
+const MAX_STACK_BYTES: u64 = 1 << 30;
+
 impl Thread<'_> {
-    /// Runs `Thread.runAndExit` on a new thread, whose `java.lang.Thread` is given. Every thread gets the same
-    /// stacks, which cost only what is used, so the size that the program asks for is a hint that is not taken.
-    pub fn spawn(&mut self, java_thread: Ref, id: u64, _stack_bytes: u64) -> Result<()> {
-        let vm = self.vm;
+    /// Runs `Thread.run` on a new thread, whose `java.lang.Thread` is given. Its stacks cost only what is
+    /// used, so it gets the usual ones unless it asks for more.
+    pub fn spawn(&mut self, java_thread: Ref, id: u64, stack_bytes: u64) -> Result<()> {
+        let (vm, stack_bytes) = (self.vm, stack_bytes.min(MAX_STACK_BYTES).next_multiple_of(1 << 16) as usize);
         let start = || {
-            let (mut idle, java_thread) = (Idle::new(vm, id)?, vm.heap.new_root(java_thread)?);
+            let (mut idle, java_thread) = (Idle::new(vm, id, stack_bytes)?, vm.heap.new_root(java_thread)?);
+            idle.mutator().set_name(id);
             // A stop that came before the thread existed has not reached it.
             if vm.stop.lock().is_some() {
                 idle.mutator().handle().terminate();
             }
-            let shared = vm.this.upgrade()?;
+            let (shared, native_bytes) = (vm.this.upgrade()?, native_stack::GUEST_BYTES.max(stack_bytes));
             let run = move || {
                 let mut t = idle.enter(&shared);
+                t.mutator.set_stack_limit(native_stack::limit(native_bytes));
                 t.mutator.set_current_thread(java_thread.get());
                 drop(java_thread);
                 t.start_deopt_stress();
                 // It reports its own uncaught exceptions, so only termination is left.
-                let _ = t.call("java/lang/Thread.runAndExit()V", &[]);
+                let _ = t.run_to_end();
                 t.leave();
             };
-            let builder = std::thread::Builder::new().stack_size(native_stack::GUEST_BYTES + native_stack::HEADROOM);
+            let builder = std::thread::Builder::new().stack_size(native_bytes + native_stack::HEADROOM);
             builder.name(format!("guest-{id}")).spawn(run).ok()
         };
         let Some(handle) = start() else {
@@ -38,6 +43,15 @@ impl Thread<'_> {
         spawned.retain(|handle| !handle.is_finished());
         spawned.push(handle);
         Ok(())
+    }
+
+    fn run_to_end(&mut self) -> Result<()> {
+        let this = |t: &Self| Value::Ref(t.mutator.current_thread());
+        let uncaught = match self.call("java/lang/Thread.run()V", &[this(self)]) {
+            Ok(_) => Ref::NULL,
+            Err(_) => self.catch()?,
+        };
+        self.call("java/lang/Thread.exit(Ljava/lang/Throwable;)V", &[this(self), Value::Ref(uncaught)]).map(drop)
     }
 }
 

@@ -219,8 +219,11 @@ pub(crate) struct Stack {
 unsafe impl Send for Stack {}
 
 impl Stack {
-    pub fn new(vm: &Runtime) -> std::io::Result<Self> {
-        let mut memory = MmapMut::map_anon(DEPTH_BYTES + RESERVE_BYTES + MARK_BYTES)?;
+    /// `wanted_bytes` is the size of stack that the program asked for, or 0.
+    pub fn new(vm: &Runtime, wanted_bytes: usize) -> std::io::Result<Self> {
+        // A frame here is about twice the size of one on HotSpot, which programs reckon with.
+        let depth = DEPTH_BYTES.max(2 * wanted_bytes);
+        let mut memory = MmapMut::map_anon(depth + RESERVE_BYTES + MARK_BYTES)?;
         let start = NonNull::from(&mut memory[..]).cast::<Header>();
         // SAFETY: the mapping is aligned to a page, and larger than a header.
         unsafe {
@@ -228,7 +231,7 @@ impl Stack {
             start.write(Header { below, end, activation: Activation::Bottom, body: std::ptr::null(), cursor: None });
         }
         let (code, is_debuggable) = (Arc::clone(&vm.jit.code), vm.options.debuggable);
-        Ok(Self { top: Frame(start), limit: start.addr().get() + DEPTH_BYTES, memory, code, is_debuggable })
+        Ok(Self { top: Frame(start), limit: start.addr().get() + depth, memory, code, is_debuggable })
     }
 
     #[inline(always)]
@@ -249,7 +252,7 @@ impl Stack {
 
     /// Lets calls fill the reserve, or no longer. Returns whether they could.
     pub fn use_reserve(&mut self, is_open: bool) -> bool {
-        let closed = self.memory.as_ptr().addr() + DEPTH_BYTES;
+        let closed = self.memory.as_ptr_range().end.addr() - MARK_BYTES - RESERVE_BYTES;
         std::mem::replace(&mut self.limit, closed + if is_open { RESERVE_BYTES } else { 0 }) != closed
     }
 
@@ -310,6 +313,10 @@ impl Stack {
 }
 
 impl Roots for Stack {
+    fn as_any(&mut self) -> Option<&mut dyn std::any::Any> {
+        Some(self)
+    }
+
     fn visit(&mut self, visitor: &mut Visitor<'_>) {
         for frame in self.frames() {
             match frame.activation() {

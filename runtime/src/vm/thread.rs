@@ -32,8 +32,8 @@ pub(super) struct Idle {
 
 impl Idle {
     /// `None` if there are too many threads, or there is no memory for one more.
-    pub fn new(vm: &Runtime, hash_seed: u64) -> Option<Self> {
-        let (mutator, stack) = (Mutator::new(&vm.heap, hash_seed)?, Stack::new(vm).ok()?);
+    pub fn new(vm: &Runtime, hash_seed: u64, stack_bytes: usize) -> Option<Self> {
+        let (mutator, stack) = (Mutator::new(&vm.heap, hash_seed)?, Stack::new(vm, stack_bytes).ok()?);
         // The states of classes leave the highest numbers no room.
         let serial = vm.next_serial.fetch_add(1, Ordering::Relaxed) % (1 << 31);
         Some(Self { mutator, stack, serial, caller: None })
@@ -47,7 +47,7 @@ impl Idle {
     pub fn enter(self, vm: &Runtime) -> Thread<'_> {
         let Self { mut mutator, stack, serial, caller } = self;
         mutator.enter();
-        mutator.set_stack_limit(native_stack::limit());
+        mutator.set_stack_limit(native_stack::limit(native_stack::GUEST_BYTES));
         Thread { vm, mutator, stack, serial, caller, is_out_of_memory: false }
     }
 }
@@ -144,9 +144,6 @@ impl<'vm> Thread<'vm> {
 
     /// Waits for the threads that are no daemons, and runs the shutdown hooks.
     pub fn finish(&mut self) -> Result<()> {
-        if self.mutator.current_thread().is_null() {
-            return Ok(());
-        }
         self.call("java/lang/Thread.awaitOthers()V", &[])?;
         let shutdown = self.vm.loaded(&Type::new("Ljava/lang/Shutdown;"));
         if shutdown.is_some_and(|class| self.vm.is_initialized(class)) {

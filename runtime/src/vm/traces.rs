@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use dexlift_compiler::bytecode::{Pc, Storage};
 use dexlift_compiler::host::MethodId;
 
-use super::{Activation, Native, Result, Thread, Value, natives};
+use super::{Activation, Native, Result, Runtime, Stack, Thread, Value, natives};
 use crate::classes::{Class, Method, Origin};
 use crate::heap::Ref;
 use crate::jit::Locals;
@@ -45,11 +45,17 @@ struct Element {
     line: i32,
 }
 
-impl<'vm> Thread<'vm> {
+impl TraceFrame<'_> {
+    fn words(self) -> [i32; 2] {
+        [self.method.id.0 as i32, self.pc.unwrap_or(NATIVE_PC) as i32]
+    }
+}
+
+impl Stack {
     /// Shows each frame, innermost first. Generated classes have none.
-    fn walk(&self, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
-        self.walk_all(|frame, locals| {
-            if self.vm.class(frame.method.holder).is_generated() {
+    fn walk<'vm>(&self, vm: &'vm Runtime, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
+        self.walk_all(vm, |frame, locals| {
+            if vm.class(frame.method.holder).is_generated() {
                 ControlFlow::Continue(())
             } else {
                 visit(frame, locals)
@@ -57,20 +63,9 @@ impl<'vm> Thread<'vm> {
         });
     }
 
-    /// The class of the innermost frame that `accept` takes. A generated class counts as the one that it acts for.
-    pub fn find_caller(&self, mut accept: impl FnMut(&Class) -> bool) -> Option<&'vm Class> {
-        let mut found = None;
-        self.walk_all(|frame, _| {
-            found = Some(self.vm.acts_for(self.vm.class(frame.method.holder))).filter(|class| accept(class));
-            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        found
-    }
-
-    fn walk_all(&self, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
-        let vm = self.vm;
+    fn walk_all<'vm>(&self, vm: &'vm Runtime, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
         let mut visit = |method, pc, locals: Locals<'_>| visit(TraceFrame { method: vm.method(method), pc }, locals);
-        let _ = self.stack.frames().try_for_each(|frame| match frame.activation() {
+        let _ = self.frames().try_for_each(|frame| match frame.activation() {
             Activation::Interpreted => {
                 let body = frame.body(vm);
                 visit(body.method, Some(body.pc(frame.cursor())), Locals::Interpreted(frame))
@@ -83,10 +78,9 @@ impl<'vm> Thread<'vm> {
         });
     }
 
-    /// At most `limit` frames, innermost first.
-    pub fn frames(&self, limit: usize) -> Vec<TraceFrame<'vm>> {
+    fn trace<'vm>(&self, vm: &'vm Runtime, limit: usize) -> Vec<TraceFrame<'vm>> {
         let mut frames = Vec::new();
-        self.walk(|frame, _| {
+        self.walk(vm, |frame, _| {
             if frames.len() == limit {
                 return ControlFlow::Break(());
             }
@@ -95,12 +89,38 @@ impl<'vm> Thread<'vm> {
         });
         frames
     }
+}
+
+impl<'vm> Thread<'vm> {
+    /// At most `limit` frames, innermost first.
+    pub fn frames(&self, limit: usize) -> Vec<TraceFrame<'vm>> {
+        self.stack.trace(self.vm, limit)
+    }
+
+    /// The class of the innermost frame that `accept` takes. A generated class counts as the one that it acts for.
+    pub fn find_caller(&self, mut accept: impl FnMut(&Class) -> bool) -> Option<&'vm Class> {
+        let mut found = None;
+        self.stack.walk_all(self.vm, |frame, _| {
+            found = Some(self.vm.acts_for(self.vm.class(frame.method.holder))).filter(|class| accept(class));
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        found
+    }
+
+    /// The backtrace of the thread with an id, which is empty unless that is running a method.
+    pub fn backtrace_of(&mut self, id: u64) -> Result<Ref> {
+        let vm = self.vm;
+        let frames = self.mutator.stop_the_world(&mut self.stack, |world| {
+            Some(world.frames_of(id)?.as_any()?.downcast_ref::<Stack>()?.trace(vm, MAX_DEPTH))
+        });
+        self.new_array_of(&frames.into_iter().flatten().flat_map(TraceFrame::words).collect::<Vec<_>>())
+    }
 
     /// With the class of an exception, the frames that are making that exception are left out.
     pub(super) fn capture_backtrace(&mut self, mut making: Option<&'vm Class>) -> Result<Ref> {
         let (vm, mut words, mut locals) = (self.vm, Vec::new(), Vec::new());
         let mut is_filling_in = true;
-        self.walk(|TraceFrame { method, pc }, registers| {
+        self.stack.walk(vm, |frame @ TraceFrame { method, pc }, registers| {
             if let Some(class) = making {
                 is_filling_in &= pc.is_none() || &*method.name == "fillInStackTrace";
                 if is_filling_in || method.is_constructor() && vm.is_subtype_id(class.id, method.holder) {
@@ -108,7 +128,7 @@ impl<'vm> Thread<'vm> {
                 }
                 making = None;
             }
-            words.extend([method.id.0 as i32, pc.unwrap_or(NATIVE_PC) as i32]);
+            words.extend(frame.words());
             if vm.options.debuggable {
                 locals.push(pc.map(|pc| self.describe_locals(method, pc, registers)).unwrap_or_default());
             }

@@ -2,7 +2,6 @@ package jdk.internal.misc;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import jdk.internal.core.Refusal;
 import jdk.internal.core.Threads;
 
 /**
@@ -53,11 +52,11 @@ public final class Unsafe extends OrderedAccess {
 
     public long staticFieldOffset(Field field) { return objectFieldOffset(field); }
 
-    public long arrayBaseOffset(Class<?> arrayType) { return arrayBaseOffset$overload(arrayType); }
-
-    public int arrayBaseOffset$overload(Class<?> arrayType) {
-        return arrayIndexScale(arrayType) == Long.BYTES ? ARRAY_LONG_BASE_OFFSET$overload : ARRAY_INT_BASE_OFFSET$overload;
+    public long arrayBaseOffset(Class<?> arrayType) {
+        return arrayIndexScale(arrayType) == Long.BYTES ? ARRAY_LONG_BASE_OFFSET : ARRAY_INT_BASE_OFFSET;
     }
+
+    public int arrayBaseOffset$overload(Class<?> arrayType) { return (int) arrayBaseOffset(arrayType); }
 
     public native int arrayIndexScale(Class<?> arrayType);
 
@@ -79,7 +78,9 @@ public final class Unsafe extends OrderedAccess {
 
     public int pageSize() { return 4096; }
 
-    public long allocateMemory(long size) { throw Refusal.of("memory outside the heap"); }
+    public long allocateMemory(long size) {
+        throw new UnsupportedOperationException("dexlift does not support memory outside the heap");
+    }
 
     /** Parks for a number of nanoseconds, with 0 for no limit, or until a millisecond of the epoch. */
     public void park(boolean isAbsolute, long time) {
