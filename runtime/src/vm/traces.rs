@@ -55,11 +55,7 @@ impl Stack {
     /// Shows each frame, innermost first. Generated classes have none.
     fn walk<'vm>(&self, vm: &'vm Runtime, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
         self.walk_all(vm, |frame, locals| {
-            if vm.class(frame.method.holder).is_generated() {
-                ControlFlow::Continue(())
-            } else {
-                visit(frame, locals)
-            }
+            if vm.class(frame.method.holder).is_generated() { ControlFlow::Continue(()) } else { visit(frame, locals) }
         });
     }
 
