@@ -72,12 +72,14 @@ impl MethodReport {
     /// The method's line of `dexlift compile --emit json`.
     pub fn json(&self, result: &Result<CompiledCode, CompileError>) -> String {
         let method = self.method.to_string();
+        let cranelift: Duration = self.passes.iter().filter(|run| run.name == "cranelift").map(|run| run.time).sum();
         let line = match result {
             Ok(code) => json!({
                 "method": method,
                 "status": "compiled",
                 "code_bytes": code.bytes.len(),
                 "compile_us": self.time.as_micros() as u64,
+                "cranelift_us": cranelift.as_micros() as u64,
                 "before": self.before.json(),
                 "after": self.after.json(),
             }),

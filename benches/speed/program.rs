@@ -1,0 +1,97 @@
+//! The programs to measure, and how to read what they print.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use dexlift_compiler::bytecode::files_below;
+
+use crate::Result;
+use crate::engine::{Finished, Machine};
+
+const UNITS: [(&str, f64); 4] = [("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("s", 1.0)];
+
+/// A compiled Java program.
+pub struct Program {
+    pub name: String,
+    /// The programs of a group share a geometric mean.
+    pub group: &'static str,
+    pub class_path: Vec<PathBuf>,
+    pub main: String,
+    /// `None` if its one argument is the number of rounds.
+    arguments: Option<Vec<String>>,
+    /// Its standard output. If that is not known, all runs must agree with the first.
+    pub expected: Option<String>,
+    /// The text before each round's time, if it does not print `round N NANOSECONDS`.
+    round_after: Option<String>,
+}
+
+impl Program {
+    /// A class that [`Machine::prepare`] compiled.
+    pub fn compiled(machine: &Machine, name: &str, expected: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            group: if name.starts_with("Escape") { "Escape" } else { "general" },
+            class_path: vec![machine.path("classes")],
+            main: name.to_owned(),
+            arguments: None,
+            expected: Some(expected),
+            round_after: None,
+        }
+    }
+
+    /// The programs in `benches/programs`, by group.
+    pub fn bundled(machine: &Machine) -> Result<Vec<Self>> {
+        let mut programs = Vec::new();
+        for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs"))? {
+            if machine.jdk.is_some() && file.extension().is_some_and(|extension| extension == "out") {
+                let name = file.file_stem().unwrap_or_default().to_string_lossy();
+                programs.push(Self::compiled(machine, &name, fs::read_to_string(&file)?));
+            }
+        }
+        programs.sort_by_key(|program| program.group == "Escape");
+        Ok(programs)
+    }
+
+    /// Reads `NAME=CLASSPATH MAIN ARG...`.
+    pub fn parse(text: &str, round_after: Option<&str>) -> Result<Self> {
+        let (name, command) = text.split_once('=').unwrap_or_default();
+        let mut words = command.split_whitespace().map(str::to_owned);
+        let (Some(class_path), Some(main)) = (words.next(), words.next()) else {
+            return Err(format!("`{text}` is not of the form NAME=CLASSPATH MAIN ARG...").into());
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            group: "all",
+            class_path: std::env::split_paths(&class_path).collect(),
+            main,
+            arguments: Some(words.collect()),
+            expected: None,
+            round_after: round_after.map(str::to_owned),
+        })
+    }
+
+    pub fn arguments(&self, rounds: u32) -> Vec<String> {
+        self.arguments.clone().unwrap_or_else(|| vec![rounds.to_string()])
+    }
+
+    /// The seconds of each round of a run.
+    pub fn rounds(&self, run: &Finished) -> Vec<f64> {
+        let time = |line: &str| match &self.round_after {
+            Some(text) => seconds(line.split_once(text)?.1.split_whitespace().next()?),
+            None => Some(line.strip_prefix("round ")?.split_once(' ')?.1.parse::<f64>().ok()? * 1e-9),
+        };
+        run.stdout.lines().chain(run.stderr.lines()).filter_map(time).collect()
+    }
+
+    /// The part of a run's output that must always be the same: the lines that tell no time.
+    pub fn result(&self, run: &Finished) -> String {
+        let tells_time =
+            |line: &str| line.starts_with("round ") || line.split_whitespace().any(|word| seconds(word).is_some());
+        run.stdout.split_inclusive('\n').filter(|line| !tells_time(line)).collect()
+    }
+}
+
+/// Reads a time such as `12.5ms`.
+fn seconds(word: &str) -> Option<f64> {
+    UNITS.iter().find_map(|(unit, scale)| Some(word.strip_suffix(unit)?.parse::<f64>().ok()? * scale))
+}
