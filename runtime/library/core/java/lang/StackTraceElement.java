@@ -77,7 +77,9 @@ public final class StackTraceElement implements Serializable {
 
     @Override
     public int hashCode() {
-        return Objects.hash(
-                declaringClass, methodName, classLoaderName, moduleName, moduleVersion, fileName, lineNumber);
+        Object[] parts = {declaringClass, methodName, classLoaderName, moduleName, moduleVersion, fileName, lineNumber};
+        int hash = 0;
+        for (Object part : parts) hash = 31 * hash + Objects.hashCode(part);
+        return hash;
     }
 }
