@@ -2,7 +2,9 @@ package jdk.internal.misc;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import jdk.internal.core.Refusal;
 import jdk.internal.core.Threads;
+import jdk.internal.core.reflect.Members;
 
 /**
  * What the JDK's classes use to reach into objects and arrays. There is no memory outside them. A member whose name
@@ -46,11 +48,11 @@ public final class Unsafe extends OrderedAccess {
 
     public native long objectFieldOffset(Class<?> holder, String name);
 
-    public long objectFieldOffset(Field field) { return objectFieldOffset(field.getDeclaringClass(), field.getName()); }
+    public long objectFieldOffset(Field field) { return Members.offsetOf(field); }
 
     public Object staticFieldBase(Field field) { return null; }
 
-    public long staticFieldOffset(Field field) { return objectFieldOffset(field); }
+    public long staticFieldOffset(Field field) { return Members.offsetOf(field); }
 
     public long arrayBaseOffset(Class<?> arrayType) {
         return arrayIndexScale(arrayType) == Long.BYTES ? ARRAY_LONG_BASE_OFFSET : ARRAY_INT_BASE_OFFSET;
@@ -78,9 +80,7 @@ public final class Unsafe extends OrderedAccess {
 
     public int pageSize() { return 4096; }
 
-    public long allocateMemory(long size) {
-        throw new UnsupportedOperationException("dexlift does not support memory outside the heap");
-    }
+    public long allocateMemory(long size) { throw Refusal.of("memory outside the heap"); }
 
     /** Parks for a number of nanoseconds, with 0 for no limit, or until a millisecond of the epoch. */
     public void park(boolean isAbsolute, long time) {
