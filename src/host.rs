@@ -288,6 +288,11 @@ pub trait Host {
     /// Resolves the class that an instruction of `from` names.
     fn resolve_class(&self, from: MethodId, name: &Type) -> Option<ClassId>;
 
+    /// Whether `const-class` in `from` may name this class. A host may allow that for a class that has no layout.
+    fn resolves_literal(&self, from: MethodId, name: &Type) -> bool {
+        self.resolve_class(from, name).is_some()
+    }
+
     /// Resolves the field that an instruction of `from` reads or writes.
     fn resolve_field(&self, from: MethodId, field: &FieldRef, is_static: bool, is_write: bool) -> Option<FieldInfo>;
 

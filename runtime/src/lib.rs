@@ -33,4 +33,6 @@ mod vm;
 pub use api::{Builder, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
 /// The readers and the compiler, whose types appear in this crate's API.
 pub use dexlift_compiler as compiler;
+pub use heap::Collection;
+pub use jit::Event;
 pub use vm::{Canceller, JdkChoice, Mode, Stats, Tiering};

@@ -54,8 +54,8 @@ impl Builder<'_, '_> {
             Insn::ConstWide { bits, .. } => self.graph.constant(Constant::Long(bits)),
             Insn::ConstString { ref text, .. } => self.object_constant(host.string(text)),
             Insn::ConstClass { ref class, .. } => {
-                if class.is_reference() {
-                    self.resolve(class)?;
+                if class.is_reference() && !host.resolves_literal(self.body.id, class) {
+                    return None;
                 }
                 self.object_constant(host.mirror(class))
             }

@@ -2,13 +2,14 @@
 //!
 //! All of this runs under the table's lock, so it loads nothing.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::abi::{HEADER_SIZE, INTERFACE_CACHE_SIZE, OBJECT_ALIGNMENT, PRIMARY_SUPERS, SECONDARY_SUPERS};
 use dexlift_compiler::bytecode::{self, AccessFlags, EncodedValue, Insn, Storage, Type};
 use dexlift_compiler::host::{ClassId, MethodId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::loader::{MAX_HIERARCHY_DEPTH, too_deep};
@@ -182,7 +183,7 @@ impl Runtime {
             let slots = if !is_virtual(&declared.name, declared.flags) {
                 SmallVec::new()
             } else if class.is_interface() {
-                smallvec::smallvec![self.classes.next_interface_slot() % INTERFACE_CACHE_SIZE as u32]
+                smallvec::smallvec![cache_slot(&class.name, index, INTERFACE_CACHE_SIZE)]
             } else {
                 self.enter_in_vtable(class, declared, id)?
             };
@@ -274,7 +275,7 @@ impl Runtime {
             class.display.push(id);
             class.display.len() as u32 - 1
         } else {
-            PRIMARY_SUPERS as u32 + self.classes.next_super_slot() % SECONDARY_SUPERS as u32
+            PRIMARY_SUPERS as u32 + cache_slot(&class.name, 0, SECONDARY_SUPERS)
         };
         let component = class.component.filter(|_| class.element() == Some(Storage::Reference));
         space.init_class_record(id, component.map_or(0, |component| component.0), super_slot);
@@ -286,6 +287,11 @@ impl Runtime {
         }
         Ok(class)
     }
+}
+
+/// Spreads types, and the members of one, over a cache. The order of loading plays no part, so code is reproducible.
+fn cache_slot(name: &Type, member: usize, slots: usize) -> u32 {
+    (FxBuildHasher.hash_one(name) as usize % slots + member) as u32 % slots as u32
 }
 
 fn place(fields: &mut [&mut Field], start: u32) -> u32 {

@@ -258,7 +258,7 @@ impl Runtime {
     }
 
     /// The innermost component of an array; any other class itself.
-    pub(super) fn innermost<'vm>(&'vm self, mut class: &'vm Class) -> &'vm Class {
+    pub fn innermost<'vm>(&'vm self, mut class: &'vm Class) -> &'vm Class {
         while let (Kind::Array, Some(component)) = (class.kind, class.component) {
             class = self.class(component);
         }

@@ -1,7 +1,7 @@
 //! Owns the linked classes, and finds them by name and by id.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 
 use dexlift_compiler::abi::{Address, MethodRecord};
 use dexlift_compiler::bytecode::Type;
@@ -20,9 +20,6 @@ pub(super) const METHOD_RECORD_SIZE: u32 = METHOD_POINTER + 8;
 #[derive(Default)]
 pub(crate) struct ClassTable {
     contents: RwLock<Contents>,
-    /// Spreads interfaces and their methods over the slots of the caches in class records.
-    next_super_slot: AtomicU32,
-    next_interface_slot: AtomicU32,
     /// Threads that wait for another to initialize a class.
     pub(super) waiters: Mutex<Vec<ThreadHandle>>,
 }
@@ -34,16 +31,6 @@ struct Contents {
     classes: Vec<Arc<Class>>,
     /// The entry of methods without compiled code; 0 until something is compiled.
     interpreter_entry: usize,
-}
-
-impl ClassTable {
-    pub(super) fn next_super_slot(&self) -> u32 {
-        self.next_super_slot.fetch_add(1, Ordering::Relaxed)
-    }
-
-    pub(super) fn next_interface_slot(&self) -> u32 {
-        self.next_interface_slot.fetch_add(1, Ordering::Relaxed)
-    }
 }
 
 impl Runtime {

@@ -24,6 +24,10 @@ impl Alarm {
         self.count.bump() >= self.limit.get()
     }
 
+    pub fn is_ringing(&self) -> bool {
+        self.count.get() >= self.limit.get()
+    }
+
     /// Sets the limit this many events ahead.
     pub fn ring_after(&self, events: u32) {
         // A count that stood at its maximum would be at every limit.
@@ -47,7 +51,7 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    /// `code` must be verified. Both alarms ring at once, so that tiering can set them.
+    /// `code` must be verified.
     pub fn new(method: MethodId, code: Arc<Code>) -> Self {
         Self {
             method,
@@ -65,6 +69,11 @@ impl Body {
     pub fn cursor(&self, pc: Pc) -> Cursor {
         assert!((pc as usize) < self.ops.len());
         Cursor::at(&self.ops, pc as usize)
+    }
+
+    /// The calls and the backward branches that have been interpreted.
+    pub fn heat(&self) -> u64 {
+        u64::from(self.calls.count.get()) + u64::from(self.loops.count.get())
     }
 
     pub fn pc(&self, cursor: Cursor) -> Pc {

@@ -46,7 +46,7 @@ fn call_slowly<'vm>(t: &mut Thread<'vm>, caller: Frame, method: &'vm Method, arg
         if is_first {
             body.calls.tick();
         }
-        if body.calls.count.get() >= body.calls.limit.get() {
+        if body.calls.is_ringing() {
             t.on_hot_call(body);
         }
         if method.compiled_entry().is_none() {

@@ -28,7 +28,8 @@ pub(crate) struct Snapshot<'a> {
 pub(crate) enum Seen<'a> {
     Number(u64),
     Real(Ref),
-    Virtual(Snapshot<'a>, &'a DeoptObject),
+    /// With its index among the state's objects.
+    Virtual(Snapshot<'a>, &'a DeoptObject, usize),
 }
 
 impl<'a> Locals<'a> {
@@ -65,7 +66,7 @@ impl<'a> Snapshot<'a> {
                 let object = &self.state.objects[index as usize];
                 match object.unless_real {
                     Some((is_virtual, real)) if self.read(vm, is_virtual).bits() == 0 => self.read(vm, real),
-                    _ => Seen::Virtual(self, object),
+                    _ => Seen::Virtual(self, object, index as usize),
                 }
             }
         }
@@ -83,7 +84,7 @@ impl Seen<'_> {
         match self {
             Self::Number(_) | Self::Real(Ref::NULL) => None,
             Self::Real(object) => Some(vm.space().class_of(object)),
-            Self::Virtual(_, object) => Some(object.class),
+            Self::Virtual(_, object, _) => Some(object.class),
         }
     }
 
@@ -93,7 +94,7 @@ impl Seen<'_> {
         match self {
             Self::Number(_) => None,
             Self::Real(array) => Some(vm.space().length(array)),
-            Self::Virtual(_, array) => array.length,
+            Self::Virtual(_, array, _) => array.length,
         }
     }
 
@@ -103,7 +104,7 @@ impl Seen<'_> {
             Self::Number(_) | Self::Real(Ref::NULL) => Self::Number(0),
             Self::Real(object) if storage == Storage::Reference => Self::Real(vm.space().field(object, offset)),
             Self::Real(object) => Self::Number(vm.space().load_bits(object.0 + offset, storage, false)),
-            Self::Virtual(snapshot, object) => {
+            Self::Virtual(snapshot, object, _) => {
                 let content = object.contents.iter().find(|&&(other, ..)| other == offset);
                 content.map_or(Self::Number(0), |&(_, _, source)| snapshot.read(vm, source))
             }

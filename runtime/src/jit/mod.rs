@@ -1,76 +1,124 @@
-//! The runtime's side of the compiler.
+//! The runtime's side of the compiler: when to compile, what the compiler is told, and how compiled code is
+//! entered, walked, left and freed.
 
+mod code_map;
+mod compile;
+mod constants;
+mod deopt;
+mod events;
+mod hierarchy;
+mod host;
+mod intrinsics;
 mod locals;
+mod queue;
+mod tiering;
+mod transitions;
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use dexlift_compiler::bytecode::Pc;
-use dexlift_compiler::host::MethodId;
+use dexlift_compiler::host::{ClassId, ClassInfo, MethodId};
+use dexlift_compiler::report::Detail;
+use parking_lot::{Condvar, Mutex, RwLock};
+use rustc_hash::FxHashMap;
 
+pub(crate) use code_map::CodeMap;
+pub(crate) use deopt::Rebuilt;
+pub use events::Event;
+pub(crate) use events::Observer;
+pub(crate) use host::OfflineHost;
 pub(crate) use locals::{Locals, Seen};
+pub(crate) use tiering::LoopOutcome;
 
-use crate::classes::Class;
-use crate::heap::Visitor;
-use crate::interpreter::Body;
-use crate::vm::{Config, Frame, Prepared, Result, Runtime, Stats, Thread};
+use crate::threads::{Mutator, Random};
+use crate::vm::{Config, Mode, Stats, Tiering};
 
 pub(crate) type Filter = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 pub(crate) struct Jit {
     pub code: Arc<CodeMap>,
+    mode: Mode,
+    tiering: Tiering,
+    /// Start-up is interpreted in every mode.
+    is_on: AtomicBool,
+    /// Made for the first compilation, which a short program never needs.
+    backend: OnceLock<Result<compile::Backend, String>>,
+    /// No safepoint is reached while this is locked.
+    state: Mutex<State>,
+    has_work: Condvar,
+    /// Held by the thread that compiles.
+    turn: Mutex<()>,
+    /// The thread as which compilations read and make objects.
+    heap_access: Mutex<Option<Mutator>>,
+    class_infos: RwLock<FxHashMap<ClassId, Arc<ClassInfo>>>,
+    final_fields: RwLock<FxHashMap<ClassId, Arc<[constants::Constancy]>>>,
+    stress: Mutex<deopt::StressSchedule>,
+    filter: Option<Filter>,
+    observer: Option<Observer>,
+    report: Option<Detail>,
+    perf_map: bool,
+    counters: Counters,
 }
 
-pub(crate) struct CodeMap;
-
-pub(crate) enum LoopOutcome {
-    Returned(u64),
-    Interpret(u64),
+#[derive(Default)]
+struct State {
+    tiers: FxHashMap<MethodId, tiering::Tier>,
+    hierarchy: hierarchy::Hierarchy,
+    queue: queue::Queue,
+    /// Code that nothing enters any more, but that frames may still be running.
+    retired: Vec<Arc<code_map::Installed>>,
+    /// How much of that the last sweep had to keep.
+    kept: usize,
 }
 
-impl CodeMap {
-    pub fn visit_frames(&self, _: usize, _: &mut Visitor<'_>) {}
-
-    pub fn trace(&self, _: usize, _: &mut dyn FnMut(MethodId, Pc, Locals<'_>) -> ControlFlow<()>) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
+#[derive(Default)]
+struct Counters {
+    compiled_methods: AtomicU64,
+    bailouts: AtomicU64,
+    deopts: AtomicU64,
+    osr_entries: AtomicU64,
+    compile_us: AtomicU64,
 }
 
 impl Jit {
-    pub fn new(_: &mut Config) -> Self {
-        Self { code: Arc::new(CodeMap) }
+    /// Takes what concerns it from the configuration.
+    pub fn new(config: &mut Config) -> Result<Self, String> {
+        compile::check_options(&config.options)?;
+        Ok(Self {
+            code: Arc::default(),
+            mode: config.mode,
+            tiering: config.tiering,
+            is_on: AtomicBool::new(false),
+            backend: OnceLock::new(),
+            state: Mutex::default(),
+            has_work: Condvar::new(),
+            turn: Mutex::default(),
+            heap_access: Mutex::default(),
+            class_infos: RwLock::default(),
+            final_fields: RwLock::default(),
+            stress: Mutex::new(deopt::StressSchedule::new(Random::new(config.seed), config.stress_always)),
+            filter: config.compile_filter.take(),
+            observer: config.observer.clone(),
+            report: config.report,
+            perf_map: config.perf_map,
+            counters: Counters::default(),
+        })
     }
 
+    pub fn switch_on(&self) {
+        self.is_on.store(true, Ordering::Relaxed);
+    }
+
+    /// All but the heap's counters.
     pub fn stats(&self) -> Stats {
-        Stats::default()
-    }
-
-    pub fn switch_on(&self) {}
-
-    pub fn shut_down(&self) {}
-}
-
-impl Runtime {
-    pub fn admit_if_harmless(&self, _: &Class) -> bool {
-        true
-    }
-}
-
-impl Thread<'_> {
-    pub fn admit(&mut self, _: &Class) {}
-
-    pub fn start_deopt_stress(&mut self) {}
-
-    pub fn on_hot_call(&mut self, body: &Body) {
-        body.calls.ring_after(u32::MAX);
-    }
-
-    pub fn on_back_edge(&mut self, frame: Frame) -> Result<LoopOutcome> {
-        frame.body(self.vm).loops.ring_after(u32::MAX);
-        self.poll().map(|()| LoopOutcome::Interpret(0))
-    }
-
-    pub fn call_compiled(&mut self, _: usize, _: MethodId, _: &Prepared, _: &[u64]) -> Result<u64> {
-        unreachable!("nothing is compiled")
+        let Counters { compiled_methods, bailouts, deopts, osr_entries, compile_us } = &self.counters;
+        Stats {
+            compiled_methods: compiled_methods.load(Ordering::Relaxed),
+            bailouts: bailouts.load(Ordering::Relaxed),
+            deopts: deopts.load(Ordering::Relaxed),
+            osr_entries: osr_entries.load(Ordering::Relaxed),
+            compile_us: compile_us.load(Ordering::Relaxed),
+            ..Stats::default()
+        }
     }
 }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use dexlift_compiler::Options;
 use dexlift_compiler::bytecode::{Jdk, MethodRef, Program};
+use dexlift_compiler::report::Detail;
 
 use super::{Result, Thread, Value};
+use crate::jit::{Filter, Observer};
 
 /// When methods are compiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,5 +117,8 @@ pub(crate) struct Config {
     /// Name compiled code for `perf`.
     pub perf_map: bool,
     /// Is asked before each compilation, with a name such as `La/B;->f(I)I`. A refused method stays interpreted.
-    pub compile_filter: Option<crate::jit::Filter>,
+    pub compile_filter: Option<Filter>,
+    pub observer: Option<Observer>,
+    /// Gives the observer a report of each compilation.
+    pub report: Option<Detail>,
 }

@@ -43,7 +43,9 @@ impl super::Runtime {
         let target = if method.flags.contains(AccessFlags::NATIVE) {
             self.bind(method)?
         } else {
-            Target::Bytecode(Body::new(method.id, self.code(method)?))
+            let body = Body::new(method.id, self.code(method)?);
+            self.jit.arm(&body);
+            Target::Bytecode(body)
         };
         let receiver = (!method.is_static()).then_some(Storage::Reference);
         let params = receiver.into_iter().chain(method.proto.params.iter().filter_map(|ty| ty.storage())).collect();

@@ -7,8 +7,8 @@ use super::thread::Idle;
 use super::watchdog::Watchdog;
 use super::{Config, Result, Runtime, Stats, Stop, Streams, Thread};
 use crate::classes::Sources;
-use crate::heap::{Heap, HeapOptions, Stress};
-use crate::jit::Jit;
+use crate::heap::{self, Heap, HeapOptions, Stress};
+use crate::jit::{Event, Jit};
 
 /// Stops what a VM is running, from any thread.
 #[derive(Clone, Debug)]
@@ -35,9 +35,13 @@ pub(crate) struct Machine {
 impl Machine {
     /// Runs nothing yet.
     pub fn new(mut config: Config) -> std::result::Result<Self, String> {
-        let heap = Heap::new(HeapOptions { max_heap: config.max_heap, observer: None });
+        let observer = config
+            .observer
+            .clone()
+            .map(|observer| -> heap::Observer { Box::new(move |collection| observer(Event::Collected(collection))) });
+        let heap = Heap::new(HeapOptions { max_heap: config.max_heap, observer });
         let heap = heap.map_err(|error| format!("cannot reserve the heap: {error}"))?;
-        let jit = Jit::new(&mut config);
+        let jit = Jit::new(&mut config)?;
         let vm = Arc::new_cyclic(|this| Runtime {
             heap,
             program: config.program,

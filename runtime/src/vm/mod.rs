@@ -28,7 +28,7 @@ use parking_lot::Mutex;
 
 pub(crate) use config::{Config, HostMethod, Stop};
 pub use config::{JdkChoice, Mode, Stats, Tiering};
-pub(crate) use invoke::{Prepared, Target};
+pub(crate) use invoke::Prepared;
 pub use machine::Canceller;
 pub(crate) use machine::Machine;
 pub(crate) use native::{Native, NativeFn, natives};

@@ -27,7 +27,6 @@ impl Thread<'_> {
                 t.mutator.set_stack_limit(native_stack::limit(native_bytes));
                 t.mutator.set_current_thread(java_thread.get());
                 drop(java_thread);
-                t.start_deopt_stress();
                 // It reports its own uncaught exceptions, so only termination is left.
                 let _ = t.run_to_end();
                 t.leave();

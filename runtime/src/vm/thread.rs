@@ -8,6 +8,7 @@ use dexlift_compiler::bytecode::Type;
 use super::{Result, Runtime, Stack, Stop, Thrown, Value, native_stack};
 use crate::classes::{Class, Method};
 use crate::heap::{Ref, Space};
+use crate::jit::Rebuilt;
 use crate::threads::{Local, Mutator};
 
 pub(crate) struct Thread<'vm> {
@@ -20,6 +21,8 @@ pub(crate) struct Thread<'vm> {
     pub(super) caller: Option<(String, String)>,
     /// It is making an `OutOfMemoryError`.
     pub(super) is_out_of_memory: bool,
+    /// The frames that code compiled for a loop has left for the interpreter that entered it.
+    pub handed_back: Option<Rebuilt>,
 }
 
 /// A thread while it runs nothing. It borrows nothing, so it can be kept, or sent to another thread of the system.
@@ -48,7 +51,7 @@ impl Idle {
         let Self { mut mutator, stack, serial, caller } = self;
         mutator.enter();
         mutator.set_stack_limit(native_stack::limit(native_stack::GUEST_BYTES));
-        Thread { vm, mutator, stack, serial, caller, is_out_of_memory: false }
+        Thread { vm, mutator, stack, serial, caller, is_out_of_memory: false, handed_back: None }
     }
 }
 
@@ -127,12 +130,11 @@ impl<'vm> Thread<'vm> {
         self.caller = caller;
     }
 
-    /// Starts whatever stress the VM was made with.
+    /// Starts to stress the collector, if the VM was made to. Compiled code is under stress from the first.
     pub fn start_stress(&mut self) {
         if let Some(stress) = self.vm.gc_stress {
             self.vm.heap.start_stress(stress);
         }
-        self.start_deopt_stress();
     }
 
     /// Runs a static `main(String[])`.

@@ -1,0 +1,206 @@
+//! Deoptimization: from the state that an exit of compiled code describes to frames of the interpreter.
+
+use std::sync::Arc;
+use std::sync::atomic::{Ordering, fence};
+
+use dexlift_compiler::Entry;
+use dexlift_compiler::bytecode::{Pc, Reg, Storage, Width};
+use dexlift_compiler::codegen::{DeoptState, Exit, Reason, Resume, Source};
+use dexlift_compiler::host::{Constant, MethodId};
+
+use super::Event;
+use super::code_map::Installed;
+use super::locals::{Seen, Snapshot};
+use crate::heap::Ref;
+use crate::interpreter::{self, Body};
+use crate::threads::{OutOfMemory, Random};
+use crate::vm::{Result, Runtime, Thread, Thrown};
+
+/// Under stress, how many exits are passed before the next is forced.
+pub(super) struct StressSchedule {
+    random: Random,
+    forced: u64,
+    is_relentless: bool,
+}
+
+impl StressSchedule {
+    pub fn new(random: Random, is_relentless: bool) -> Self {
+        Self { random, forced: 0, is_relentless }
+    }
+
+    /// The gaps start short, and grow until a long run spends most of its time in compiled code.
+    fn next_gap(&mut self) -> i32 {
+        self.forced += 1;
+        let longest = if self.is_relentless { 8 } else { (8 + self.forced / 16).min(4096) };
+        1 + (self.random.next() % longest) as i32
+    }
+}
+
+/// Frames that are ready to be pushed. The references in them are no roots.
+pub(crate) struct Rebuilt {
+    /// Outermost first, each with the number of its entries in `registers`.
+    frames: Vec<(MethodId, Pc, usize)>,
+    registers: Vec<(Reg, Width, u64)>,
+    /// The result of the innermost frame's call, if that has returned.
+    returned: Option<u64>,
+}
+
+impl Runtime {
+    /// The interpreter's form of a method that has been compiled or inlined.
+    pub(super) fn body_of(&self, method: MethodId) -> &Body {
+        let method = self.method(method);
+        self.prepare(method).ok().and_then(|_| method.body()).expect("only verified code is compiled")
+    }
+}
+
+impl Thread<'_> {
+    /// Serves an exit of the code that called through the stub at `exit_frame`.
+    pub(super) fn deoptimize(&mut self, exit_frame: usize, exit: u32, slots: &dyn Fn(u32) -> u64) -> Result<u64> {
+        let code = self.vm.jit.code.caller(exit_frame);
+        let exit = code.records.exits[exit as usize];
+        self.learn_from(&code, exit);
+        let state = &code.records.states[exit.state as usize];
+        let had_reserve = self.mutator.use_reserve(true);
+        let rebuilt = self.rebuild(Snapshot { state, slots });
+        self.mutator.use_reserve(had_reserve);
+        // With objects missing, no handler of these frames can run.
+        let rebuilt = rebuilt.map_err(|OutOfMemory| self.out_of_memory())?;
+        if matches!(code.entry, Entry::Loop(_)) {
+            // The interpreter that entered the code takes the frames, so that the machine's stack does not grow.
+            self.handed_back = Some(rebuilt);
+            return Ok(0);
+        }
+        let floor = self.stack.top();
+        let result = self.push_rebuilt(rebuilt);
+        interpreter::run(self, floor, result)
+    }
+
+    /// Records what failed, and has the method compiled again without that speculation.
+    fn learn_from(&mut self, code: &Arc<Installed>, exit: Exit) {
+        let (vm, position) = (self.vm, code.records.positions[exit.position as usize]);
+        vm.jit.counters.deopts.fetch_add(1, Ordering::Relaxed);
+        let is_forced = self.take_forced_exit(|| vm.jit.stress.lock().next_gap());
+        let is_blameless = is_forced || exit.reason == Reason::CallReturn && self.pending().is_none();
+        let site = vm.body_of(position.method);
+        if let Some(failure) = exit.reason.failure().filter(|_| !is_blameless) {
+            site.record_failure(position.pc, failure);
+            vm.retire_after_failure(code);
+        }
+        if let Some(observer) = &vm.jit.observer {
+            let [method, holder] = [code.method, position.method].map(|method| vm.method(method).reference());
+            let (pc, line, reason) = (position.pc, site.code.line_at(position.pc), exit.reason);
+            observer(Event::Deoptimized { method: &method, site: &holder, pc, line, reason, is_forced });
+        }
+    }
+
+    fn rebuild(&mut self, snapshot: Snapshot<'_>) -> std::result::Result<Rebuilt, OutOfMemory> {
+        let (vm, state) = (self.vm, snapshot.state);
+        if state.objects.is_empty() {
+            return Ok(read_frames(vm, snapshot, &[]));
+        }
+        // The slots are no roots, so the references in them are kept here while objects are allocated.
+        let indexes = reference_slots(state);
+        let mut references: Vec<_> = indexes.iter().map(|&index| Ref((snapshot.slots)(index) as u32)).collect();
+        let mut objects = vec![Ref::NULL; state.objects.len()];
+        for (object, index) in state.objects.iter().zip(0..) {
+            if matches!(snapshot.read(vm, Source::Object(index)), Seen::Virtual(_, _, own) if own == index as usize) {
+                let mut roots = (&mut self.stack, (&mut references, &mut objects));
+                objects[index as usize] = match object.length {
+                    Some(length) => self.mutator.new_array(object.class, length, &mut roots)?,
+                    None => self.mutator.new_instance(object.class, &mut roots)?,
+                };
+            }
+        }
+        let slots = |index| {
+            indexes.binary_search(&index).map_or_else(|_| (snapshot.slots)(index), |at| references[at].0.into())
+        };
+        let snapshot = Snapshot { state, slots: &slots };
+        for (description, &object) in state.objects.iter().zip(&objects).filter(|(_, object)| !object.is_null()) {
+            for &(offset, storage, source) in &description.contents {
+                vm.space().store_bits(object.0 + offset, storage, bits(vm, snapshot, &objects, source), false);
+                if storage == Storage::Reference {
+                    vm.space().mark_card(object.0 + description.length.map_or(0, |_| offset));
+                }
+            }
+            for _ in 0..description.locks {
+                assert!(self.mutator.try_lock(object), "no other thread has seen the object");
+            }
+        }
+        fence(Ordering::Release);
+        Ok(read_frames(vm, snapshot, &objects))
+    }
+
+    /// Returns how the top frame goes on, as [`interpreter::run`] takes it.
+    pub(super) fn push_rebuilt(&mut self, rebuilt: Rebuilt) -> Result<u64> {
+        let had_reserve = self.stack.use_reserve(true);
+        let mut registers = rebuilt.registers.into_iter();
+        let pushed = rebuilt.frames.into_iter().try_for_each(|(method, pc, count)| {
+            let body = self.vm.body_of(method);
+            let frame = self.stack.push_interpreted(body)?;
+            frame.set_cursor(body.cursor(pc));
+            for (register, width, bits) in registers.by_ref().take(count) {
+                assert!(u32::from(register) + u32::from(width == Width::Wide) < body.registers.into());
+                frame.set_bits(register, width, bits);
+            }
+            Some(())
+        });
+        self.stack.use_reserve(had_reserve);
+        if pushed.is_none() {
+            return Err(self.stack_overflow());
+        }
+        if self.mutator.exception() != 0 {
+            return Err(Thrown);
+        }
+        if rebuilt.returned.is_some() {
+            let top = self.stack.top();
+            top.set_cursor(top.cursor().advance(1));
+        }
+        Ok(rebuilt.returned.unwrap_or(0))
+    }
+}
+
+/// The slots that hold references, in ascending order.
+fn reference_slots(state: &DeoptState) -> Vec<u32> {
+    let registers = state.frames.iter().flat_map(|frame| &frame.registers).map(|&(_, source)| source);
+    let contents = state.objects.iter().flat_map(|object| {
+        object.contents.iter().map(|&(_, _, source)| source).chain(object.unless_real.map(|(_, real)| real))
+    });
+    let result = if let Resume::AfterCall(result) = state.resume { result } else { None };
+    let sources = registers.chain(contents).chain(result);
+    let mut indexes: Vec<_> = sources
+        .filter_map(|source| if let Source::Slot(index, Storage::Reference) = source { Some(index) } else { None })
+        .collect();
+    indexes.sort_unstable();
+    indexes.dedup();
+    indexes
+}
+
+/// `objects` are those that have been allocated for the state's.
+fn bits(vm: &Runtime, snapshot: Snapshot<'_>, objects: &[Ref], source: Source) -> u64 {
+    match snapshot.read(vm, source) {
+        Seen::Number(bits) => bits,
+        Seen::Real(object) => object.0.into(),
+        Seen::Virtual(_, _, index) => objects[index].0.into(),
+    }
+}
+
+fn read_frames(vm: &Runtime, snapshot: Snapshot<'_>, objects: &[Ref]) -> Rebuilt {
+    let frames = &snapshot.state.frames;
+    let registers = frames.iter().flat_map(|frame| &frame.registers).map(|&(register, source)| {
+        let width = match source {
+            Source::Slot(_, storage) => storage.width(),
+            Source::Constant(Constant::Int(_) | Constant::Float(_)) => Width::Single,
+            Source::Constant(Constant::Long(_) | Constant::Double(_)) => Width::Wide,
+            Source::Constant(Constant::Null | Constant::Object(_)) | Source::Object(_) => Width::Reference,
+        };
+        (register, width, bits(vm, snapshot, objects, source))
+    });
+    Rebuilt {
+        frames: frames.iter().map(|frame| (frame.method, frame.pc, frame.registers.len())).collect(),
+        registers: registers.collect(),
+        returned: match snapshot.state.resume {
+            Resume::At => None,
+            Resume::AfterCall(result) => Some(result.map_or(0, |source| bits(vm, snapshot, objects, source))),
+        },
+    }
+}

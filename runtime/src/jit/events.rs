@@ -1,0 +1,70 @@
+//! What a VM tells whoever watches it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dexlift_compiler::Entry;
+use dexlift_compiler::bytecode::{MethodRef, Pc, Type};
+use dexlift_compiler::codegen::{CompiledCode, Reason};
+use dexlift_compiler::report::MethodReport;
+
+use crate::heap::Collection;
+
+/// Hears of each event, on the thread where it happens.
+pub(crate) type Observer = Arc<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// Something that the compiler or the collector did.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// New code was installed.
+    #[non_exhaustive]
+    Compiled {
+        /// The method.
+        method: &'a MethodRef,
+        /// Where the code starts.
+        entry: Entry,
+        /// The code.
+        code: &'a CompiledCode,
+        /// How long the compilation took.
+        time: Duration,
+        /// The calls and backward branches that the interpreter had run in the method.
+        heat: u64,
+        /// What the compiler did, if the VM was asked for reports.
+        report: Option<&'a MethodReport>,
+    },
+    /// The compiler gave up on a method, which stays interpreted.
+    #[non_exhaustive]
+    Bailout {
+        /// The method.
+        method: &'a MethodRef,
+        /// Why.
+        reason: &'a str,
+    },
+    /// Compiled code left for the interpreter.
+    #[non_exhaustive]
+    Deoptimized {
+        /// The method that was compiled.
+        method: &'a MethodRef,
+        /// The method that holds the instruction to blame; another, if that was inlined.
+        site: &'a MethodRef,
+        /// That instruction.
+        pc: Pc,
+        /// Its source line.
+        line: Option<u32>,
+        /// The kind of exit.
+        reason: Reason,
+        /// Stress forced the exit.
+        is_forced: bool,
+    },
+    /// A class broke an assumption of a method's code.
+    #[non_exhaustive]
+    Invalidated {
+        /// The method that was compiled.
+        method: &'a MethodRef,
+        /// The class.
+        by: &'a Type,
+    },
+    /// Garbage was collected.
+    Collected(&'a Collection),
+}

@@ -1,0 +1,300 @@
+//! The runtime as one compilation sees it.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use dexlift_compiler::abi::{Address, OBJECT_ALIGNMENT};
+use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Storage, Type};
+use dexlift_compiler::host::{
+    Callee, ClassId, ClassInfo, ClassKind, Constant, Failures, FieldInfo, Host, MethodId, MethodInfo, MethodProfile,
+    ObjectId, SiteProfile, SpaceLayout,
+};
+use rustc_hash::FxHashMap;
+
+use super::constants::Constancy;
+use super::intrinsics::intrinsic;
+use crate::classes::{Class, Field, Kind, Method};
+use crate::heap::{Ref, Root, Tracking};
+use crate::threads::Mutator;
+use crate::vm::{Mode, Runtime};
+
+/// The host of a compilation with no profile and no assumptions, whose code never runs.
+pub(crate) type OfflineHost<'vm> = CompilationHost<'vm>;
+
+/// A branch or a switch is trusted not to go a way only if it has run once for this many calls of the threshold.
+const CALLS_PER_TRUSTED_RUN: u32 = 64;
+
+/// How a compilation may use what the running program has shown.
+#[derive(Clone, Copy)]
+pub(super) struct Knowledge {
+    /// What is taken to have failed at every instruction.
+    pub presumed: Failures,
+    pub may_assume: bool,
+    pub flag: Address,
+}
+
+pub(crate) struct CompilationHost<'vm> {
+    vm: &'vm Runtime,
+    knowledge: Option<Knowledge>,
+    constants: RefCell<Vec<Root>>,
+    /// What has been said once is said again, and without asking the heap.
+    classes_of_objects: RefCell<FxHashMap<ObjectId, ClassId>>,
+    methods: RefCell<FxHashMap<MethodId, Arc<MethodInfo>>>,
+    profiles: RefCell<FxHashMap<MethodId, Option<Arc<MethodProfile>>>>,
+}
+
+impl<'vm> CompilationHost<'vm> {
+    /// For a compilation whose code never runs.
+    pub fn new(vm: &'vm Runtime) -> Self {
+        Self::with(vm, None)
+    }
+
+    pub(super) fn with(vm: &'vm Runtime, knowledge: Option<Knowledge>) -> Self {
+        let (constants, classes_of_objects, methods, profiles) = Default::default();
+        Self { vm, knowledge, constants, classes_of_objects, methods, profiles }
+    }
+
+    /// The roots that the code refers to.
+    pub(super) fn into_constants(self) -> Vec<Root> {
+        self.constants.into_inner()
+    }
+
+    /// Runs something while no object moves, unless that allocates.
+    fn in_heap<T>(&self, action: impl FnOnce(&mut Mutator) -> Option<T>) -> Option<T> {
+        let mut slot = self.vm.jit.heap_access.lock();
+        // If the action panics, the mutator is dropped, and holds up no collection.
+        let mut mutator = slot.take().or_else(|| Mutator::new(&self.vm.heap, 0))?;
+        mutator.enter();
+        let outcome = action(&mut mutator);
+        mutator.leave();
+        *slot = Some(mutator);
+        outcome
+    }
+
+    /// Names the object in a root. Objects must not be moving.
+    fn object_at(&self, root: Address) -> ObjectId {
+        let space = self.vm.space();
+        self.classes_of_objects.borrow_mut().insert(ObjectId(root), space.class_of(space.load(root)));
+        ObjectId(root)
+    }
+
+    fn constant_object(&self, object: Ref) -> Option<ObjectId> {
+        let mut constants = self.constants.borrow_mut();
+        if let Some(root) = constants.iter().find(|root| root.get() == object) {
+            return Some(ObjectId(root.address()));
+        }
+        constants.push(self.vm.heap.new_root(object)?);
+        constants.last().map(|root| self.object_at(root.address()))
+    }
+
+    fn describe_field(&self, field: &Field) -> FieldInfo {
+        let class = self.vm.class(field.holder).name.clone();
+        FieldInfo {
+            reference: Arc::new(FieldRef { class, name: field.name.clone(), ty: field.ty.clone() }),
+            holder: field.holder,
+            offset: field.offset,
+            is_volatile: field.is_volatile(),
+            is_constant: self.vm.constancy(field) != Constancy::Mutable,
+        }
+    }
+
+    fn describe_class(&self, class: &Class) -> ClassInfo {
+        let vm = self.vm;
+        let kind = match (class.element(), class.component) {
+            (Some(Storage::Reference), Some(component)) => ClassKind::ReferenceArray(component),
+            (Some(element), _) => ClassKind::PrimitiveArray(element),
+            _ if class.is_interface() => ClassKind::Interface,
+            _ => ClassKind::Instance,
+        };
+        let fields = vm.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static());
+        let innermost = vm.innermost(class);
+        ClassInfo {
+            name: class.name.clone(),
+            kind,
+            superclass: class.superclass,
+            is_final: innermost.flags.contains(AccessFlags::FINAL) && !innermost.is_interface(),
+            is_abstract: class.kind != Kind::Array && !class.is_instantiable(),
+            is_tracked: class.tracking != Tracking::None,
+            instance_size: if class.kind == Kind::Array {
+                0
+            } else {
+                class.fields_end.next_multiple_of(OBJECT_ALIGNMENT)
+            },
+            fields: fields.map(|field| self.describe_field(field)).collect(),
+            super_slot: vm.space().class_record(class.id).super_slot,
+        }
+    }
+
+    fn describe_method(&self, method: &Method) -> MethodInfo {
+        let class = self.vm.class(method.holder);
+        let is_frozen = |field: &Field| field.flags.contains(AccessFlags::FINAL) && !field.is_static();
+        MethodInfo {
+            reference: Arc::new(method.reference()),
+            holder: method.holder,
+            is_static: method.is_static(),
+            freezes_fields: method.is_constructor() && class.fields.iter().any(is_frozen),
+            intrinsic: intrinsic(class, method),
+        }
+    }
+
+    fn take_profile(&self, method: &Method) -> Option<MethodProfile> {
+        let (jit, presumed) = (&self.vm.jit, self.knowledge?.presumed);
+        let mut profile = match method.body() {
+            Some(body) if jit.mode == Mode::Tiered => body.profile(),
+            Some(body) => body.failures(),
+            None if presumed.is_empty() => return None,
+            None => {
+                MethodProfile { invocations: 0, sites: vec![SiteProfile::default(); self.code(method.id)?.insns.len()] }
+            }
+        };
+        let trusted = u64::from(jit.tiering.call_threshold / CALLS_PER_TRUSTED_RUN);
+        for site in &mut profile.sites {
+            site.failures |= presumed;
+            if (1..trusted).contains(&site.counts.iter().map(|&count| u64::from(count)).sum()) {
+                site.counts.iter_mut().for_each(|count| *count = (*count).max(1));
+            }
+        }
+        Some(profile)
+    }
+
+    /// Whether no later write can replace what a field of an object holds now. Its constructor may still be running.
+    fn is_settled(&self, field: &FieldInfo, bits: u64) -> bool {
+        let (class, reference) = (self.vm.class(field.holder), &field.reference);
+        // Their constructors show them to nobody.
+        let is_value = matches!(
+            class.name.descriptor().strip_prefix("Ljava/lang/"),
+            Some(
+                "String;"
+                    | "Boolean;"
+                    | "Byte;"
+                    | "Character;"
+                    | "Short;"
+                    | "Integer;"
+                    | "Long;"
+                    | "Float;"
+                    | "Double;"
+            )
+        );
+        let field = self.vm.find_field(class, &reference.name, Some(&reference.ty));
+        is_value || bits != 0 && field.is_some_and(|field| self.vm.constancy(field) == Constancy::WrittenOnce)
+    }
+}
+
+impl Host for CompilationHost<'_> {
+    fn space(&self) -> SpaceLayout {
+        self.vm.space().layout()
+    }
+
+    fn class(&self, class: ClassId) -> Arc<ClassInfo> {
+        let infos = &self.vm.jit.class_infos;
+        let known = infos.read().get(&class).cloned();
+        known.unwrap_or_else(|| {
+            let info = Arc::new(self.describe_class(self.vm.class(class)));
+            Arc::clone(infos.write().entry(class).or_insert(info))
+        })
+    }
+
+    fn method(&self, method: MethodId) -> Arc<MethodInfo> {
+        let describe = || Arc::new(self.describe_method(self.vm.method(method)));
+        Arc::clone(self.methods.borrow_mut().entry(method).or_insert_with(describe))
+    }
+
+    fn code(&self, method: MethodId) -> Option<Arc<Code>> {
+        let method = self.vm.method(method);
+        (!method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT)).then(|| self.vm.code(method).ok())?
+    }
+
+    fn find_class(&self, name: &Type) -> Option<ClassId> {
+        self.vm.load(name).ok().filter(|class| class.broken.is_none() && name.is_reference()).map(|class| class.id)
+    }
+
+    fn resolve_class(&self, from: MethodId, name: &Type) -> Option<ClassId> {
+        self.vm.resolve_class(self.vm.method(from), name).ok().map(|class| class.id)
+    }
+
+    fn resolves_literal(&self, from: MethodId, name: &Type) -> bool {
+        self.vm.resolve_literal(self.vm.method(from), name).is_ok()
+    }
+
+    fn resolve_field(&self, from: MethodId, field: &FieldRef, is_static: bool, is_write: bool) -> Option<FieldInfo> {
+        let field = self.vm.resolve_field(self.vm.method(from), field, is_static, is_write).ok()?;
+        Some(self.describe_field(field))
+    }
+
+    fn resolve_call(&self, from: MethodId, kind: InvokeKind, method: &MethodRef) -> Option<Callee> {
+        let call = self.vm.resolve_call(self.vm.method(from), kind, method).ok()?;
+        Some(Callee { method: call.method.id, dispatch: call.dispatch })
+    }
+
+    fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
+        self.vm.select(self.vm.class(class), self.vm.method(method)).ok().map(|target| target.id)
+    }
+
+    fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
+        self.vm.is_subtype_id(class, supertype)
+    }
+
+    fn is_initialized(&self, class: ClassId) -> bool {
+        let class = self.vm.class(class);
+        if self.knowledge.is_some() { self.vm.initialize_silently(class) } else { !self.vm.has_initializer(class) }
+    }
+
+    fn string(&self, text: &JavaString) -> Option<ObjectId> {
+        self.in_heap(|mutator| self.vm.make_literal(mutator, &mut (), text).ok().map(|root| self.object_at(root)))
+    }
+
+    fn mirror(&self, name: &Type) -> Option<ObjectId> {
+        let class = self.vm.load(name).ok()?;
+        self.in_heap(|mutator| {
+            self.vm.make_mirror(mutator, &mut (), class).ok().map(|_| self.object_at(class.mirror_root()))
+        })
+    }
+
+    fn class_of(&self, object: ObjectId) -> ClassId {
+        self.classes_of_objects.borrow()[&object]
+    }
+
+    fn field_value(&self, object: Option<ObjectId>, field: &FieldInfo) -> Option<Constant> {
+        let (vm, storage) = (self.vm, field.reference.ty.storage()?);
+        let is_readable = match object {
+            Some(object) => self.is_subtype(self.class_of(object), field.holder),
+            None => self.knowledge.is_some() && vm.is_initialized(vm.class(field.holder)),
+        };
+        if !is_readable || !field.is_constant || self.knowledge.is_none() {
+            return None;
+        }
+        self.in_heap(|_| {
+            let start = object.map_or(0, |object| vm.space().load::<u32>(object.0));
+            let bits = vm.space().load_bits(start + field.offset, storage, true);
+            Some(match storage {
+                _ if object.is_some() && !self.is_settled(field, bits) => return None,
+                Storage::Long => Constant::Long(bits as i64),
+                Storage::Float => Constant::Float(bits as u32),
+                Storage::Double => Constant::Double(bits),
+                Storage::Reference if bits == 0 => Constant::Null,
+                Storage::Reference => Constant::Object(self.constant_object(Ref(bits as u32))?),
+                _ => Constant::Int(bits as i32),
+            })
+        })
+    }
+
+    fn array_length(&self, array: ObjectId) -> Option<i32> {
+        let space = self.vm.space();
+        self.vm.class(self.class_of(array)).element()?;
+        self.in_heap(|_| Some(space.length(space.load(array.0)) as i32))
+    }
+
+    fn profile(&self, method: MethodId) -> Option<Arc<MethodProfile>> {
+        let take = || self.take_profile(self.vm.method(method)).map(Arc::new);
+        self.profiles.borrow_mut().entry(method).or_insert_with(take).clone()
+    }
+
+    fn unique_target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
+        self.knowledge.filter(|knowledge| knowledge.may_assume)?;
+        self.vm.jit.state.lock().hierarchy.unique_target(self.vm, class, method)
+    }
+
+    fn invalidation_flag(&self) -> Address {
+        self.knowledge.map_or(0, |knowledge| knowledge.flag)
+    }
+}

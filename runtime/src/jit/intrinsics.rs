@@ -1,0 +1,81 @@
+//! The methods of the core library whose meaning the compiler knows.
+
+use dexlift_compiler::bytecode::{Numeric, Storage, Type};
+use dexlift_compiler::host::Intrinsic;
+
+use crate::classes::{Class, Method, Origin};
+use crate::natives::pure_math;
+
+pub(super) fn intrinsic(class: &Class, method: &Method) -> Option<Intrinsic> {
+    if class.origin != Origin::Core {
+        return None;
+    }
+    let path = class.name.descriptor().strip_prefix('L')?.strip_suffix(';')?;
+    let (name, params) = (&*method.name, &*method.proto.params);
+    let first = params.first().and_then(numeric);
+    Some(match (path, name) {
+        ("java/lang/Math" | "java/lang/StrictMath", _) => match name {
+            "abs" => Intrinsic::Abs(first?),
+            "min" => Intrinsic::Min(first?),
+            "max" => Intrinsic::Max(first?),
+            "sqrt" => Intrinsic::Sqrt,
+            "floor" => Intrinsic::Floor,
+            "ceil" => Intrinsic::Ceil,
+            "rint" => Intrinsic::Rint,
+            "multiplyHigh" => Intrinsic::MultiplyHigh,
+            _ if params.iter().chain([&method.proto.result]).all(|ty| ty.descriptor() == "D") => {
+                Intrinsic::PureMath(pure_math(path, name, params.len())?)
+            }
+            _ => return None,
+        },
+        ("java/lang/Float", "floatToRawIntBits" | "intBitsToFloat")
+        | ("java/lang/Double", "doubleToRawLongBits" | "longBitsToDouble") => {
+            Intrinsic::Reinterpret(numeric(&method.proto.result)?)
+        }
+        ("java/lang/Integer" | "java/lang/Long", _) => match name {
+            "numberOfLeadingZeros" => Intrinsic::LeadingZeros(first?),
+            "numberOfTrailingZeros" => Intrinsic::TrailingZeros(first?),
+            "bitCount" => Intrinsic::BitCount(first?),
+            "reverseBytes" => Intrinsic::ReverseBytes(first?),
+            _ => return None,
+        },
+        ("java/lang/Object", "getClass") => Intrinsic::GetClass,
+        ("java/lang/Thread", "currentThread") => Intrinsic::CurrentThread,
+        ("java/lang/ref/Reference", "reachabilityFence") => Intrinsic::KeepAlive,
+        ("java/lang/System", "arraycopy") => Intrinsic::ArrayCopy,
+        ("jdk/internal/misc/Raw", _) => raw_access(method)?,
+        _ => return None,
+    })
+}
+
+fn raw_access(method: &Method) -> Option<Intrinsic> {
+    let (name, params) = (&*method.name, &*method.proto.params);
+    match name {
+        "fence" => return Some(Intrinsic::Fence),
+        "newArrayLike" => return Some(Intrinsic::NewArrayLike),
+        _ if params.get(..2)?.iter().map(Type::storage).ne([Storage::Reference, Storage::Long].map(Some)) => {
+            return None;
+        }
+        _ => {}
+    }
+    let storage = params.get(2).unwrap_or(&method.proto.result).storage()?;
+    let (name, is_volatile) = name.strip_suffix("Volatile").map_or((name, false), |name| (name, true));
+    Some(match name.strip_suffix(&format!("{storage:?}"))? {
+        "get" => Intrinsic::RawLoad { storage, is_volatile },
+        "put" => Intrinsic::RawStore { storage, is_volatile },
+        "compareAndExchange" => Intrinsic::RawCompareExchange(storage),
+        "exchange" => Intrinsic::RawExchange(storage),
+        "fetchAdd" => Intrinsic::RawFetchAdd(storage),
+        _ => return None,
+    })
+}
+
+fn numeric(ty: &Type) -> Option<Numeric> {
+    match ty.storage()? {
+        Storage::Int => Some(Numeric::Int),
+        Storage::Long => Some(Numeric::Long),
+        Storage::Float => Some(Numeric::Float),
+        Storage::Double => Some(Numeric::Double),
+        _ => None,
+    }
+}
