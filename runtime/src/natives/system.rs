@@ -21,6 +21,7 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Runtime.gc()V" => |t: &mut Thread, _: Ref| t.mutator.collect(&mut t.stack),
     "java/lang/Runtime.halt(I)V" => halt,
     "jdk/internal/misc/ScopedMemoryAccess.registerNatives()V" => |_: &mut Thread| (),
+    "java/util/concurrent/atomic/AtomicLong.VMSupportsCS8()Z" => |_: &mut Thread| true,
 };
 
 fn write(t: &mut Thread, stream: i32, bytes: Ref, offset: i32, length: i32) -> bool {
