@@ -98,19 +98,20 @@ impl Compiler {
         detail: Detail,
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
-        let recorder = Recorder::new(host.method(method).reference.clone(), detail);
+        let recorder = Recorder::new(host, method, entry, detail);
         let mut unit =
             Unit { graph: Graph::new(host, method), options: &self.options, bodies: ssa::Bodies::default(), recorder };
         let code = self.run(&mut unit, entry);
-        (code, unit.recorder.finish(start.elapsed()))
+        (code, unit.recorder.finish(&unit.graph, start.elapsed()))
     }
 
     fn run(&self, unit: &mut Unit, entry: Entry) -> Result<CompiledCode, CompileError> {
         opt::build_and_optimize(unit, entry)?;
-        let function = Function::new(&unit.graph, &self.options, &*self.isa);
-        unit.recorder.lowered(&function);
-        let (code, origins) = function.finish(&unit.graph, &*self.isa)?;
-        unit.recorder.assembled(&unit.graph, &code, &origins, self.isa.triple().architecture);
+        let function = Function::new(&unit.graph, &self.options, &*self.isa, unit.recorder.purpose());
+        unit.recorder.step("lower", None);
+        let code = function.finish(&unit.graph, &*self.isa)?;
+        unit.recorder.step("cranelift", None);
+        unit.recorder.assembled(&unit.graph, &self.options, &*self.isa)?;
         Ok(code)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::abi::Address;
-use crate::bytecode::{Code, FieldRef, InvokeKind, JavaString, MethodRef, Numeric, Pc, Storage, Type};
+use crate::bytecode::{Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Numeric, Pc, Storage, Type};
 
 /// A loaded and linked class: the address of its [`ClassRecord`](crate::abi::ClassRecord).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -322,6 +322,11 @@ pub trait Host {
     /// The value of a constant static field of an initialized class, or of a constant field of a constant
     /// object whose constructor has finished.
     fn field_value(&self, _object: Option<ObjectId>, _field: &FieldInfo) -> Option<Constant> {
+        None
+    }
+
+    /// For reports: the smali file that defines a class, or else the source file that the class names.
+    fn source_file(&self, _class: ClassId) -> Option<Name> {
         None
     }
 

@@ -14,6 +14,7 @@ mod opt;
 mod options;
 pub mod report;
 mod ssa;
+mod text;
 
 pub use compiler::{CompileError, Compiler, Entry, Target};
 pub use opt::pass_names;

@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData};
 
+use super::Symbol;
 use super::convention::machine_type;
 use super::emitter::TRUSTED;
 use super::leaf_functions::{copy_bytes, copy_references};
@@ -31,7 +32,8 @@ impl Lowering<'_> {
         let storage = self.graph.storage(location);
         match location {
             Location::Static(field) => {
-                Cell { address: self.out.word(self.graph[field].info.offset), offset: 0, storage }
+                let address = self.out.address(Symbol::Static(field), self.graph[field].info.offset);
+                Cell { address: self.out.word(address), offset: 0, storage }
             }
             Location::Field(field) => {
                 Cell { address: self.get(operands[0]), offset: self.graph[field].info.offset, storage }
@@ -120,7 +122,8 @@ impl Lowering<'_> {
     fn mark_card(&mut self, address: clif::Value) {
         let card = self.out.ins().ushr_imm_u(address, i64::from(CARD_SHIFT));
         let dirty = self.out.ins().iconst(I8, i64::from(DIRTY_CARD));
-        self.out.store(dirty, card, self.graph.host.space().card_table as usize);
+        let table = self.out.address(Symbol::Cards, self.graph.host.space().card_table);
+        self.out.store(dirty, card, table as usize);
     }
 
     pub fn load(&mut self, location: Location, operands: &[Value]) -> clif::Value {
@@ -180,7 +183,8 @@ impl Lowering<'_> {
         let (source, destination, count) = (self.exact_pointer(from), self.exact_pointer(to), self.get(operands[4]));
         let count = self.out.widen(count);
         if storage == Storage::Reference {
-            let (cards, address) = (self.out.fixed_pointer(self.graph.host.space().card_table), self.exact_address(to));
+            let table = self.out.address(Symbol::Cards, self.graph.host.space().card_table);
+            let (cards, address) = (self.out.fixed_pointer(table), self.exact_address(to));
             self.call_leaf(copy_references as *const () as usize, &[destination, source, count, cards, address], None);
         } else {
             let bytes = self.out.ins().imul_imm_u(count, i64::from(storage.size()));

@@ -6,10 +6,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
-use super::Reason;
 use super::convention::{machine_type, method_signature, overflow_slots, runtime_signature, signature};
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
+use super::{CallTarget, Reason, Symbol};
 use crate::abi::{ClassRecord, INITIALIZED, MethodRecord, RuntimeCall, TERMINATION};
 use crate::host::{Callee, ClassId, Dispatch};
 use crate::ir::{Kind, OnThrow, Op, Value};
@@ -22,6 +22,7 @@ impl Lowering<'_> {
         args.resize_with(4, || self.out.word(0));
         let stub = self.out.load_context(I64, context!(runtime_stub));
         let (call, _) = self.out.call(runtime_signature(), stub, &args);
+        self.out.name_call(call, CallTarget::Runtime(request));
         (call, self.out.load_context(I64, context!(result)))
     }
 
@@ -41,14 +42,16 @@ impl Lowering<'_> {
         result: Option<clif::Type>,
     ) -> Option<clif::Value> {
         let params: Vec<_> = args.iter().map(|&arg| self.out.type_of(arg)).collect();
-        let target = self.out.word(function as i64);
+        let stand_in = self.out.symbols.as_mut().map(|symbols| symbols.stand_in(Symbol::Function(function)));
+        let target = self.out.word(stand_in.unwrap_or(function as u64) as i64);
         self.out.call(signature(self.isa.default_call_conv(), &params, result.as_slice()), target, args).1
     }
 
     /// Not zero if this code has been invalidated; `None` if it never can be.
     pub fn invalidation(&mut self) -> Option<clif::Value> {
         (!self.graph.assumptions.is_empty()).then(|| {
-            let flag = self.out.word(self.graph.host.invalidation_flag());
+            let flag = self.out.address(Symbol::InvalidationFlag, self.graph.host.invalidation_flag());
+            let flag = self.out.word(flag);
             self.out.load(I32, flag, 0)
         })
     }
@@ -129,7 +132,10 @@ impl Lowering<'_> {
         self.references.retain(|value| survivors.binary_search(&value).is_ok());
         let result = self.safepoint(call, |lowering| {
             let entry = lowering.out.load(I64, method, offset_of!(MethodRecord, entry));
-            lowering.out.call(method_signature(lowering.isa, &kinds, graph.kind(call)), entry, &args)
+            let (inst, result) =
+                lowering.out.call(method_signature(lowering.isa, &kinds, graph.kind(call)), entry, &args);
+            lowering.out.name_call(inst, CallTarget::Method(callee));
+            (inst, result)
         });
         self.check_status(call, thrown, Some(result));
         if let Some(result) = result {
@@ -139,10 +145,11 @@ impl Lowering<'_> {
 
     /// The address of the record of the method that runs.
     fn find_target(&mut self, call: Value, callee: Callee, thrown: clif::Block) -> clif::Value {
+        let record = self.out.method(callee.method);
         let (slot, is_interface) = match callee.dispatch {
-            Dispatch::Direct => return self.out.word(callee.method.0),
+            Dispatch::Direct => return self.out.word(record),
             Dispatch::Virtual(slot) => (slot as usize, false),
-            Dispatch::Interface(slot) => (slot as usize, true),
+            Dispatch::Interface(slot) => (self.out.cache_slot(slot as usize, 0), true),
         };
         let class = self.class_of(self.graph[call].args[0]);
         if !is_interface {
@@ -150,13 +157,13 @@ impl Lowering<'_> {
         }
         // With the expected method taken away, the entry is its target if nothing is left in the high half.
         let entry = self.out.load(I64, class, offset_of!(ClassRecord, interface_cache) + 8 * slot);
-        let target = self.out.ins().bxor_imm_s(entry, i64::from(callee.method.0) << 32);
+        let target = self.out.ins().bxor_imm_s(entry, i64::from(record) << 32);
         let other_method = self.out.ins().ushr_imm_u(target, 32);
         let (missed, join) = (self.out.cold_block(), self.join());
         self.out.leave_if(other_method, missed);
         self.jump_to_join(&join, Some(target));
         self.out.switch_to(missed);
-        let method = self.out.word(callee.method.0);
+        let method = self.out.word(record);
         let found = self.call_runtime_at_safepoint(call, RuntimeCall::FindInterfaceTarget, &[class, method]);
         let exception = self.out.load_context(I32, context!(exception));
         self.out.leave_if(exception, thrown);
@@ -176,7 +183,8 @@ impl Lowering<'_> {
             }
             _ => {
                 let position = graph.position(graph[inst].pos);
-                (RuntimeCall::ThrowUnresolved, vec![self.out.int(position.method.0), self.out.int(position.pc)])
+                let method = self.out.method(position.method);
+                (RuntimeCall::ThrowUnresolved, vec![self.out.int(method), self.out.int(position.pc)])
             }
         };
         let (survivors, thrown) = self.prepare_call(inst);
@@ -202,11 +210,12 @@ impl Lowering<'_> {
     }
 
     pub fn initialize_class(&mut self, inst: Value, class: ClassId) {
-        let state = self.out.fixed_pointer(class.0 + offset_of!(ClassRecord, init_state) as u32);
+        let record = self.out.class(class);
+        let state = self.out.fixed_pointer(record + offset_of!(ClassRecord, init_state) as u32);
         let state = self.out.ins().atomic_load(I32, TRUSTED, state);
         let is_pending = self.out.ins().icmp_imm_u(IntCC::NotEqual, state, i64::from(INITIALIZED));
         self.slow_path_if(is_pending, |lowering| {
-            let class = lowering.out.word(class.0);
+            let class = lowering.out.word(record);
             lowering.call_runtime_at_safepoint(inst, RuntimeCall::InitializeClass, &[class]);
             let thrown = lowering.exception_path(inst);
             lowering.check_status(inst, thrown, None);

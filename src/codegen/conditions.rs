@@ -46,17 +46,18 @@ impl Lowering<'_> {
         let (target, entry) = match inst.op {
             Op::InstanceOf(target) | Op::CanCast(target) => {
                 let info = self.graph.host.class(target);
-                let slot = info.super_slot as usize;
+                let (slot, record) =
+                    (self.out.cache_slot(info.super_slot as usize, PRIMARY_SUPERS), self.out.class(target));
                 let entry = if info.is_final {
                     self.out.ins().ireduce(I32, class)
                 } else {
                     self.out.load(I32, class, SUPERS + 4 * slot)
                 };
                 if info.is_final || slot < PRIMARY_SUPERS {
-                    let fits = self.out.equals(entry, target.0);
+                    let fits = self.out.equals(entry, record);
                     return self.out.branch(fits, yes, no, is_likely);
                 }
-                (self.out.int(target.0), entry)
+                (self.out.int(record), entry)
             }
             _ => {
                 let array_class = self.out.load_address(operands[0], CLASS_OFFSET as usize);
@@ -111,8 +112,8 @@ impl Lowering<'_> {
                 }
             }
             Op::HasClass(class) => {
-                let word = self.class_word(inst.args[0]);
-                self.out.equals(word, class.0)
+                let (word, record) = (self.class_word(inst.args[0]), self.out.class(class));
+                self.out.equals(word, record)
             }
             Op::SameClass => {
                 let (a, b) = (self.class_word(inst.args[0]), self.class_word(inst.args[1]));

@@ -11,7 +11,9 @@ use cranelift_codegen::ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::symbols::{CallTarget, Symbol, Symbols};
 use crate::abi::{Address, ThreadContext};
+use crate::host::{ClassId, MethodId};
 
 pub const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
@@ -25,6 +27,8 @@ pub(super) use context;
 
 pub struct Emitter<'f> {
     pub cursor: FuncCursor<'f>,
+    /// Only for a listing.
+    pub symbols: Option<Symbols>,
     /// The machine address of the space, unless that is 0.
     base: Option<Value>,
     signatures: FxHashMap<Signature, SigRef>,
@@ -32,7 +36,31 @@ pub struct Emitter<'f> {
 
 impl<'f> Emitter<'f> {
     pub fn new(cursor: FuncCursor<'f>) -> Self {
-        Self { cursor, base: None, signatures: FxHashMap::default() }
+        Self { cursor, symbols: None, base: None, signatures: FxHashMap::default() }
+    }
+
+    /// The address of a symbol; in a listing, its stand-in.
+    pub fn address(&mut self, symbol: Symbol, address: Address) -> Address {
+        self.symbols.as_mut().map_or(address, |symbols| symbols.stand_in(symbol) as Address)
+    }
+
+    pub fn class(&mut self, class: ClassId) -> Address {
+        self.address(Symbol::Class(class), class.0)
+    }
+
+    pub fn method(&mut self, method: MethodId) -> Address {
+        self.address(Symbol::Method(method), method.0)
+    }
+
+    /// A slot of a cache, which depends on the order of loading; in a listing, the cache's first.
+    pub fn cache_slot(&self, slot: usize, first: usize) -> usize {
+        if self.symbols.is_some() { slot.min(first) } else { slot }
+    }
+
+    pub fn name_call(&mut self, call: Inst, target: CallTarget) {
+        if let Some(symbols) = &mut self.symbols {
+            symbols.calls.push((call, target));
+        }
     }
 
     pub fn ins(&mut self) -> InsertBuilder<'_, &mut FuncCursor<'f>> {

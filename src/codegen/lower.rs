@@ -1,5 +1,8 @@
 //! Walks the graph, and lowers its control flow.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
@@ -7,10 +10,12 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
+use super::Purpose;
 use super::convention::{machine_type, method_signature, overflow_slots};
-use super::emitter::{Emitter, context};
+use super::emitter::{Emitter, TRUSTED, context};
 use super::exits::Exits;
 use super::references::{Arrival, References, SafepointDraft};
+use super::symbols::{Symbol, Symbols};
 use crate::Options;
 use crate::host::Constant;
 use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
@@ -47,6 +52,7 @@ pub struct Lowering<'a> {
     numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
     use_counts: SecondaryMap<Value, u32>,
     unwind: Option<clif::Block>,
+    work: Option<Arc<AtomicU64>>,
 }
 
 /// Whether the collector must know of this value.
@@ -59,9 +65,17 @@ pub struct Lowered {
     pub safepoints: Vec<SafepointDraft>,
     pub spill_area: StackSlot,
     pub exits: Exits,
+    pub symbols: Option<Symbols>,
+    pub work: Option<Arc<AtomicU64>>,
 }
 
-pub fn lower(graph: &Graph, options: &Options, isa: &dyn TargetIsa, function: &mut clif::Function) -> Lowered {
+pub fn lower(
+    graph: &Graph,
+    options: &Options,
+    isa: &dyn TargetIsa,
+    purpose: Purpose,
+    function: &mut clif::Function,
+) -> Lowered {
     let cfg = Cfg::new(graph);
     let loops = Loops::new(graph, &cfg);
     let liveness = Liveness::new(graph, &cfg, |value| is_movable(graph, value).then_some(value));
@@ -71,6 +85,7 @@ pub fn lower(graph: &Graph, options: &Options, isa: &dyn TargetIsa, function: &m
         uses.chain(graph[block].end.args.iter().copied()).for_each(|used| use_counts[used] += 1);
     }
     let mut out = Emitter::new(FuncCursor::new(function));
+    out.symbols = matches!(purpose, Purpose::Show).then(Symbols::default);
     let mut lowering = Lowering {
         graph,
         options,
@@ -95,10 +110,12 @@ pub fn lower(graph: &Graph, options: &Options, isa: &dyn TargetIsa, function: &m
         numbers: SecondaryMap::new(),
         use_counts,
         unwind: None,
+        work: if let Purpose::Count(counter) = purpose { Some(counter) } else { None },
     };
     lowering.prologue();
     cfg.order.iter().for_each(|&block| lowering.lower_block(block));
-    Lowered { safepoints: lowering.safepoints, spill_area: lowering.spill_area, exits: lowering.exits }
+    let Lowering { safepoints, spill_area, exits, out, work, .. } = lowering;
+    Lowered { safepoints, spill_area, exits, symbols: out.symbols, work }
 }
 
 impl Lowering<'_> {
@@ -162,7 +179,8 @@ impl Lowering<'_> {
             Constant::Double(bits) => self.out.ins().f64const(clif::immediates::Ieee64::with_bits(bits)),
             Constant::Null => self.out.word(0),
             Constant::Object(root) => {
-                let root = self.out.word(root.0);
+                let root = self.out.address(Symbol::Root(root), root.0);
+                let root = self.out.word(root);
                 self.out.load_address(root, 0)
             }
         }
@@ -180,6 +198,7 @@ impl Lowering<'_> {
         if block != graph.entry {
             self.enter(block);
         }
+        self.count_work(graph[block].insts.len());
         let mut last_uses = self.last_uses(block);
         let insts = &graph[block].insts;
         let mut fused_test = None;
@@ -205,6 +224,16 @@ impl Lowering<'_> {
         self.move_to(graph[block].end.pos);
         self.lower_end(block, fused_test.is_some());
         self.dying.clear();
+    }
+
+    /// Threads that race may lose some of their counts.
+    fn count_work(&mut self, instructions: usize) {
+        if let Some(address) = self.work.as_ref().filter(|_| instructions > 0).map(|counter| counter.as_ptr() as i64) {
+            let address = self.out.word(address);
+            let before = self.out.ins().load(I64, TRUSTED, address, 0);
+            let after = self.out.ins().iadd_imm_u(before, instructions as i64);
+            self.out.ins().store(TRUSTED, after, address, 0);
+        }
     }
 
     /// For each reference that dies in the block, the index where it does, last first.

@@ -17,9 +17,11 @@ mod records;
 mod references;
 mod stubs;
 mod switch;
+mod symbols;
 
 pub use memory::{CodeBlock, CodeMemory};
-use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
@@ -29,10 +31,11 @@ pub use records::{
     CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Resume, Safepoint, Source,
 };
 pub use stubs::Stubs;
+pub(crate) use symbols::{CallTarget, Listing, Stretch, Symbol, function_name};
 
 use self::lower::Lowered;
 use self::references::SAFEPOINT_MARK;
-use crate::ir::{Graph, Pos};
+use crate::ir::Graph;
 use crate::{CompileError, Options};
 
 /// A method in Cranelift's IR.
@@ -41,22 +44,25 @@ pub(crate) struct Function {
     lowered: Lowered,
 }
 
-/// The instruction that a range of machine code comes from.
-pub(crate) type Origins = Vec<(Range<u32>, Pos)>;
+/// What code is made for.
+#[derive(Clone)]
+pub(crate) enum Purpose {
+    Run,
+    /// To run, and to add the instructions of each block that it enters to this counter.
+    Count(Arc<AtomicU64>),
+    /// To be read, with stand-ins for its addresses.
+    Show,
+}
 
 impl Function {
-    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa) -> Self {
+    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa, purpose: Purpose) -> Self {
         let mut context = Context::new();
-        let lowered = lower::lower(graph, options, isa, &mut context.func);
+        let lowered = lower::lower(graph, options, isa, purpose, &mut context.func);
         Self { context, lowered }
     }
 
-    pub fn text(&self) -> String {
-        self.context.func.display().to_string()
-    }
-
-    pub fn finish(mut self, graph: &Graph, isa: &dyn TargetIsa) -> Result<(CompiledCode, Origins), CompileError> {
-        let Lowered { safepoints: drafts, spill_area, exits } = self.lowered;
+    pub fn finish(mut self, graph: &Graph, isa: &dyn TargetIsa) -> Result<CompiledCode, CompileError> {
+        let Lowered { safepoints: drafts, spill_area, exits, work, .. } = self.lowered;
         let buffer = &assemble(&mut self.context, isa)?.buffer;
         let frame = buffer.frame_layout().ok_or_else(|| CompileError::new("Cranelift gave no frame layout"))?;
         let from_fp = |area: StackSlot, offset: u32| {
@@ -77,19 +83,15 @@ impl Function {
                 locals: draft.locals.as_ref().map(|&(state, _)| (state, from_fp(exits.locals_area, 0))),
             })
         });
-        let origins = locations.iter().filter(|range| !range.loc.is_default()).filter_map(|range| {
-            let pos = draft_at(range.loc.bits()).map_or(Some(Pos(range.loc.bits())), |draft| draft.position)?;
-            Some((range.start..range.end, pos))
-        });
-        let code = CompiledCode {
+        Ok(CompiledCode {
             bytes: buffer.data().to_vec(),
             safepoints: safepoints.collect(),
             exits: exits.records,
             states: exits.states,
             positions: graph.positions.clone(),
             assumptions: graph.assumptions.clone(),
-        };
-        Ok((code, origins.collect()))
+            work,
+        })
     }
 }
 

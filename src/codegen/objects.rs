@@ -42,7 +42,8 @@ impl Lowering<'_> {
     }
 
     pub fn new_instance(&mut self, inst: Value, class: ClassId) -> clif::Value {
-        let (info, class) = (self.graph.host.class(class), self.out.int(class.0));
+        let (info, record) = (self.graph.host.class(class), self.out.class(class));
+        let class = self.out.int(record);
         if info.is_tracked {
             return self.allocate_in_runtime(inst, class, None);
         }
@@ -55,7 +56,10 @@ impl Lowering<'_> {
     pub fn new_array(&mut self, inst: Value) -> clif::Value {
         let (graph, length) = (self.graph, self.get(self.graph[inst].args[0]));
         let (class, element) = match graph[inst].op {
-            Op::NewArray(class) => (self.out.int(class.0), graph[inst].ty.element_storage(graph.host)),
+            Op::NewArray(class) => {
+                let record = self.out.class(class);
+                (self.out.int(record), graph[inst].ty.element_storage(graph.host))
+            }
             _ => {
                 let class = self.class_of(graph[inst].args[1]);
                 (self.out.ins().ireduce(I32, class), None)

@@ -1,5 +1,8 @@
 //! What a runtime must know about a piece of machine code: its safepoints and its exits.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
 use crate::abi::Address;
 use crate::bytecode::{Pc, Reg, Storage};
 use crate::host::{Assumption, ClassId, Constant, Failures, MethodId};
@@ -20,6 +23,8 @@ pub struct CompiledCode {
     pub positions: Vec<Position>,
     /// What the code relies on.
     pub assumptions: Vec<Assumption>,
+    /// The counter that the code adds to under [`Detail::work`](crate::report::Detail). Keep it while the code can run.
+    pub work: Option<Arc<AtomicU64>>,
 }
 
 impl CompiledCode {

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{Block, Cfg, FrameState, Graph, Kind, Location, Math, Nullness, OnThrow, Op, Transfer, Ty, Value};
 use crate::host::{ClassId, Constant, Dispatch};
+use crate::text::one_line;
 
 /// `LessOrEqual` as `less-or-equal`.
 fn dashed(name: impl fmt::Debug) -> String {
@@ -170,12 +171,12 @@ impl Graph<'_> {
 impl fmt::Display for Graph<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for block in Cfg::without_dominators(self).order {
-            writeln!(f, "{}", self.header_text(block))?;
+            writeln!(f, "{}", one_line(self.header_text(block)))?;
             for &value in &self[block].insts {
                 let state = self[value].state.as_ref().map(|state| format!(" {}", self.state_text(state)));
-                writeln!(f, "  {}{}", self.inst_text(value), state.unwrap_or_default())?;
+                writeln!(f, "  {}", one_line(self.inst_text(value) + &state.unwrap_or_default()))?;
             }
-            writeln!(f, "  {}", self.end_text(block))?;
+            writeln!(f, "  {}", one_line(self.end_text(block)))?;
         }
         Ok(())
     }

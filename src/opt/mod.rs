@@ -1,10 +1,10 @@
 //! The passes, and the one table that orders them.
 
-mod alias;
+pub mod alias;
 mod cleanup;
 mod counted_loop;
 mod duplicate;
-mod escape;
+pub mod escape;
 mod evaluate;
 mod forward;
 mod frame_states;
@@ -109,7 +109,7 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     frame_states::attach(&mut unit.graph, unit.options)?;
     unit.finish_step("frame-states", true)?;
     unit.run_steps(WITH_FRAME_STATES)?;
-    unit.recorder.optimized(&unit.graph);
+    unit.recorder.optimized(&unit.graph, unit.options);
     unit.run_steps(BEFORE_LOWERING)?;
     cleanup::erase_names(&mut unit.graph);
     unit.finish_step("erase-names", false)

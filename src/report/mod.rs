@@ -1,22 +1,37 @@
 //! What a compilation did, for people and for tools.
 
 mod assembly;
-mod cause;
+mod c1visualizer;
 mod counts;
+mod decode;
+mod page;
+mod place;
 mod recorder;
+mod remarks;
+mod snapshot;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-pub(crate) use cause::{Cause, Culprit, Subject};
+pub use c1visualizer::{c1visualizer_header, c1visualizer_method};
 pub use counts::Counts;
+pub use page::Page;
+pub use place::Place;
 pub(crate) use recorder::Recorder;
+pub use remarks::{Outcome, Remark, RemarkPrinter, Subject};
 use serde_json::json;
+pub use sources::Sources;
 
+use self::assembly::Row;
+use self::place::Places;
+use self::snapshot::{Backdrop, Snapshot};
 use crate::CompileError;
 use crate::bytecode::MethodRef;
 use crate::codegen::CompiledCode;
+pub use crate::text::{is_control, one_line};
 
 /// What a report holds besides counts and times. Each costs time only when it is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +45,19 @@ pub struct Detail {
     pub asm: bool,
     /// [`PassRun::ir`]
     pub passes: bool,
+    /// [`MethodReport::remarks`]
+    pub remarks: bool,
+    /// The graph after each step, for [`c1visualizer_method`] and [`Page`].
+    pub graphs: bool,
+    /// [`MethodReport::work`]. The code itself counts, which slows it down.
+    pub work: bool,
+}
+
+impl Detail {
+    /// What [`Page`] shows.
+    pub fn for_page() -> Self {
+        Self { asm: true, remarks: true, graphs: true, ..Self::default() }
+    }
 }
 
 /// One run of one step of the compiler.
@@ -42,6 +70,7 @@ pub struct PassRun {
     pub time: Duration,
     /// The IR after it.
     pub ir: Option<String>,
+    graph: Option<Arc<Snapshot>>,
 }
 
 /// What the compiler did with one method.
@@ -50,6 +79,8 @@ pub struct PassRun {
 pub struct MethodReport {
     /// The method.
     pub method: Arc<MethodRef>,
+    /// The loop at which the code starts, unless it starts with the method.
+    pub loop_entry: Option<Place>,
     /// What the IR held as it was built.
     pub before: Counts,
     /// What it held after the passes, ahead of loop unrolling and lowering.
@@ -62,13 +93,31 @@ pub struct MethodReport {
     pub time: Duration,
     /// The IR that `after` counts.
     pub ir: Option<String>,
-    /// Cranelift's IR.
+    /// Cranelift's IR, with names in the place of addresses.
     pub clif: Option<String>,
-    /// The machine code.
+    /// The annotated machine code, with names in the place of addresses.
     pub asm: Option<String>,
+    /// What became of the instructions that `after` counts, and of those that were removed before.
+    pub remarks: Vec<Remark>,
+    rows: Vec<Row>,
+    backdrop: Backdrop,
+    work: Option<Arc<AtomicU64>>,
 }
 
 impl MethodReport {
+    /// The method's name, and the loop at which its code starts, as one line.
+    pub fn title(&self) -> String {
+        one_line(match &self.loop_entry {
+            Some(place) => format!("{} from the loop at {place}", self.method),
+            None => self.method.to_string(),
+        })
+    }
+
+    /// How many IR instructions the code has run so far.
+    pub fn work(&self) -> Option<u64> {
+        self.work.as_ref().map(|counter| counter.load(Ordering::Relaxed))
+    }
+
     /// The method's line of `dexlift compile --emit json`.
     pub fn json(&self, result: &Result<CompiledCode, CompileError>) -> String {
         let method = self.method.to_string();
@@ -85,6 +134,11 @@ impl MethodReport {
             }),
             Err(error) => json!({ "method": method, "status": "bailout", "reason": error.to_string() }),
         };
-        line.to_string()
+        one_line(line)
     }
+}
+
+/// An estimate, to three digits.
+fn rounded(frequency: f32) -> f64 {
+    format!("{frequency:.2e}").parse().unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use dexlift_compiler::abi::{Address, OBJECT_ALIGNMENT};
-use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Storage, Type};
+use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Storage, Type};
 use dexlift_compiler::host::{
     Callee, ClassId, ClassInfo, ClassKind, Constant, Failures, FieldInfo, Host, MethodId, MethodInfo, MethodProfile,
     ObjectId, SiteProfile, SpaceLayout,
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::constants::Constancy;
 use super::intrinsics::intrinsic;
-use crate::classes::{Class, Field, Kind, Method};
+use crate::classes::{Class, Field, Kind, Method, Origin};
 use crate::heap::{Ref, Root, Tracking};
 use crate::threads::Mutator;
 use crate::vm::{Mode, Runtime};
@@ -276,6 +276,12 @@ impl Host for CompilationHost<'_> {
                 _ => Constant::Int(bits as i32),
             })
         })
+    }
+
+    fn source_file(&self, class: ClassId) -> Option<Name> {
+        let class = self.vm.class(class);
+        let smali = self.vm.program.smali_file(&class.name).filter(|_| class.origin == Origin::App);
+        smali.or(class.def.as_ref()?.source_file.as_ref()).cloned()
     }
 
     fn array_length(&self, array: ObjectId) -> Option<i32> {

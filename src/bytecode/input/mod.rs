@@ -13,7 +13,7 @@ use archive::Archive;
 use files::Kind;
 pub use files::files_below;
 
-use super::{Class, Place, ReadError, Type, classfile, dex, limits, smali};
+use super::{Class, Name, Place, ReadError, Type, classfile, dex, limits, smali};
 
 /// Describes a module, not a class.
 const MODULE_INFO: &str = "module-info.class";
@@ -36,6 +36,7 @@ const MODULE_INFO: &str = "module-info.class";
 pub struct Program {
     names: Vec<Type>,
     classes: HashMap<Type, Arc<Definition>>,
+    smali_files: HashMap<Type, Name>,
     archives: Vec<Arc<Archive>>,
     /// How many definitions have been offered, those that lost to an earlier one included.
     offered: usize,
@@ -89,6 +90,11 @@ impl Program {
         })
     }
 
+    /// The file that defines a class, if that is a smali file.
+    pub fn smali_file(&self, class: &Type) -> Option<&Name> {
+        self.smali_files.get(class)
+    }
+
     /// The names of all classes, in the order of the inputs.
     pub fn class_names(&self) -> impl ExactSizeIterator<Item = &Type> {
         self.names.iter()
@@ -113,7 +119,14 @@ impl Program {
                 }
             }
             Kind::ClassFile => self.add_class(classfile::read(name, bytes.into())?),
-            Kind::Smali => smali::read(name, &bytes)?.into_iter().for_each(|class| self.add_class(class)),
+            Kind::Smali => {
+                for class in smali::read(name, &bytes)? {
+                    if !self.classes.contains_key(&class.name) {
+                        self.smali_files.insert(class.name.clone(), name.into());
+                    }
+                    self.add_class(class);
+                }
+            }
             Kind::Archive => self.add_archive(Arc::new(Archive::open(name, bytes)?))?,
         }
         Ok(())

@@ -16,7 +16,6 @@ use super::objects::{Content, Layout, Object, ObjectId, Status};
 use super::path::Path;
 use crate::host::Constant;
 use crate::ir::{Block, Kind, Op, Relation, Terminator, Ty, Value};
-use crate::report::Cause;
 
 /// An object is kept lazy if it is virtual on at least this share of the runs of a merge.
 const LEAST_VIRTUAL_SHARE: f32 = 0.3;
@@ -386,7 +385,7 @@ impl Round<'_, '_> {
             }) {
                 self.hints.suggest_lazy(route, layout.clone());
             }
-            self.materialize(path, Content::Object(id), Cause::Merged(path.pos));
+            self.materialize(path, Content::Object(id));
         }
         if !fit.has_changed {
             debug_assert!(is_back_edge || demands.is_empty(), "a plan fits the paths that it was made from");

@@ -30,10 +30,10 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use self::hints::Hints;
 use self::merge::Plan;
 use self::objects::Layouts;
+pub use self::objects::{Obstacle, obstacle};
 use self::path::Path;
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
-use crate::report::{Cause, Subject};
+use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Transfer, Value};
 
 /// What all rounds know about the graph as it was.
 struct Analysis<'a, 'h> {
@@ -57,7 +57,6 @@ struct Round<'a, 'h> {
     plans: SecondaryMap<Block, Option<Plan>>,
     object_count: u32,
     events: Vec<&'static str>,
-    causes: Vec<(Pos, Cause)>,
 }
 
 pub fn run(unit: &mut Unit) -> bool {
@@ -66,8 +65,7 @@ pub fn run(unit: &mut Unit) -> bool {
         return false;
     }
     let cfg = Cfg::without_dominators(&unit.graph);
-    let (layouts, refusals) = Layouts::new(&mut unit.graph, &cfg);
-    refusals.into_iter().for_each(|(pos, cause)| unit.recorder.explain(Subject::Allocation, pos, cause));
+    let layouts = Layouts::new(&mut unit.graph, &cfg);
     if layouts.is_empty() {
         return false;
     }
@@ -78,8 +76,8 @@ pub fn run(unit: &mut Unit) -> bool {
     let analysis =
         Analysis { original, frequency: Loops::new(original, &cfg).frequency, cfg, candidates, liveness, layouts };
     let mut hints = Hints::default();
-    let (graph, events, causes) = loop {
-        let (arrivals, plans, events, causes) = Default::default();
+    let (graph, events) = loop {
+        let (arrivals, plans, events) = Default::default();
         let mut round = Round {
             analysis: &analysis,
             graph: original.clone(),
@@ -88,17 +86,15 @@ pub fn run(unit: &mut Unit) -> bool {
             plans,
             object_count: 0,
             events,
-            causes,
         };
         analysis.cfg.order.iter().for_each(|&block| round.visit_block(block));
-        let outcome = (round.graph, round.events, round.causes);
+        let outcome = (round.graph, round.events);
         if hints.finish_round() {
             break outcome;
         }
     };
     unit.graph = graph;
     events.into_iter().for_each(|event| unit.recorder.fired(event));
-    causes.into_iter().rev().for_each(|(pos, cause)| unit.recorder.explain(Subject::Allocation, pos, cause));
     true
 }
 
@@ -137,8 +133,7 @@ impl Round<'_, '_> {
         original.insts.iter().for_each(|&inst| self.visit(&mut path, inst));
         let mut end = original.end.clone();
         if !end.is_jump() {
-            let cause = if end.transfer == Transfer::Throw { Cause::Thrown(end.pos) } else { Cause::Returned(end.pos) };
-            end.args.iter_mut().for_each(|arg| *arg = self.real_operand(&mut path, *arg, cause));
+            end.args.iter_mut().for_each(|arg| *arg = self.real_operand(&mut path, *arg));
             self.graph[path.tail].end = end;
         }
         for &target in &original.end.targets {

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::hints::Route;
 use crate::ir::{Cfg, Graph, Kind, Location, Op, Pos, Shape, Ty, Value};
-use crate::report::Cause;
 
 const MOST_FIELDS: usize = 64;
 const MOST_ELEMENTS: i32 = 32;
@@ -28,22 +27,16 @@ pub struct Layout {
 pub struct Layouts(FxHashMap<Value, Rc<Layout>>);
 
 impl Layouts {
-    /// Also says why the other allocations cannot be.
-    pub fn new(graph: &mut Graph, cfg: &Cfg) -> (Self, Vec<(Pos, Cause)>) {
-        let (mut by_shape, mut layouts, mut refusals) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+    pub fn new(graph: &mut Graph, cfg: &Cfg) -> Self {
+        let (mut by_shape, mut layouts) = (FxHashMap::default(), FxHashMap::default());
         let insts = cfg.order.iter().flat_map(|&block| &graph[block].insts);
         for inst in insts.copied().filter(|&inst| graph[inst].op.is_allocation()).collect::<Vec<_>>() {
-            match shape_of(graph, inst) {
-                Ok(shape) => {
-                    drop(layouts.insert(
-                        inst,
-                        Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))),
-                    ))
-                }
-                Err(cause) => refusals.push((graph[inst].pos, cause)),
+            if let Ok(shape) = shape_of(graph, inst) {
+                layouts
+                    .insert(inst, Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))));
             }
         }
-        (Self(layouts), refusals)
+        Self(layouts)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,14 +48,32 @@ impl Layouts {
     }
 }
 
-fn shape_of(graph: &Graph, allocation: Value) -> Result<Shape, Cause> {
+/// Why an allocation cannot be virtual at all.
+pub enum Obstacle {
+    Tracked,
+    /// It has more than so many.
+    Fields(usize),
+    /// It has more than so many.
+    Elements(i32),
+    UnknownLength,
+    UnknownClass,
+}
+
+pub fn obstacle(graph: &Graph, allocation: Value) -> Option<Obstacle> {
+    shape_of(graph, allocation).err()
+}
+
+fn shape_of(graph: &Graph, allocation: Value) -> Result<Shape, Obstacle> {
     match graph[allocation].op {
-        Op::New(class) if graph.host.class(class).is_tracked => Err(Cause::Tracked),
-        Op::New(class) if graph.host.class(class).fields.len() > MOST_FIELDS => Err(Cause::Budget),
+        Op::New(class) if graph.host.class(class).is_tracked => Err(Obstacle::Tracked),
+        Op::New(class) if graph.host.class(class).fields.len() > MOST_FIELDS => Err(Obstacle::Fields(MOST_FIELDS)),
         Op::New(class) => Ok(Shape { class, length: None }),
         _ => {
-            let length = graph.as_int(graph[allocation].args[0]).filter(|length| (0..=MOST_ELEMENTS).contains(length));
-            let (class, length) = graph[allocation].ty.exact_class().zip(length).ok_or(Cause::Length)?;
+            let length = graph.as_int(graph[allocation].args[0]).ok_or(Obstacle::UnknownLength)?;
+            if !(0..=MOST_ELEMENTS).contains(&length) {
+                return Err(Obstacle::Elements(MOST_ELEMENTS));
+            }
+            let class = graph[allocation].ty.exact_class().ok_or(Obstacle::UnknownClass)?;
             Ok(Shape { class, length: Some(length as u32) })
         }
     }

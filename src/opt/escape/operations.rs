@@ -8,7 +8,6 @@ use super::path::Path;
 use crate::host::Constant;
 use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
 use crate::opt::alias::written_cells;
-use crate::report::{Cause, Culprit};
 
 /// An array of at most this many numbers stays virtual even where its index is not a constant.
 const MOST_SELECTED_ELEMENTS: usize = 4;
@@ -20,14 +19,13 @@ impl Round<'_, '_> {
         if self.absorb(path, inst).is_some() {
             return;
         }
-        let at = Culprit { op: original.op, pos: original.pos };
         for (operand, &arg) in original.args.iter().enumerate() {
-            self.graph[inst].args[operand] = self.real_operand(path, arg, Cause::Escapes { at, operand });
+            self.graph[inst].args[operand] = self.real_operand(path, arg);
         }
-        self.forget_constant_cells(path, inst, at);
+        self.forget_constant_cells(path, inst);
         if let Some(mut state) = self.graph[inst].state.take() {
             if let Some(exception) = state.throwing {
-                self.materialize(path, self.content(path, exception), Cause::Thrown(path.pos));
+                self.materialize(path, self.content(path, exception));
             }
             self.describe(path, &mut state);
             self.graph[inst].state = Some(state);
@@ -36,9 +34,9 @@ impl Round<'_, '_> {
     }
 
     /// A constructor that runs on a real object changes what copies of its constant cells would say.
-    fn forget_constant_cells(&mut self, path: &mut Path, inst: Value, at: Culprit) {
+    fn forget_constant_cells(&mut self, path: &mut Path, inst: Value) {
         let original = self.analysis.original;
-        if !matches!(at.op, Op::Store(_) | Op::Call(_)) {
+        if !matches!(original[inst].op, Op::Store(_) | Op::Call(_)) {
             return;
         }
         let written = written_cells(original, inst, original.effects(inst).writes);
@@ -55,7 +53,7 @@ impl Round<'_, '_> {
         let mut copies: Vec<_> = copies.map(|(&id, _)| id).collect();
         copies.sort_unstable();
         for id in copies {
-            self.materialize(path, Content::Object(id), Cause::Escapes { at, operand: 0 });
+            self.materialize(path, Content::Object(id));
             path.object_mut(id).cells.clear();
         }
     }

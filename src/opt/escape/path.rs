@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
 use crate::ir::{Block, FrameState, Kind, Location, Op, Pos, Terminator, Ty, Value, VirtualObject};
-use crate::report::Cause;
 
 #[derive(Clone)]
 pub struct Path {
@@ -81,8 +80,8 @@ impl Round<'_, '_> {
     }
 
     /// An operand of the original graph as a value, with all that was proven about it.
-    pub fn real_operand(&mut self, path: &mut Path, operand: Value, cause: Cause) -> Value {
-        let value = self.materialize(path, self.content(path, operand), cause);
+    pub fn real_operand(&mut self, path: &mut Path, operand: Value) -> Value {
+        let value = self.materialize(path, self.content(path, operand));
         let (actual, proven): (Ty, Ty) = (self.graph[value].ty, self.analysis.original[operand].ty);
         if actual.meet(proven, self.graph.host) == actual {
             value
@@ -91,13 +90,13 @@ impl Round<'_, '_> {
         }
     }
 
-    pub fn materialize(&mut self, path: &mut Path, content: Content, cause: Cause) -> Value {
+    pub fn materialize(&mut self, path: &mut Path, content: Content) -> Value {
         if let Some(id) = path.unreal(content) {
             let (mut group, mut work) = (Vec::new(), vec![id]);
             let mut seen = rustc_hash::FxHashSet::default();
             while let Some(next) = work.pop() {
                 match path.objects[&next].status {
-                    Status::Lazy { is_virtual, real } => self.materialize_lazy(path, next, is_virtual, real, cause),
+                    Status::Lazy { is_virtual, real } => self.materialize_lazy(path, next, is_virtual, real),
                     Status::Virtual if seen.insert(next) => {
                         group.push(next);
                         work.extend(path.objects[&next].cells.iter().filter_map(|&cell| path.unreal(cell)));
@@ -108,7 +107,7 @@ impl Round<'_, '_> {
             // All exist before any is filled, since they may form a cycle. The outermost comes last, and
             // so needs no write barrier.
             for &member in group.iter().rev() {
-                let value = self.allocate(path, member, cause);
+                let value = self.allocate(path, member);
                 path.object_mut(member).status = Status::Real(value);
             }
             for &member in &group {
@@ -118,10 +117,10 @@ impl Round<'_, '_> {
         path.real(content).expect("it has been materialized")
     }
 
-    fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId, is_virtual: Value, real: Value, cause: Cause) {
+    fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId, is_virtual: Value, real: Value) {
         let object = path.objects[&id].clone();
         for &cell in &object.cells {
-            self.materialize(path, cell, cause);
+            self.materialize(path, cell);
         }
         let frequency = &self.analysis.frequency;
         object
@@ -129,17 +128,16 @@ impl Round<'_, '_> {
             .iter()
             .for_each(|route| self.hints.count_materialization(route, frequency[path.block] / frequency[route.block]));
         let value = self.when(path, is_virtual, Some(real), |round, path| {
-            let value = round.allocate(path, id, cause);
+            let value = round.allocate(path, id);
             round.fill(path, id, value);
             Some(value)
         });
         path.object_mut(id).status = Status::Real(value.expect("both arms have a value"));
     }
 
-    fn allocate(&mut self, path: &Path, id: ObjectId, cause: Cause) -> Value {
+    fn allocate(&mut self, path: &Path, id: ObjectId) -> Value {
         let object = &path.objects[&id];
         let (shape, site) = (object.layout.shape, object.sites.first().copied().unwrap_or(path.pos));
-        self.causes.extend(object.sites.iter().map(|&site| (site, cause)));
         self.events.push("escape.materialized");
         let length = shape.length.map(|length| self.graph.int(length as i32));
         let op = if length.is_some() { Op::NewArray(shape.class) } else { Op::New(shape.class) };

@@ -143,20 +143,6 @@ impl Knowledge {
     pub fn forget_mutable(&mut self) {
         self.cells[MUTABLE].clear();
     }
-
-    /// The cells that are known here and not in `later`.
-    pub fn lost_in(&self, later: &Self) -> Vec<Address> {
-        let mut lost = Vec::new();
-        for (before, after) in self.cells.iter().zip(&later.cells) {
-            before.merge(after, |before, after| {
-                let is_lost =
-                    |address: &Address| after.is_none_or(|after| after.0.iter().all(|cell| cell.address != *address));
-                lost.extend(before?.0.iter().map(|cell| cell.address).filter(is_lost));
-                None
-            });
-        }
-        lost
-    }
 }
 
 /// Finds what is known when one block starts.

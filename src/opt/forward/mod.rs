@@ -21,7 +21,7 @@ use super::Unit;
 use super::alias::{Address, Aliases, written_cells};
 use crate::host::ClassId;
 use crate::ir::{Block, Cfg, Graph, Kind, Location, Loops, Math, OnThrow, Op, Ty, Value};
-use crate::report::{Cause, Culprit, Recorder, Subject};
+use crate::report::Recorder;
 
 /// A load moves to the paths that lack its value if they run at most this often, against the load.
 const MOST_RELOAD_SHARE: f32 = 0.6;
@@ -47,8 +47,6 @@ struct Forwarder<'a, 'h> {
     /// Phis that lack their inputs, in the order in which they were made.
     open_phis: Vec<(Block, Cell)>,
     class_keys: FxHashMap<ClassId, usize>,
-    /// For explanations: what last made a cell unknown.
-    killers: FxHashMap<Address, Culprit>,
     changed: bool,
 }
 
@@ -73,7 +71,6 @@ fn run(unit: &mut Unit, is_late: bool) -> bool {
         phis: FxHashMap::default(),
         open_phis: Vec::new(),
         class_keys,
-        killers: FxHashMap::default(),
         changed: false,
     };
     cfg.order.iter().for_each(|&block| forwarder.visit_block(block));
@@ -117,9 +114,7 @@ impl Forwarder<'_, '_> {
     fn visit(&mut self, known: &mut Knowledge, block: Block, inst: Value) {
         let effects = self.graph.effects(inst);
         match self.graph[inst].op {
-            Op::Load(_) if effects.acquires => {
-                self.recorder.explain(Subject::Load, self.graph[inst].pos, Cause::Volatile)
-            }
+            Op::Load(_) if effects.acquires => {}
             Op::Store(_) if effects.releases => return,
             Op::Load(location) => return self.load(known, block, inst, location),
             Op::Store(location) => return self.store(known, inst, location),
@@ -130,7 +125,6 @@ impl Forwarder<'_, '_> {
             }
             _ => {}
         }
-        let before = self.recorder.wants_causes().then(|| known.clone());
         match constructors::summary(self.graph, inst) {
             Some(stores) => stores.iter().for_each(|&(address, _)| known.forget(self.graph, &self.aliases, address)),
             None => {
@@ -142,16 +136,9 @@ impl Forwarder<'_, '_> {
                     .for_each(|address| known.forget(self.graph, &self.aliases, address));
             }
         }
-        self.blame(before, known, inst);
         if self.graph[inst].on_throw != OnThrow::Catch {
             self.learn_from_return(known, inst);
         }
-    }
-
-    /// Notes `inst` as the killer of the cells that it has made unknown.
-    fn blame(&mut self, before: Option<Knowledge>, after: &Knowledge, inst: Value) {
-        let culprit = Culprit { op: self.graph[inst].op, pos: self.graph[inst].pos };
-        self.killers.extend(before.iter().flat_map(|before| before.lost_in(after)).map(|address| (address, culprit)));
     }
 
     /// What holds once an instruction has completed without throwing.
@@ -228,8 +215,6 @@ impl Forwarder<'_, '_> {
             self.graph.replace(load, value);
             cell.content = Content::Value(value);
             self.fired("load-elimination.load", "lse.load");
-        } else if let Some(&culprit) = self.killers.get(&cell.address) {
-            self.recorder.explain(Subject::Load, pos, Cause::Clobbered(culprit));
         }
         known.learn(self.graph, &self.aliases, cell);
     }
@@ -243,10 +228,8 @@ impl Forwarder<'_, '_> {
             self.changed = true;
             return self.recorder.fired("lse.same-value");
         }
-        let before = self.recorder.wants_causes().then(|| known.clone());
         known.forget(self.graph, &self.aliases, cell.address);
         known.learn(self.graph, &self.aliases, cell);
-        self.blame(before, known, store);
     }
 
     fn value_of(&mut self, cell: Cell) -> Value {

@@ -12,7 +12,6 @@ use self::policy::Policy;
 use super::Unit;
 use crate::host::Dispatch;
 use crate::ir::{Block, Cfg, Graph, Loops, Op, Value};
-use crate::report::{Cause, Subject};
 use crate::{Inlining, ssa};
 
 pub const MOST_ROUNDS: usize = 10;
@@ -65,9 +64,11 @@ impl Inliner<'_, '_> {
             _ if self.unit.options.inlining != Inlining::All => Err("inlining of virtual calls is switched off"),
             _ => self.devirtualize(site, callee),
         };
-        outcome
-            .inspect_err(|refusal| self.unit.recorder.explain(Subject::Call, pos, Cause::NotInlined(refusal)))
-            .is_ok()
+        // The next round judges a nested call again, with its own frequency.
+        if let (Err(refusal), false) = (outcome, site.is_nested) {
+            self.unit.recorder.refused_inline(pos, callee, refusal);
+        }
+        outcome.is_ok()
     }
 
     fn place_of(&self, call: Value) -> (Block, usize) {

@@ -10,7 +10,7 @@ use crate::ir::{Block, Cfg, Graph, Heap, Location, Op, PendingStore, Value};
 use crate::opt::Unit;
 use crate::opt::alias::{Address, Aliases, family, family_count};
 use crate::opt::trie::Trie;
-use crate::report::{Cause, Culprit, Recorder, Subject};
+use crate::report::Recorder;
 
 /// How many exits may have to perform one removed store.
 const MOST_EXITS: usize = 4;
@@ -30,7 +30,7 @@ pub fn run(unit: &mut Unit) -> bool {
     let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
     let cfg = Cfg::without_dominators(graph);
     let aliases = Aliases::new(graph, &cfg);
-    let mut walk = Walk { graph, recorder, aliases, readers: Default::default(), changed: false };
+    let mut walk = Walk { graph, recorder, aliases, changed: false };
     let nothing = Cells::new(family_count(walk.graph));
     let mut at_start = SecondaryMap::with_default(nothing.clone());
     for &block in cfg.order.iter().rev() {
@@ -67,14 +67,12 @@ struct Walk<'a, 'h> {
     graph: &'a mut Graph<'h>,
     recorder: &'a mut Recorder,
     aliases: Aliases,
-    /// For explanations: what keeps a store to a cell that is overwritten later.
-    readers: rustc_hash::FxHashMap<Address, Culprit>,
     changed: bool,
 }
 
 impl Walk<'_, '_> {
     fn visit(&mut self, cells: &mut Cells, inst: Value) {
-        let (effects, before) = (self.graph.effects(inst), self.recorder.wants_causes().then(|| cells.clone()));
+        let effects = self.graph.effects(inst);
         if effects.observes_all() {
             cells.clear();
         } else if let Some(state) = &self.graph[inst].state {
@@ -93,21 +91,8 @@ impl Walk<'_, '_> {
                 self.forget(cells, read, |_| true);
             }
             (Heap::Family(location), _) => cells.set(family(location), None),
-            (_, Heap::Cell(_)) if effects.releases => {
-                self.recorder.explain(Subject::Store, self.graph[inst].pos, Cause::Volatile)
-            }
-            (_, Heap::Cell(location)) => self.store(cells, inst, location),
+            (_, Heap::Cell(location)) if !effects.releases => self.store(cells, inst, location),
             _ => {}
-        }
-        if let Some(before) = before {
-            let culprit = Culprit { op: self.graph[inst].op, pos: self.graph[inst].pos };
-            before.merge(cells, |before, after| {
-                let lost = before?
-                    .iter()
-                    .filter(|cell| after.is_none_or(|after| after.iter().all(|kept| kept.address != cell.address)));
-                self.readers.extend(lost.map(|cell| (cell.address, culprit)));
-                None
-            });
         }
     }
 
@@ -129,8 +114,6 @@ impl Walk<'_, '_> {
             self.recorder.fired(if cell.exits.is_empty() { "lse.dead-store" } else { "lse.pending-store" });
             self.graph.remove(store);
             self.changed = true;
-        } else if let Some(&reader) = self.readers.get(&address) {
-            self.recorder.explain(Subject::Store, self.graph[store].pos, Cause::Observed(reader));
         }
         // An earlier store that an exit performed would land on top of this one.
         self.forget(cells, address, |cell| cell.address == address || !cell.exits.is_empty());

@@ -1,0 +1,136 @@
+//! Code for people to read.
+//!
+//! Addresses depend on the run, and on the order in which classes were loaded. So a listing lowers the
+//! graph once more, with a stand-in for each address that depends on the graph alone and leads back to a name.
+
+use std::ops::Range;
+
+use cranelift_codegen::ir::{Inst, SourceLoc};
+use cranelift_codegen::isa::TargetIsa;
+use rustc_hash::FxHashMap;
+
+use super::leaf_functions::{copy_bytes, copy_references, double_remainder, float_remainder};
+use super::references::SAFEPOINT_MARK;
+use super::{Exit, Function, Purpose, assemble};
+use crate::abi::RuntimeCall;
+use crate::host::{Callee, ClassId, MethodId, ObjectId};
+use crate::ir::{FieldId, Graph, Pos};
+use crate::{CompileError, Options};
+
+/// The upper half of the first stand-in; each further symbol takes the next.
+const FIRST_HIGH_HALF: u16 = 0x5a01;
+/// The lower halves of a stand-in and of what lies just behind it.
+const LOW_HALVES: Range<u16> = 0x4d00..0x5100;
+/// Makes a stand-in as wide as a machine address.
+const MACHINE_PREFIX: u64 = 0x7f5a << 32;
+/// In a source location: the rest is an index into [`Symbols::calls`].
+const CALL_MARK: u32 = 1 << 29;
+
+/// What a number in the code stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Class(ClassId),
+    Method(MethodId),
+    Static(FieldId),
+    Root(ObjectId),
+    Cards,
+    InvalidationFlag,
+    /// A C function, by its machine address.
+    Function(usize),
+    /// The number of an exit.
+    Exit(u32),
+}
+
+/// Where a call instruction leads.
+#[derive(Clone, Copy, Debug)]
+pub enum CallTarget {
+    Method(Callee),
+    Runtime(RuntimeCall),
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    list: Vec<Symbol>,
+    indexes: FxHashMap<Symbol, u16>,
+    pub(super) calls: Vec<(Inst, CallTarget)>,
+}
+
+impl Symbols {
+    /// It takes as many instructions to make as the real number usually does.
+    pub(super) fn stand_in(&mut self, symbol: Symbol) -> u64 {
+        let index = *self.indexes.entry(symbol).or_insert_with(|| {
+            self.list.push(symbol);
+            (self.list.len() - 1) as u16
+        });
+        u64::from(FIRST_HIGH_HALF.wrapping_add(index)) << 16 | Self::other_bits(symbol)
+    }
+
+    fn other_bits(symbol: Symbol) -> u64 {
+        match symbol {
+            Symbol::Exit(_) => 0,
+            Symbol::Function(_) => MACHINE_PREFIX | u64::from(LOW_HALVES.start),
+            _ => u64::from(LOW_HALVES.start),
+        }
+    }
+
+    /// The symbol that a number stands for, and how far behind it the number lies.
+    pub fn find(&self, number: u64) -> Option<(Symbol, u64)> {
+        let symbol = *self.list.get(usize::from(((number >> 16) as u16).wrapping_sub(FIRST_HIGH_HALF)))?;
+        let offset = (number & !0xffff_0000).checked_sub(Self::other_bits(symbol))?;
+        let size = if matches!(symbol, Symbol::Class(_) | Symbol::Method(_)) { LOW_HALVES.len() } else { 1 };
+        (offset < size as u64).then_some((symbol, offset))
+    }
+}
+
+/// The name of a function that compiled code calls directly.
+pub fn function_name(address: usize) -> &'static str {
+    let known = [
+        (copy_bytes as *const (), "copy_bytes"),
+        (copy_references as *const (), "copy_references"),
+        (float_remainder as *const (), "float_remainder"),
+        (double_remainder as *const (), "double_remainder"),
+    ];
+    known.into_iter().find(|&(function, _)| function as usize == address).map_or("foreign_math", |(_, name)| name)
+}
+
+/// Machine instructions with one origin. None spans two blocks.
+pub struct Stretch {
+    pub range: Range<u32>,
+    pub pos: Option<Pos>,
+    pub call: Option<CallTarget>,
+}
+
+/// A method's code with stand-ins for its addresses. It cannot run.
+pub struct Listing {
+    pub clif: String,
+    pub bytes: Vec<u8>,
+    /// In ascending order. Constants follow the last.
+    pub stretches: Vec<Stretch>,
+    pub exits: Vec<Exit>,
+    pub symbols: Symbols,
+}
+
+impl Listing {
+    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa) -> Result<Self, CompileError> {
+        let Function { mut context, lowered } = Function::new(graph, options, isa, Purpose::Show);
+        let (clif, symbols) = (context.func.display().to_string(), lowered.symbols.unwrap_or_default());
+        let pos_at = |location: SourceLoc| match lowered.safepoints.get((location.bits() ^ SAFEPOINT_MARK) as usize) {
+            Some(safepoint) => safepoint.position,
+            None => (!location.is_default()).then_some(Pos(location.bits())),
+        };
+        let mut calls = Vec::new();
+        for &(inst, target) in &symbols.calls {
+            let mark = SourceLoc::new(CALL_MARK | calls.len() as u32);
+            calls.push((pos_at(context.func.srcloc(inst)), Some(target)));
+            context.func.set_srcloc(inst, mark);
+        }
+        let buffer = &assemble(&mut context, isa)?.buffer;
+        let stretches = buffer.get_srclocs_sorted().iter().map(|located| {
+            let call = calls.get((located.loc.bits() ^ CALL_MARK) as usize).copied();
+            let (pos, call) = call.unwrap_or_else(|| (pos_at(located.loc), None));
+            Stretch { range: located.start..located.end, pos, call }
+        });
+        let (bytes, exits) = (buffer.data().to_vec(), lowered.exits.records);
+        Ok(Self { clif, bytes, stretches: stretches.collect(), exits, symbols })
+    }
+}

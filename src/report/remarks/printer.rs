@@ -1,0 +1,137 @@
+//! Remarks as text that points into the source, and as JSON.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use serde_json::json;
+
+use super::{Outcome, Remark, Subject};
+use crate::report::place::method_name;
+use crate::report::{MethodReport, Place, Sources};
+use crate::text::one_line;
+
+/// Rises when a key of the JSON changes its meaning or goes away.
+const JSON_VERSION: u32 = 1;
+/// Longer lines of source are cut.
+const MOST_COLUMNS: usize = 160;
+
+/// Prints the remarks of one method after another. As text, it never says the same of a place twice.
+pub struct RemarkPrinter {
+    /// What to print remarks on; at first, everything.
+    pub subjects: Vec<Subject>,
+    /// Whether to print what was removed too; at first, not.
+    pub shows_removed: bool,
+    sources: Sources,
+    said: HashSet<String>,
+}
+
+/// The file and the line in full, or else the method and the offset.
+fn full_place(place: &Place) -> String {
+    match &place.line {
+        Some((file, line)) => format!("{file}:{line}"),
+        None => format!("{}+{:#x}", place.method, place.offset),
+    }
+}
+
+impl RemarkPrinter {
+    /// It quotes the lines that it finds in `sources`.
+    pub fn new(sources: Sources) -> Self {
+        Self { subjects: Subject::ALL.into(), shows_removed: false, sources, said: HashSet::new() }
+    }
+
+    fn chosen<'r>(&self, report: &'r MethodReport) -> Vec<&'r Remark> {
+        let is_shown = |remark: &&Remark| self.shows_removed || matches!(remark.outcome, Outcome::Kept(_));
+        let mut seen = HashSet::new();
+        let remarks = report.remarks.iter().filter(is_shown).filter(|remark| self.subjects.contains(&remark.subject));
+        remarks.filter(|remark| seen.insert((remark.pos, remark.message()))).collect()
+    }
+
+    /// One line for a method that was compiled with [`Detail::remarks`](crate::report::Detail).
+    pub fn json(&self, report: &MethodReport) -> String {
+        let remarks: Vec<_> = self.chosen(report).into_iter().map(Remark::json).collect();
+        let (method, entry, work) =
+            (report.method.to_string(), report.loop_entry.as_ref().map(Place::json), report.work());
+        one_line(
+            json!({ "version": JSON_VERSION, "method": method, "loop_entry": entry, "work": work, "remarks": remarks }),
+        )
+    }
+
+    /// The remarks of such a method, each followed by an empty line; nothing if it has none that are new.
+    pub fn text(&mut self, report: &MethodReport) -> String {
+        let mut groups: Vec<(String, Vec<&Remark>)> = Vec::new();
+        for remark in self.chosen(report) {
+            let place = full_place(&remark.place);
+            if self.said.insert(format!("{place} {}", remark.message())) {
+                let key = format!("{place} {}", remark.what);
+                match groups.iter_mut().find(|(other, _)| *other == key) {
+                    Some((_, copies)) => copies.push(remark),
+                    None => groups.push((key, vec![remark])),
+                }
+            }
+        }
+        let lines = groups.iter().flat_map(|(_, copies)| self.lines(copies[0], &copies[1..]));
+        lines.fold(String::new(), |mut text, line| {
+            let _ = writeln!(text, "{}", one_line(line.trim_end()));
+            text
+        })
+    }
+
+    /// A remark, and what became of other copies of its instruction.
+    fn lines(&self, remark: &Remark, copies: &[&Remark]) -> Vec<String> {
+        let place = &*remark.place;
+        let own = self.quote(place, '^', "", "inlined here");
+        let blamed = remark
+            .culprit
+            .as_ref()
+            .and_then(|culprit| self.quote(culprit, '-', "because of this", "because of what is inlined here"));
+        let blamed = blamed.filter(|blamed| own.as_ref().is_none_or(|own| own.at.line != blamed.at.line));
+        let width = own.iter().chain(&blamed).map(|quote| quote.number.to_string().len()).max().unwrap_or(1);
+        let gutter = " ".repeat(width);
+        let mut lines = vec![
+            format!("remark: {}", remark.message()),
+            format!("{gutter}--> {} in `{}`", full_place(place), method_name(&place.method)),
+        ];
+        let mut file = place.line.as_ref().map(|(file, _)| file);
+        for Quote { at, number, text, mark, label } in own.iter().chain(&blamed) {
+            let quoted_file = at.line.as_ref().map(|(file, _)| file);
+            if std::mem::replace(&mut file, quoted_file) != quoted_file {
+                lines.push(format!("{gutter}::: {}", full_place(at)));
+            }
+            let underline = mark.to_string().repeat(text.chars().count());
+            lines.extend([
+                format!("{gutter} |"),
+                format!("{number:width$} | {text}"),
+                format!("{gutter} | {underline} {label}"),
+            ]);
+        }
+        let callers: Vec<_> =
+            place.chain().skip(1).map(|call| format!("`{}` at {call}", method_name(&call.method))).collect();
+        lines.extend(
+            (!callers.is_empty()).then(|| format!("{gutter} = note: inlined into {}", callers.join(", into "))),
+        );
+        for copy in copies {
+            let call = copy.place.chain().last().filter(|_| copy.place.caller.is_some());
+            let which = call.map_or("in another copy".into(), |call| format!("as inlined at {call}"));
+            lines.push(format!("{gutter} = note: {which}, {}", copy.message()));
+        }
+        lines.push(String::new());
+        lines
+    }
+
+    /// The line of a place, or else that of the nearest call through which it was inlined.
+    fn quote<'p>(&self, place: &'p Place, mark: char, own: &'static str, inlined: &'static str) -> Option<Quote<'p>> {
+        place.chain().enumerate().find_map(|(depth, at)| {
+            let text = one_line(self.sources.line(at)?.trim().replace('\t', " "));
+            let (text, number) = (text.chars().take(MOST_COLUMNS).collect(), at.line.as_ref()?.1);
+            Some(Quote { at, number, text, mark, label: if depth == 0 { own } else { inlined } })
+        })
+    }
+}
+
+struct Quote<'p> {
+    at: &'p Place,
+    number: u32,
+    text: String,
+    mark: char,
+    label: &'static str,
+}
