@@ -2,8 +2,13 @@
 
 use dexlift_compiler::bytecode::{AccessFlags, MethodRef, ReadError};
 
+use dexlift_compiler::codegen::CompiledCode;
+use dexlift_compiler::report::{Detail, MethodReport};
+use dexlift_compiler::{CompileError, Compiler, Entry};
+
 use super::Method;
 use crate::classes;
+use crate::jit::OfflineHost;
 use crate::vm::Runtime;
 
 /// Verifies and compiles a program's methods, and runs nothing. Many threads can use it at once.
@@ -33,6 +38,28 @@ impl<'vm> Inspector<'vm> {
     /// Fails with the method's name, the offset and the cause if the method may not run.
     pub fn verify(&self, method: &Method) -> Result<(), String> {
         self.verified(method).map(drop)
+    }
+
+    /// Compiles a method alone, with no profile. It fails as [`Inspector::verify`] does.
+    ///
+    /// ```
+    /// use dexlift::compiler::{Compiler, Options, Target, report::Detail};
+    ///
+    /// let vm = dexlift::Vm::builder().build()?;
+    /// let compiler = Compiler::new(Target::Aarch64, Options::default())?;
+    /// let method = vm.method("java.lang.String.isEmpty")?;
+    /// let (code, report) = vm.inspector().compile(&compiler, &method, Detail::default())?;
+    /// assert!(code.is_ok() && report.after.allocations() == 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn compile(
+        &self,
+        compiler: &Compiler,
+        method: &Method,
+        detail: Detail,
+    ) -> Result<(Result<CompiledCode, CompileError>, MethodReport), String> {
+        let method = self.verified(method)?;
+        Ok(compiler.compile_with_report(&OfflineHost::new(self.0), method.id, Entry::Call, detail))
     }
 
     fn verified(&self, method: &Method) -> Result<&'vm classes::Method, String> {

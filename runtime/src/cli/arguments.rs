@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::compiler::{self, Options};
+use crate::compiler::{self, Options, pass_names};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -205,7 +206,7 @@ pub struct Execution {
 #[command(next_help_heading = "Optimizer")]
 pub struct Optimizer {
     /// Switch passes off
-    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(pass_names()))]
     pub disable: Vec<String>,
     /// What may be inlined
     #[arg(long, value_name = "WHAT", default_value = "all")]

@@ -13,6 +13,7 @@ use clap::ValueEnum;
 use super::arguments::{Checks, Compare};
 use super::output::{Stdout, printable};
 use super::{Failure, Result, status};
+use crate::compiler::pass_names;
 
 const REFERENCE: &str = "--mode interpret";
 const VARIANTS: [&str; 5] = [
@@ -72,7 +73,7 @@ fn explain(runner: &Runner<'_>, judge: &Judge, variant: &str) -> Result<()> {
     say(format!("With {variant}, the difference shows when only this is compiled:"))?;
     methods.iter().try_for_each(|method| say(format!("  {method}")))?;
     let mut cures = Vec::new();
-    for pass in ["lse"] {
+    for pass in pass_names() {
         if !differs(&methods, Some(pass))? {
             cures.push(format!("--disable {pass}"));
         }

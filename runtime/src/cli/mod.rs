@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod compare;
+mod compile;
 mod inputs;
 mod output;
 mod parallel;
@@ -75,7 +76,7 @@ fn dispatch(command: Command) -> Result<u8> {
     match command {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Call(arguments) => return call::call(&arguments),
-        Command::Compile(arguments) => return verify::verify(&arguments.inputs),
+        Command::Compile(arguments) => return compile::compile(&arguments),
         Command::Verify(inputs) => return verify::verify(&inputs),
         Command::Compare(arguments) => return compare::compare(&arguments),
         Command::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "dexlift", &mut text),
