@@ -138,6 +138,16 @@ impl Builder {
         self.set(|config| config.compile_filter = Some(Box::new(filter)))
     }
 
+    /// Hears of each compilation, deoptimization and collection, on the thread where it happens.
+    pub fn observer(self, observer: impl Fn(crate::Event<'_>) + Send + Sync + 'static) -> Self {
+        self.set(|config| config.observer = Some(std::sync::Arc::new(observer)))
+    }
+
+    /// Gives the observer a report with each compilation.
+    pub fn report(self, detail: dexlift_compiler::report::Detail) -> Self {
+        self.set(|config| config.report = Some(detail))
+    }
+
     /// For testing: collects at the first chance and then on a schedule, and poisons freed memory.
     pub fn stress_gc(self, is_on: bool) -> Self {
         self.set(|config| config.stress_gc = is_on)

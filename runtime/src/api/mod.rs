@@ -141,6 +141,12 @@ impl Vm {
         self.machine.stats()
     }
 
+    /// For the fuzzer: the program's statics and all that they reach, as text with no address in it.
+    #[doc(hidden)]
+    pub fn describe_heap(&mut self) -> Result<String, Error> {
+        self.enter(|thread| Ok(thread.describe_heap()))
+    }
+
     /// Verifies and compiles methods without running them.
     pub fn inspector(&self) -> Inspector<'_> {
         Inspector(self.machine.vm())

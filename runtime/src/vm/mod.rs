@@ -2,6 +2,7 @@
 
 mod config;
 mod exceptions;
+mod heap_text;
 mod invoke;
 mod machine;
 mod native;

@@ -144,7 +144,7 @@ impl<'vm> Thread<'vm> {
     }
 
     /// One of the four parts of a backtrace, or null.
-    fn backtrace_part(&self, backtrace: Ref, index: u32) -> Ref {
+    pub(super) fn backtrace_part(&self, backtrace: Ref, index: u32) -> Ref {
         match self.class_of(backtrace).element() {
             Some(Storage::Reference) => self.space().element(backtrace, index),
             _ if index == 0 => backtrace,

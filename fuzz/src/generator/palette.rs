@@ -1,0 +1,102 @@
+//! What one program is made of: its fields, its arrays, and its odds for each kind of statement.
+
+use std::fmt;
+
+use super::method::Method;
+use super::values::{NODE, OBJECT, Ty};
+use super::{calls, control, loops, memory, numbers, objects};
+use crate::Dice;
+
+/// A kind of statement, with its usual weight.
+pub type Statement = (usize, fn(&mut Method));
+
+/// Statements that hold no others come first.
+const SIMPLE: [&[Statement]; 4] = [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS];
+const COMPOUND: [&[Statement]; 4] = [control::STATEMENTS, loops::STATEMENTS, memory::COMPOUND, objects::COMPOUND];
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub descriptor: &'static str,
+    is_volatile: bool,
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}:{}", if self.is_volatile { "volatile " } else { "" }, self.name, self.descriptor)
+    }
+}
+
+pub struct Palette {
+    /// Of `A`. The first is the int `f0`, the second the node `f1`.
+    pub fields: Vec<Field>,
+    /// Of `Main`. They start likewise, with `s0` and `s1`.
+    pub statics: Vec<Field>,
+    pub arrays: Vec<&'static str>,
+    pub lazy_classes: Vec<&'static str>,
+    /// One in this many operations that could fault is set up to do so.
+    pub calm: usize,
+    /// One in this many objects is old, or is stored where others see it.
+    pub privacy: usize,
+    statements: Vec<fn(&mut Method)>,
+    weights: Vec<usize>,
+    simple_count: usize,
+}
+
+impl Palette {
+    pub fn new(dice: &Dice) -> Self {
+        let kinds = ["[I", "[I", "[I", "[B", "[Z", "[C", "[S", "[J", "[F", "[D", "[LA;", "[LA;", "[Ljava/lang/Object;"];
+        let arrays: Vec<_> = (0..dice.between(1, 2)).map(|_| dice.pick(&kinds)).collect();
+        let fields = |prefix: &str| {
+            let kinds = ["I", "I", "Z", "B", "C", "S", "J", "F", "D", NODE, OBJECT, OBJECT, arrays[0]];
+            let extra = (0..dice.between(0, 3)).map(|_| (dice.pick(&kinds), dice.one_in(8)));
+            let all = [("I", false), (NODE, false)].into_iter().chain(extra).enumerate();
+            all.map(|(index, (descriptor, is_volatile))| Field {
+                name: format!("{prefix}{index}"),
+                descriptor,
+                is_volatile,
+            })
+            .collect()
+        };
+        let (mut statements, mut weights) = (Vec::new(), Vec::new());
+        for group in SIMPLE.iter().chain(&COMPOUND) {
+            let emphasis = dice.pick(&[1, 2, 2, 5]);
+            for &(weight, statement) in *group {
+                statements.push(statement);
+                weights.push(weight * emphasis * dice.pick(&[0, 0, 1, 1, 1, 2, 6]));
+            }
+        }
+        weights[0] += 1;
+        Self {
+            fields: fields("f"),
+            statics: fields("s"),
+            lazy_classes: ["LLazy0;", "LLazy1;"][..dice.pick(&[0, 0, 1, 2])].to_vec(),
+            arrays,
+            calm: dice.pick(&[4, 8, 16, 60]),
+            privacy: dice.pick(&[2, 3, 6, 20]),
+            statements,
+            weights,
+            simple_count: SIMPLE.iter().map(|group| group.len()).sum(),
+        }
+    }
+
+    pub fn statement(&self, dice: &Dice, may_nest: bool) -> fn(&mut Method) {
+        self.statements[dice.weighted(if may_nest { &self.weights } else { &self.weights[..self.simple_count] })]
+    }
+
+    pub fn array_type(&self, dice: &Dice) -> Ty {
+        Ty::Array(dice.pick(&self.arrays))
+    }
+
+    pub fn any_type(&self, dice: &Dice) -> Ty {
+        match dice.below(3) {
+            0 => dice.pick(&Ty::NUMBERS),
+            1 => dice.pick(&[Ty::Int, Ty::Node, Ty::Node]),
+            _ => self.reference_type(dice),
+        }
+    }
+
+    pub fn reference_type(&self, dice: &Dice) -> Ty {
+        dice.pick(&[Ty::Node, Ty::Node, Ty::MaybeNode, Ty::Object, Ty::Boxed, self.array_type(dice)])
+    }
+}

@@ -1,0 +1,104 @@
+//! A short, seeded slice of each campaign.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use dexlift_compiler::bytecode::Jdk;
+use dexlift_fuzz::{Campaign, Dice, Outcome, Schedule, Summary, Target, Worker, generate, reduce};
+use libtest_mimic::{Arguments, Trial};
+
+#[derive(Parser)]
+struct Flags {
+    #[command(flatten)]
+    campaign: Campaign,
+}
+
+/// Under an emulator, `DEXLIFT_RUNNER` has the words that start a program.
+fn worker_command() -> Vec<PathBuf> {
+    let runner = std::env::var("DEXLIFT_RUNNER").unwrap_or_default();
+    runner.split_whitespace().chain([env!("CARGO_BIN_EXE_campaign")]).map(PathBuf::from).collect()
+}
+
+fn campaign(flags: &str) -> Summary {
+    let mut campaign =
+        Flags::parse_from(["campaign", "--reduce-seconds=5"].into_iter().chain(flags.split(' '))).campaign;
+    campaign.failures = PathBuf::from(env!("CARGO_TARGET_TMPDIR"));
+    let summary = campaign.run(&worker_command()).unwrap();
+    assert_eq!((summary.failures, Some(summary.inputs)), (0, campaign.count), "{summary}");
+    summary
+}
+
+fn programs_agree_and_reach_every_pass() {
+    let summary = campaign("--count=150");
+    assert!(summary.median_size() >= Some(300), "{summary}");
+    for name in dexlift_compiler::pass_names().into_iter().chain(["vm.deopts", "vm.osr-entries", "vm.collections"]) {
+        assert!(
+            summary.totals.iter().any(|(event, &count)| event.starts_with(name) && count > 0),
+            "{name} never fired"
+        );
+    }
+}
+
+fn java_agrees_with_hotspot() {
+    campaign("--target=java --count=6");
+}
+
+fn damaged_inputs_do_no_harm() {
+    for (target, count) in [("verifier", 60), ("dex", 60), ("smali", 100), ("class", 100), ("archive", 100)] {
+        let summary = campaign(&format!("--target={target} --count={count}"));
+        assert!(0 < summary.refused && summary.refused < count, "{target}: {summary}");
+    }
+}
+
+fn libfuzzer_entry_takes_any_bytes() {
+    for target in [Target::Programs, Target::Verifier, Target::Dex, Target::Smali, Target::Class, Target::Archive] {
+        [&b""[..], b"dex\n035\0", &[0xff; 64]].into_iter().for_each(|data| target.fuzz(data));
+    }
+}
+
+fn a_seed_gives_one_program() {
+    let program = |seed| generate(&Dice::seeded(seed));
+    assert!(program(5) == program(5) && program(5) != program(6));
+}
+
+fn a_worker_that_dies_is_a_verdict() {
+    let mut worker = Worker::new(["sh", "-c", "echo last words >&2; exit 3"].map(PathBuf::from).to_vec()).unwrap();
+    for _ in 0..2 {
+        let verdict = worker.judge(Target::Programs, b"", &Schedule::interpret()).unwrap();
+        assert!(verdict.outcome == Outcome::Crash && verdict.detail.ends_with("last words"), "{verdict}");
+    }
+}
+
+fn reduction_keeps_only_what_is_needed() {
+    let (program, needed) = (generate(&Dice::seeded(1)), "div-int/2addr p0, p1");
+    let reduced = reduce(&program, Instant::now() + Duration::from_secs(3600), |text| text.contains(needed));
+    let words: Vec<_> = reduced.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(words, [".class", ".super", ".method", ".locals", "div-int/2addr", ".end"]);
+}
+
+fn main() {
+    macro_rules! trial {
+        ($test:ident) => {
+            Trial::test(stringify!($test), || {
+                $test();
+                Ok(())
+            })
+        };
+    }
+    let lacks_jdk = Jdk::find().is_none_or(|jdk| jdk.version() < 19) && std::env::var_os("CI").is_none();
+    let trials = vec![
+        trial!(programs_agree_and_reach_every_pass),
+        trial!(java_agrees_with_hotspot).with_ignored_flag(lacks_jdk).with_kind(if lacks_jdk {
+            "needs JDK 19+"
+        } else {
+            ""
+        }),
+        trial!(damaged_inputs_do_no_harm),
+        trial!(libfuzzer_entry_takes_any_bytes),
+        trial!(a_seed_gives_one_program),
+        trial!(a_worker_that_dies_is_a_verdict),
+        trial!(reduction_keeps_only_what_is_needed),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
