@@ -4,6 +4,7 @@
 
 mod cli;
 mod javac;
+mod linkage;
 mod memory;
 mod programs;
 mod support;
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
     trials.extend(cli::trials());
+    trials.extend(linkage::trials());
     trials.extend(memory::trials());
     libtest_mimic::run(&arguments, trials).exit_code()
 }
