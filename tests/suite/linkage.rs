@@ -113,9 +113,14 @@ fn link(home: &Path) -> Outcome {
     let mut core = Program::default();
     core.add_path(&test_path("../runtime/library/classes"))?;
     let library = Library::new(core, home)?;
-    let is_linked = |name: &Type| LINKED.split(' ').any(|start| name.descriptor()[1..].starts_with(start));
+    let is_linked = |name: &Type| {
+        let outermost = Type::new(format!("{};", name.descriptor().split(['$', ';']).next().unwrap_or_default()));
+        LINKED.split(' ').any(|start| name.descriptor()[1..].starts_with(start))
+            && library.core.class(&outermost).is_none()
+    };
     let mut missing = BTreeSet::new();
-    for name in library.jdk.base_class_names()?.into_iter().filter(is_linked).chain(library.core.class_names().cloned()) {
+    for name in library.jdk.base_class_names()?.into_iter().filter(is_linked).chain(library.core.class_names().cloned())
+    {
         library.each_method(&name, &mut |class, index, code| {
             let user = || format!("{name}->{}", class.methods[index].name);
             missing.extend(code.insns.iter().filter_map(|insn| library.unresolved(insn)).map(|used| (used, user())));

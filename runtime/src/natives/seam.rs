@@ -4,14 +4,29 @@ use std::fs::{self, File};
 use std::io::Read;
 
 use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::vm::{Native, Result, Thread, Value, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
-    // On HotSpot these only look up what other natives need.
+    // On HotSpot this only looks up what the other natives need.
     "java/io/UnixFileSystem.initIDs()V" => |_: &mut Thread| (),
+    "java/io/ObjectStreamClass.initNative()V" => |t: &mut Thread| -> Result<()> {
+        Err(t.throw("java/lang/UnsatisfiedLinkError", "dexlift does not support serialization"))
+    },
+    "java/io/UnixFileSystem.getBooleanAttributes0(Ljava/io/File;)I" => file_attributes,
     "java/io/FileInputStream.timeZones()[B" => time_zones,
     "sun/security/provider/SeedGenerator.generateSeed([B)V" => entropy,
 };
+
+/// The JDK looks for optional configuration in its home, and finds none. Of any other file nothing is known.
+fn file_attributes(t: &mut Thread, _this: Ref, file: Ref) -> Result<i32> {
+    let path = t.call("java/io/File.getPath()Ljava/lang/String;", &[Value::Ref(file)])?.object();
+    match t.non_null(path).map(|path| t.string(path))? {
+        path if path.starts_with("/jdk/") => Ok(0),
+        path => {
+            Err(t.throw("java/lang/UnsupportedOperationException", format!("dexlift does not support files: {path}")))
+        }
+    }
+}
 
 fn time_zones(t: &mut Thread) -> Result<Ref> {
     let table = t.vm.jdk().and_then(|jdk| fs::read(jdk.home().join("lib/tzdb.dat")).ok());

@@ -208,7 +208,8 @@ fn inflate(
     counts.ok_or_else(|| t.throw("java/util/zip/DataFormatException", "invalid compressed data"))
 }
 
-/// If the low bit of `settings` is set, the two above it are a new strategy, and the rest a new level.
+/// If the low bit of `settings` is set, the two above it are a new strategy, and the rest a new level, and
+/// the call does nothing but apply them.
 #[expect(clippy::too_many_arguments, reason = "the JDK declares it")]
 fn deflate(
     t: &mut Thread,
@@ -227,8 +228,11 @@ fn deflate(
     let stream = find(t, number)?;
     let mut stream = stream.lock();
     // Settings only trade time for size, so a stream that has begun keeps its own.
-    if settings & 1 != 0 && stream.is_fresh {
-        stream.engine = Engine::deflater(settings >> 3, settings >> 1 & 3, stream.is_raw);
+    if settings & 1 != 0 {
+        if stream.is_fresh {
+            stream.engine = Engine::deflater(settings >> 3, settings >> 1 & 3, stream.is_raw);
+        }
+        return Ok(0);
     }
     let counts = stream.pump(t, input, output, MZFlush::new(flush).unwrap_or(MZFlush::None));
     drop(stream);

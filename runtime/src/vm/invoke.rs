@@ -61,7 +61,8 @@ impl super::Runtime {
         } else {
             native::find(class, method).map(Target::Native)
         };
-        let refusal = format_args!("the native method {method} is not supported");
+        let lacking = if class.origin == Origin::App { "JNI" } else { "files, network, processes or raw memory" };
+        let refusal = format_args!("the native method {method} is not supported: dexlift offers no {lacking}");
         target.ok_or_else(|| LinkError::new("java/lang/UnsatisfiedLinkError", refusal))
     }
 }

@@ -29,7 +29,8 @@ public class Compression {
             deflater.setInput(data);
             deflater.finish();
             byte[] packed = new byte[160_000];
-            int size = deflater.deflate(packed);
+            int size = 0;
+            while (!deflater.finished()) size += deflater.deflate(packed, size, packed.length - size);
             inflater.reset();
             inflater.setInput(packed, 0, size);
             byte[] unpacked = new byte[data.length + 1];

@@ -54,7 +54,6 @@ public class Shapes {
 
         System.out.println(Class.forName("[[LShapes$Open;").getComponentType() + " " + String.class.getClassLoader());
         System.out.println(Shapes.class.getClassLoader().loadClass("Shapes$Open") + " " + Shapes.class.getResource("missing"));
-        System.out.println(Integer.toHexString(Shapes.class.getResourceAsStream("Shapes.class").read()));
         for (String name : new String[] {"int", "java/lang/String", "[V", "", "Missing"}) {
             try {
                 Class.forName(name);

@@ -2,7 +2,6 @@ package java.lang.invoke;
 
 import java.util.List;
 import java.util.Objects;
-import jdk.internal.core.Refusal;
 import jdk.internal.core.reflect.Primitives;
 
 /**
@@ -11,7 +10,7 @@ import jdk.internal.core.reflect.Primitives;
  * <p>The VM rewrites each call of an access mode into calls of the methods whose names end in {@code $}. Those check
  * all that they rely on, so it does no harm that anyone can call them.
  */
-public abstract class VarHandle {
+public abstract class VarHandle implements Cloneable {
     private final Class<?> type;
     private final Class<?>[] coordinates;
     private final boolean isWritable;
@@ -20,6 +19,8 @@ public abstract class VarHandle {
     /** The number of coordinates in the second byte, and the kind of the variable in the first. */
     private final int shape;
     final char kind;
+    /** It converts no primitive. Reference types are erased at the call, so it still casts those. */
+    private boolean isExact;
 
     VarHandle(Class<?> type, boolean isWritable, Cell view, Class<?>... coordinates) {
         this.type = type;
@@ -44,11 +45,21 @@ public abstract class VarHandle {
 
     public List<Class<?>> coordinateTypes() { return List.of(coordinates); }
 
-    public boolean hasInvokeExactBehavior() { return false; }
+    public boolean hasInvokeExactBehavior() { return isExact; }
 
-    public VarHandle withInvokeBehavior() { return this; }
+    public VarHandle withInvokeBehavior() { return withExactness(false); }
 
-    public VarHandle withInvokeExactBehavior() { throw Refusal.of("variable handles with exact invocation"); }
+    public VarHandle withInvokeExactBehavior() { return withExactness(true); }
+
+    private VarHandle withExactness(boolean exact) {
+        try {
+            VarHandle result = exact == isExact ? this : (VarHandle) clone();
+            result.isExact = exact;
+            return result;
+        } catch (CloneNotSupportedException impossible) {
+            throw new InternalError(impossible);
+        }
+    }
 
     @Override
     public final String toString() { return "VarHandle[varType=" + type.getName() + ", coord=" + coordinateTypes() + "]"; }
@@ -189,7 +200,7 @@ public abstract class VarHandle {
     private void requireConvertible(String operation, char from, char to, Class<?> target) {
         boolean isPossible = Primitives.widens(from, to) || from == Primitives.REFERENCE
                 || to == Primitives.REFERENCE && target.isInstance(Primitives.box(0, from));
-        if (!isPossible) throw wrongType(operation);
+        if (!isPossible || isExact && from != to) throw wrongType(operation);
     }
 
     private WrongMethodTypeException wrongType(String operation) {

@@ -7,4 +7,7 @@ public final class Refusal {
     public static UnsupportedOperationException of(String what) {
         return new UnsupportedOperationException("dexlift does not support " + what);
     }
+
+    /** An error passes through a class initializer, where an exception would be wrapped. */
+    public static Error inInitializer(String what) { return new UnsatisfiedLinkError(of(what).getMessage()); }
 }

@@ -1,5 +1,7 @@
 package jdk.internal.access;
 
+import jdk.internal.core.Refusal;
+
 /** The doors between the JDK's packages. A class opens its door when it is initialized. */
 public final class SharedSecrets {
     private static JavaLangAccess lang;
@@ -99,6 +101,24 @@ public final class SharedSecrets {
     public static JavaxCryptoSpecAccess getJavaxCryptoSpecAccess() {
         if (cryptoSpec == null) initialize("javax.crypto.spec.SecretKeySpec");
         return cryptoSpec;
+    }
+
+    public static void setJavaSecurityAccess(JavaSecurityAccess unused) {}
+
+    public static void setJavaIOCPrintWriterAccess(JavaIOPrintWriterAccess unused) {}
+
+    public static void setJavaIOFilePermissionAccess(JavaIOFilePermissionAccess unused) {}
+
+    // These classes cannot work, and their initializers are the first to find out.
+
+    public static void setJavaIORandomAccessFileAccess(JavaIORandomAccessFileAccess unused) {
+        throw Refusal.inInitializer("files");
+    }
+
+    public static void setJavaUtilZipFileAccess(JavaUtilZipFileAccess unused) { throw Refusal.inInitializer("files"); }
+
+    public static void setJavaObjectInputStreamAccess(JavaObjectInputStreamAccess unused) {
+        throw Refusal.inInitializer("serialization");
     }
 
     private static void initialize(String name) {

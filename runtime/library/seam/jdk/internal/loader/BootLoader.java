@@ -4,6 +4,8 @@ import java.io.InputStream;
 import java.net.URL;
 import jdk.internal.core.Refusal;
 import jdk.internal.core.Resources;
+import jdk.internal.core.reflect.Access;
+import jdk.internal.core.reflect.Classes;
 
 /** What the JDK's classes ask of the loader of the library. */
 public final class BootLoader {
@@ -13,7 +15,12 @@ public final class BootLoader {
     public static void loadLibrary(String name) {
         if (name.equals("zip")) return;
         String what = name.equals("net") ? "the network" : name.equals("nio") ? "files" : "the JDK's library " + name;
-        throw new UnsatisfiedLinkError(Refusal.of(what).getMessage());
+        throw Refusal.inInitializer(what);
+    }
+
+    public static Class<?> loadClassOrNull(String name) {
+        Class<?> found = Classes.named(name);
+        return Access.isLibrary(found) ? found : null;
     }
 
     public static Module getUnnamedModule() { return ClassLoader.getSystemClassLoader().getUnnamedModule(); }

@@ -17,5 +17,9 @@ public final class Reflection {
         return Access.allows(caller, holder, target, modifiers);
     }
 
+    public static boolean verifyModuleAccess(Module caller, Class<?> type) {
+        return type.getModule().isExported(type.getPackageName(), caller);
+    }
+
     public static boolean areNestMates(Class<?> first, Class<?> second) { return first.isNestmateOf(second); }
 }

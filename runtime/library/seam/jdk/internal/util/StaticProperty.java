@@ -1,5 +1,7 @@
 package jdk.internal.util;
 
+import jdk.internal.core.Refusal;
+
 /** The system properties that the JDK's classes read once. They choose the US locale and UTF-8, and name no folder. */
 public final class StaticProperty {
     public static final String USER_REGION = "";
@@ -33,15 +35,12 @@ public final class StaticProperty {
 
     public static String javaPropertiesDate() { return null; }
 
-    public static String javaHome() { throw noFiles(); }
+    /** It is no place on the host. The only file in it is the table of time zones. */
+    public static String javaHome() { return "/jdk"; }
 
-    public static String userDir() { throw noFiles(); }
+    public static String userDir() { return "/"; }
 
-    public static String userHome() { throw noFiles(); }
+    public static String userHome() { throw Refusal.of("files"); }
 
-    public static String javaIoTmpDir() { throw noFiles(); }
-
-    private static UnsupportedOperationException noFiles() {
-        return new UnsupportedOperationException("dexlift does not support files");
-    }
+    public static String javaIoTmpDir() { throw Refusal.of("files"); }
 }

@@ -7,8 +7,7 @@ import jdk.internal.core.Refusal;
 public final class DefaultFileSystemProvider {
     private DefaultFileSystemProvider() {}
 
-    /** An error passes through the class initializer that calls this, where an exception would be wrapped. */
-    public static FileSystem theFileSystem() { throw new UnsatisfiedLinkError(Refusal.of("files").getMessage()); }
+    public static FileSystem theFileSystem() { throw Refusal.inInitializer("files"); }
 
     public static LinuxFileSystemProvider instance() { return (LinuxFileSystemProvider) theFileSystem().provider(); }
 }
