@@ -90,6 +90,8 @@ impl Lowering<'_> {
         let bits = if is_volatile {
             let pointer = self.exact_pointer(cell);
             self.out.ins().atomic_load(integer_type(cell.storage), TRUSTED, pointer)
+        } else if kind == Kind::Ref {
+            self.out.load_address(cell.address, cell.offset as usize)
         } else {
             let ty = if kind.is_float() { machine_type(kind) } else { integer_type(cell.storage) };
             let pointer = self.out.pointer(cell.address);

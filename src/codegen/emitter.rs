@@ -178,8 +178,8 @@ impl<'f> Emitter<'f> {
 
     /// Loads a reference, or the address of a record.
     pub fn load_address(&mut self, address: Value, offset: usize) -> Value {
-        let loaded = self.load(I32, address, offset);
-        self.widen(loaded)
+        let pointer = self.pointer(address);
+        self.ins().uload32(TRUSTED, pointer, offset as i32)
     }
 
     pub fn store(&mut self, value: Value, address: Value, offset: usize) {

@@ -10,6 +10,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
 use rustc_hash::FxHashSet;
 
 use super::convention::machine_type;
+use super::emitter::TRUSTED;
 use super::lower::Lowering;
 use crate::ir::{Block, Op, Pos, Value};
 
@@ -99,8 +100,8 @@ impl Lowering<'_> {
             return register;
         }
         let offset = self.spill_offsets[value].expect("a reference that is in no register has been stored");
-        let address = self.out.ins().stack_load(I64, I32, self.spill_area, offset as i32);
-        *self.references.place(value).register.insert(self.out.widen(address))
+        let area = self.out.ins().stack_addr(I64, self.spill_area, 0);
+        *self.references.place(value).register.insert(self.out.ins().uload32(TRUSTED, area, offset as i32))
     }
 
     pub fn store_reference(&mut self, value: Value) {

@@ -6,11 +6,11 @@ use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
 use super::emitter::Emitter;
 
 /// Up to this many keys are compared one by one.
-const MOST_COMPARES: usize = 3;
+const MOST_COMPARES: usize = 5;
 /// A table may have this many entries for each key.
 const SPARSEST_TABLE: i64 = 6;
 /// A key that has this share of what is left is tested first.
-const DOMINANT_SHARE: f32 = 0.4;
+const DOMINANT_SHARE: f32 = 0.3;
 
 /// `cases` pair keys with indexes into `targets` and `chances`; index 0 is the default.
 pub fn lower(out: &mut Emitter, key: Value, cases: &[(i32, u32)], targets: &[Block], chances: &[f32]) {

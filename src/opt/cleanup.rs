@@ -189,7 +189,7 @@ fn sweep(graph: &mut Graph, cfg: &Cfg) {
             if effects.is_required && !(op == Op::Checkpoint && next_is_checkpoint) {
                 work.push(inst);
             }
-            if effects.is_required || effects.can_deopt {
+            if !matches!(op, Op::Narrow | Op::Removed) {
                 next_is_checkpoint =
                     op == Op::Checkpoint && graph[inst].state.as_ref().is_some_and(|state| state.throwing.is_none());
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Site;
 use crate::Inlining;
 use crate::bytecode::Insn;
-use crate::host::MethodId;
+use crate::host::{Constant, MethodId};
 use crate::ir::{Cfg, Graph, Op, Value};
 use crate::opt::Unit;
 use crate::ssa::Body;
@@ -16,6 +16,8 @@ const TINY: usize = 10;
 pub const COLD: f32 = 0.004;
 /// A call that runs this often may take a large callee.
 const HOT: f32 = 0.15;
+/// A callee that runs an instruction this often in each call has a long loop.
+const LONG_LOOP: u32 = 40;
 const MOST_DEPTH: usize = 16;
 /// How often a method may stand among the callers of its own copy.
 const MOST_RECURSION: usize = 1;
@@ -29,7 +31,7 @@ struct Limits {
     graph: usize,
 }
 
-const WITH_PROFILE: Limits = Limits { warm_callee: 36, hot_callee: 150, allocating_callee: 260, graph: 2400 };
+const WITH_PROFILE: Limits = Limits { warm_callee: 36, hot_callee: 150, allocating_callee: 260, graph: 1600 };
 const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, allocating_callee: 120, graph: 700 };
 
 pub struct Policy {
@@ -78,6 +80,11 @@ impl Policy {
         if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
             return Err("recursive");
         }
+        let is_informed =
+            |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
+        if !only_constructors && loops_for_long(graph, target) && !graph[site.call].args.iter().any(is_informed) {
+            return Err("its loops outweigh the call");
+        }
         let returns_new = || {
             method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }))
         };
@@ -98,6 +105,14 @@ impl Policy {
             _ => Ok(size),
         }
     }
+}
+
+/// Such a method gains nothing from inlining, and its loops get better registers in a function of their own.
+fn loops_for_long(graph: &Graph, method: MethodId) -> bool {
+    graph.host.profile(method).is_some_and(|profile| {
+        let busiest = profile.sites.iter().flat_map(|site| &site.counts).max();
+        busiest.is_some_and(|&runs| runs / profile.invocations.max(1) >= LONG_LOOP)
+    })
 }
 
 /// A phi that is exact and never null is taken for a merge of allocations.
