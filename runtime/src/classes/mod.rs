@@ -13,6 +13,8 @@ mod link;
 mod loader;
 mod resolve;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -30,8 +30,8 @@ pub(super) fn call<'vm>(t: &mut Thread<'vm>, caller: Frame, method: &'vm Method,
 #[inline(always)]
 fn enter<'vm>(t: &mut Thread<'vm>, caller: Frame, body: &'vm Body, args: &[Reg]) -> Result<Called> {
     let Some(callee) = t.stack.push_interpreted(body) else { return Err(t.stack_overflow()) };
-    for (&source, target) in args.iter().zip(body.first_argument..=Reg::MAX) {
-        callee.set_slot(target, caller.slot(source));
+    for (index, &source) in args.iter().enumerate() {
+        callee.set_slot(body.first_argument + index as Reg, caller.slot(source));
     }
     Ok(Called::Entered(callee))
 }

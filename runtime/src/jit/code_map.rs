@@ -42,7 +42,7 @@ impl Drop for Flag {
 
 #[derive(Default)]
 pub(crate) struct CodeMap {
-    by_address: RwLock<BTreeMap<usize, Arc<Installed>>>,
+    pub(super) by_address: RwLock<BTreeMap<usize, Arc<Installed>>>,
     spare_flags: Arc<Mutex<Vec<Address>>>,
 }
 

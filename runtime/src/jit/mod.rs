@@ -11,6 +11,8 @@ mod host;
 mod intrinsics;
 mod locals;
 mod queue;
+#[cfg(test)]
+mod tests;
 mod tiering;
 mod transitions;
 

@@ -73,7 +73,7 @@ impl Thread<'_> {
     #[inline(never)]
     pub fn stack_overflow(&mut self) -> Thrown {
         if self.stack.use_reserve(true) {
-            // The reserve has run out too. The library's initializers are too shallow for that, a thread's stack is not.
+            // The error's own class could not be initialized within the reserve, so nothing can be thrown.
             return self.terminated();
         }
         let limit = self.mutator.stack_limit();

@@ -115,9 +115,7 @@ impl Machine {
 fn start_up(t: &mut Thread<'_>) -> (u64, u64) {
     let run = |t: &mut Thread<'_>| -> Result<()> {
         for name in ["Ljava/lang/String;", "Ljava/lang/Class;", "Ljava/lang/System;"] {
-            if let Ok(class) = t.vm.load(&dexlift_compiler::bytecode::Type::new(name)) {
-                t.initialize(class)?;
-            }
+            t.initialize(t.vm.core_class(name))?;
         }
         t.call("java/lang/Thread.attach()V", &[]).map(drop)
     };

@@ -21,6 +21,8 @@ const DEPTH_BYTES: usize = 4 << 20;
 const RESERVE_BYTES: usize = 4 << 20;
 /// Beyond that, room for marks. Between two checks of the depth, only a few are pushed.
 const MARK_BYTES: usize = 1 << 20;
+/// This many registers are cleared by a few stores, with no loop and no call.
+const SMALL_FRAME: usize = 12;
 const REFERENCE_TAG: u64 = 1 << 32;
 
 /// What a frame stands for.
@@ -260,11 +262,15 @@ impl Stack {
     #[inline(always)]
     pub fn push_interpreted(&mut self, body: &Body) -> Option<Frame> {
         let frame = self.push(Activation::Interpreted, Some(body), self.limit)?;
-        // Four at a time, with no call: what follows the frame is free.
-        let slots = frame.slot_at(0).cast::<[u64; 4]>();
-        for index in 0..usize::from(body.registers).div_ceil(4) {
-            // SAFETY: `push` has found room for the registers, and the room for marks lies beyond that.
-            unsafe { slots.add(index).write_volatile([0; 4]) };
+        let (slots, count) = (frame.slot_at(0), usize::from(body.registers));
+        // SAFETY: `push` has found room for the registers. What follows them is free, and the room for marks
+        // lies beyond it.
+        unsafe {
+            if count <= SMALL_FRAME {
+                slots.cast::<[u64; SMALL_FRAME]>().write([0; SMALL_FRAME]);
+            } else {
+                slots.write_bytes(0, count);
+            }
         }
         Some(frame)
     }
