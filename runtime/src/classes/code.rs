@@ -4,13 +4,21 @@ use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{self, AccessFlags, Code, Hierarchy, Type, lower_call_sites, verify};
 
-use super::{LinkError, Method, Origin};
+use super::{Class, LinkError, Method, Origin};
 use crate::vm::Runtime;
 
 impl Runtime {
     /// The code that interpreter and compiler run.
     pub fn code(&self, method: &Method) -> Result<Arc<Code>, LinkError> {
         method.code.get_or_init(|| self.load_code(method).map_err(Box::new)).clone().map_err(|error| *error)
+    }
+
+    /// Finds the faults of a program's class that would otherwise show only when its parts are used.
+    pub fn link_fully(&self, class: &Class) -> Result<(), LinkError> {
+        let methods = class.require_whole()?.methods.iter().filter(|_| class.origin == Origin::App);
+        let mut with_code =
+            methods.filter(|method| !method.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::NATIVE));
+        with_code.try_for_each(|method| self.code(method).map(drop))
     }
 
     fn load_code(&self, method: &Method) -> Result<Arc<Code>, LinkError> {

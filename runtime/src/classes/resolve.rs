@@ -5,7 +5,7 @@ use std::fmt::Display;
 use dexlift_compiler::bytecode::{AccessFlags, FieldRef, HandleTarget, Insn, InvokeKind, MethodRef, Proto, Type};
 use dexlift_compiler::host::Dispatch;
 
-use super::{Class, Field, Kind, LinkError, Method};
+use super::{Class, Field, Kind, LinkError, Method, Origin};
 use crate::vm::Runtime;
 
 /// A resolved call.
@@ -103,7 +103,10 @@ impl Runtime {
                 _ => Ok(()),
             }?;
             let is_static = kind == InvokeKind::Static;
-            let method = self.find_method(class, &reference.name, &reference.proto);
+            let method = match reference.is_constructor() {
+                true => self.find_constructor(class, reference),
+                false => self.find_method(class, &reference.name, &reference.proto),
+            };
             let missing = || LinkError::new("java/lang/NoSuchMethodError", reference);
             let method = present(class, method, is_static, missing)?;
             if method.is_static() != is_static {
@@ -121,6 +124,12 @@ impl Runtime {
             })
         };
         resolve().map_err(|error: LinkError| error.used_by(from))
+    }
+
+    /// As on ART, a program's class may leave a constructor to its superclass. None of the library's is passed over.
+    fn find_constructor<'vm>(&'vm self, class: &'vm Class, reference: &MethodRef) -> Option<&'vm Method> {
+        let mut ancestry = self.ancestry(class).map(|class| (class, class.method(&reference.name, &reference.proto)));
+        ancestry.find(|(class, found)| found.is_some() || class.origin != Origin::App)?.1
     }
 
     fn dispatch_of(&self, method: &Method) -> Dispatch {

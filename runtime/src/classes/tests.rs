@@ -162,3 +162,22 @@ fn a_rejected_method_throws_and_its_neighbours_run() {
     fails(&classes, "invoke-static {}, LMixed;->bad()I", "VerifyError", "LMixed;->bad()I");
     assert_eq!(outcome(&classes, "invoke-static {}, LMixed;->good()I|move-result v0"), "5");
 }
+
+#[test]
+fn asking_for_a_class_by_name_finds_its_faults() {
+    let classes = ["LMixed;|.method static bad()I|.locals 1|return v0|.end method", "LOrphan;|.super LGone;"];
+    let ask = |name| {
+        format!(
+            "const-string v1, \"{name}\"|invoke-static {{v1}}, Ljava/lang/Class;->forName(Ljava/lang/String;)Ljava/lang/Class;"
+        )
+    };
+    fails(&classes, &ask("Mixed"), "VerifyError", "LMixed;->bad()I");
+    fails(&classes, &ask("Orphan"), "ClassNotFoundException", "Orphan");
+}
+
+#[test]
+fn a_constructor_is_inherited_but_never_past_the_library() {
+    let classes = [format!("LBare;|{}", giving("public f", 6)), "LCount;|.super Ljava/lang/Enum;".to_owned()];
+    assert_eq!(outcome(&classes, &call_on_new("LBare;", "virtual", "LBare;")), "6");
+    fails(&classes, "new-instance v1, LCount;|invoke-direct {v1}, LCount;-><init>()V", "NoSuchMethodError", "<init>");
+}

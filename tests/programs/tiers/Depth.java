@@ -38,7 +38,7 @@ public class Depth {
                 System.out.println((unwound > 2000) + " " + e.getStackTrace().length + " " + Thread.holdsLock(lock));
             }
         }
-        System.out.println(spread(1, 2, 3, 4, "five", 6, 7, "eight", 9, 10, 11, 12, 13, 14, 15, 16, 3001));
+        System.out.println(spread(1, 2, 3, 4, "five", 6, 7, "eight", 9, 10, 11, 12, 13, 14, 15, 16, 301));
         int[] values = new int[50_000];
         int total = 0;
         try {

@@ -20,6 +20,7 @@ pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Classes.isSubtype(Ljava/lang/Class;Ljava/lang/Class;)Z" => is_subtype,
     "jdk/internal/core/reflect/Classes.load(Ljava/lang/String;)Ljava/lang/Class;" => load,
     "jdk/internal/core/reflect/Classes.find(Ljava/lang/String;)Ljava/lang/Class;" => find,
+    "jdk/internal/core/reflect/Classes.link(Ljava/lang/Class;)V" => link,
     "jdk/internal/core/reflect/Classes.initialize(Ljava/lang/Class;)V" => initialize,
     "jdk/internal/core/reflect/Classes.nesting(Ljava/lang/Class;)[Ljava/lang/String;" => nesting,
     "jdk/internal/core/reflect/Classes.related(Ljava/lang/Class;Z)[Ljava/lang/String;" => related,
@@ -133,6 +134,10 @@ fn find(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
         Some(Err(error)) if !error.is_missing_class() => Err(t.raise(&error)),
         _ => Ok(Ref::NULL),
     }
+}
+
+fn link(t: &mut Thread, mirror: Ref) -> Result<()> {
+    t.vm.link_fully(t.class_of_mirror(mirror)).map_err(|error| t.raise(&error))
 }
 
 fn initialize(t: &mut Thread, mirror: Ref) -> Result<()> {

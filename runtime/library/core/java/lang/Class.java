@@ -65,7 +65,7 @@ public final class Class<T>
     public static Class<?> forName(String name) throws ClassNotFoundException {
         Class<?> found = Classes.named(name);
         if (found == null) throw new ClassNotFoundException(name);
-        Classes.initialize(found);
+        found.linkAndInitialize();
         return found;
     }
 
@@ -73,13 +73,23 @@ public final class Class<T>
         boolean asksLoader = loader != null && !name.startsWith("[");
         Class<?> found = asksLoader ? loader.loadClass(name) : Classes.named(name);
         if (found == null || loader == null && !found.has(Classes.LIBRARY)) throw new ClassNotFoundException(name);
-        if (initialize) Classes.initialize(found);
+        if (initialize) found.linkAndInitialize();
         return found;
     }
 
     public static Class<?> forName(Module module, String name) {
         Class<?> found = Classes.named(name);
         return found != null && module.equals(found.getModule()) ? found : null;
+    }
+
+    /** Code links a class only as far as it uses it. Whoever asks by name learns of any fault at once, as on ART. */
+    private void linkAndInitialize() throws ClassNotFoundException {
+        try {
+            Classes.link(this);
+        } catch (NoClassDefFoundError missing) {
+            throw new ClassNotFoundException(getName(), missing);
+        }
+        Classes.initialize(this);
     }
 
     private int traits() { return traits != 0 ? traits : (traits = Classes.traits(this)); }

@@ -39,6 +39,9 @@ public final class Classes {
     /** The type with this descriptor, or null if it is missing or the descriptor is none. */
     public static native Class<?> find(String descriptor);
 
+    /** Throws if a supertype is missing, or the verifier rejects a method. */
+    public static native void link(Class<?> type);
+
     public static native void initialize(Class<?> type);
 
     /** The simple name, the enclosing class, and the enclosing method's name and descriptor. Each may be null. */
