@@ -88,11 +88,6 @@ impl Stack {
 }
 
 impl<'vm> Thread<'vm> {
-    /// At most `limit` frames, innermost first.
-    pub fn frames(&self, limit: usize) -> Vec<TraceFrame<'vm>> {
-        self.stack.trace(self.vm, limit)
-    }
-
     /// The class of the innermost frame that `accept` takes. A generated class counts as the one that it acts for.
     pub fn find_caller(&self, mut accept: impl FnMut(&Class) -> bool) -> Option<&'vm Class> {
         let mut found = None;

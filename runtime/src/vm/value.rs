@@ -44,18 +44,6 @@ impl Value {
         self.bits() as i32
     }
 
-    pub fn long(self) -> i64 {
-        self.bits() as i64
-    }
-
-    pub fn float(self) -> f32 {
-        f32::from_bits(self.bits() as u32)
-    }
-
-    pub fn double(self) -> f64 {
-        f64::from_bits(self.bits())
-    }
-
     /// Null for anything but a reference.
     pub fn object(self) -> Ref {
         if let Self::Ref(object) = self { object } else { Ref::NULL }
