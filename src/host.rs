@@ -340,6 +340,11 @@ pub trait Host {
         None
     }
 
+    /// The size in bytes of the code that a method has now, if it has been compiled.
+    fn code_size(&self, _method: MethodId) -> Option<usize> {
+        None
+    }
+
     /// The only method that a virtual call of `method` can run on the subtypes of `class` loaded so far;
     /// `class` is not an interface. A host that answers must check each [`Assumption`] again when it
     /// installs the code, and invalidate the code before an instance that breaks one exists.

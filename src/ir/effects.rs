@@ -54,6 +54,7 @@ impl Effects {
 }
 
 impl Graph<'_> {
+    #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         let pure = Effects::default();
         let pinned = Effects { is_pinned: true, ..pure };
@@ -101,7 +102,7 @@ impl Graph<'_> {
                 let elements = Heap::Family(Location::Element(storage));
                 Effects { reads: elements, writes: elements, ..observable }
             }
-            Op::New(class) if self.host.class(class).is_tracked => Effects { is_observable: true, ..safepoint },
+            Op::New(_) if self[value].is_tracked => Effects { is_observable: true, ..safepoint },
             Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => allocation,
             Op::Publish => Effects { releases: true, ..required },
             Op::Lock => Effects { acquires: true, is_observable: observable.is_observable, ..safepoint },

@@ -54,6 +54,8 @@ pub struct Inst {
     pub is_setup: bool,
     /// It is the call that is left for the classes that have no test of their own.
     pub is_fallback: bool,
+    /// It allocates an object that the collector must see.
+    pub is_tracked: bool,
     replacement: PackedOption<Value>,
 }
 
@@ -205,6 +207,7 @@ impl<'h> Graph<'h> {
             on_throw,
             is_setup: false,
             is_fallback: false,
+            is_tracked: matches!(op, Op::New(class) if self.host.class(class).is_tracked),
             replacement,
         })
     }

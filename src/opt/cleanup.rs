@@ -4,7 +4,7 @@
 //! straight chains of blocks become one, each loop gets one entry and one latch, and whatever nothing
 //! needs is deleted.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use crate::ir::{Block, Cfg, Graph, Kind, OnThrow, Op, Terminator, Transfer, Value};
 
@@ -181,7 +181,9 @@ fn sweep(graph: &mut Graph, cfg: &Cfg) {
     let mut work = Vec::new();
     for &block in &cfg.order {
         graph[block].params.iter().enumerate().for_each(|(index, &param)| phi_places[param] = Some((block, index)));
-        graph[block].end.args = graph[block].end.args.iter().map(|&arg| graph.resolve(arg)).collect();
+        for index in 0..graph[block].end.args.len() {
+            graph[block].end.args[index] = graph.resolve(graph[block].end.args[index]);
+        }
         work.extend(graph[block].end.args.iter().filter(|_| !graph[block].end.is_jump()));
         let mut next_is_checkpoint = false;
         for &inst in graph[block].insts.iter().rev() {
@@ -196,28 +198,40 @@ fn sweep(graph: &mut Graph, cfg: &Cfg) {
         }
     }
     work.extend(&graph[graph.entry].params);
-    let mut is_needed = EntitySet::with_capacity(graph.value_count());
-    work.retain(|&value| is_needed.insert(value));
+    let mut is_needed = vec![false; graph.value_count()];
+    let mut is_new = |value: Value| !std::mem::replace(&mut is_needed[value.index()], true);
+    work.retain(|&value| is_new(value));
     while let Some(value) = work.pop() {
-        graph.resolve_args(value);
+        let mut need = |used: Value| {
+            if is_new(used) {
+                work.push(used);
+            }
+            used
+        };
+        for index in 0..graph[value].args.len() {
+            graph[value].args[index] = need(graph.resolve(graph[value].args[index]));
+        }
         if let Some(mut state) = graph[value].state.take() {
-            state.update_values(|held| graph.root(held));
+            state.update_values(|held| need(graph.root(held)));
             graph[value].state = Some(state);
         }
-        let inputs = phi_places[value].into_iter().flat_map(|(block, index)| cfg.inputs(graph, block, index));
-        work.extend(graph[value].uses().chain(inputs).filter(|&used| is_needed.insert(used)));
+        if let Some((block, index)) = phi_places[value] {
+            for input in cfg.inputs(graph, block, index) {
+                need(input);
+            }
+        }
     }
     for &block in &cfg.order {
-        graph[block].insts.retain(|&inst| is_needed.contains(inst));
-        if graph[block].params.iter().all(|&param| is_needed.contains(param)) {
+        graph[block].insts.retain(|&inst| is_needed[inst.index()]);
+        if graph[block].params.iter().all(|&param| is_needed[param.index()]) {
             continue;
         }
         let params = std::mem::take(&mut graph[block].params);
         for &pred in cfg.preds(block) {
             let mut params = params.iter();
-            graph[pred].end.args.retain(|_| params.next().is_some_and(|&param| is_needed.contains(param)));
+            graph[pred].end.args.retain(|_| params.next().is_some_and(|&param| is_needed[param.index()]));
         }
-        graph[block].params = params.into_iter().filter(|&param| is_needed.contains(param)).collect();
+        graph[block].params = params.into_iter().filter(|&param| is_needed[param.index()]).collect();
     }
 }
 

@@ -58,15 +58,14 @@ const SINK_STORES: Pass = Pass { name: "lse", run: stores::sink };
 const DEAD_STORES: Pass = Pass { name: "lse", run: stores::remove_dead };
 const UNROLL: Pass = Pass { name: "unroll", run: unroll::run };
 
-const FORWARD_EARLY: Step = Repeat(1, LOAD_ELIMINATION, &[Run(SIMPLIFY)]);
 const SPLIT: Step = Repeat(3, SPLIT_BRANCHES, &[Run(SIMPLIFY)]);
 
 /// These passes may add and move guards, since checkpoints stand in for frame states.
 const WITH_CHECKPOINTS: &[Step] = &[
-    Run(SIMPLIFY),
     // Forwarded loads show the inliner exact receivers.
-    FORWARD_EARLY,
-    Repeat(inline::MOST_ROUNDS, INLINE, &[Run(SIMPLIFY), FORWARD_EARLY]),
+    Run(LOAD_ELIMINATION),
+    Run(SIMPLIFY),
+    Repeat(inline::MOST_ROUNDS, INLINE, &[Run(LOAD_ELIMINATION), Run(SIMPLIFY)]),
     // A merge that is split away cannot force an object into the heap.
     SPLIT,
     // Fields that became values show further receivers, whose calls let objects escape.

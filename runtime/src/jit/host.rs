@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use dexlift_compiler::Entry;
 use dexlift_compiler::abi::{Address, OBJECT_ALIGNMENT};
 use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Storage, Type};
 use dexlift_compiler::host::{
@@ -293,6 +294,11 @@ impl Host for CompilationHost<'_> {
     fn profile(&self, method: MethodId) -> Option<Arc<MethodProfile>> {
         let take = || self.take_profile(self.vm.method(method)).map(Arc::new);
         self.profiles.borrow_mut().entry(method).or_insert_with(take).clone()
+    }
+
+    fn code_size(&self, method: MethodId) -> Option<usize> {
+        self.knowledge?;
+        Some(self.vm.jit.state.lock().tiers.get(&method)?.code_for(Entry::Call)?.block.size())
     }
 
     fn unique_target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::objects::Layout;
@@ -12,7 +12,7 @@ use crate::ir::{Block, Value};
 const TUNING_ROUNDS: u32 = 6;
 /// After this many rounds no object is virtual at the header of a cycle.
 const MOST_ROUNDS: u32 = 12;
-/// A lazy object that is materialized this often for each run of its merge is better real at once.
+/// A lazy object that costs this much of the allocations that it could save is better real at once.
 const MOSTLY: f32 = 0.6;
 
 /// Names an object at a merge in the same way in every round: a variable, and the cells that lead from it.
@@ -42,8 +42,11 @@ pub struct Hints {
     settled: FxHashMap<Route, Hint>,
     /// Hints from this round, which take effect in the next.
     fresh: FxHashMap<Route, Hint>,
-    /// How often each lazy object was materialized in this round, for each run of its merge.
-    materialized: FxHashMap<Route, f32>,
+    /// What each lazy object has cost in this round, as a share of what it could save.
+    costs: FxHashMap<Route, f32>,
+    /// The objects at headers that a back edge replaces with others.
+    reborn: FxHashSet<Route>,
+    has_new_births: bool,
     rounds: u32,
     is_wrong: bool,
 }
@@ -51,6 +54,14 @@ pub struct Hints {
 impl Hints {
     pub fn get(&self, route: &Route) -> Option<&Hint> {
         self.settled.get(route)
+    }
+
+    pub fn is_reborn(&self, route: &Route) -> bool {
+        self.reborn.contains(route)
+    }
+
+    pub fn note_rebirth(&mut self, route: &Route) {
+        self.has_new_births |= self.reborn.insert(route.clone());
     }
 
     pub fn is_last_resort(&self) -> bool {
@@ -67,23 +78,25 @@ impl Hints {
     /// The round's graph is right, but an object that is real at a header need not be.
     pub fn suggest_lazy(&mut self, route: Route, layout: Rc<Layout>) {
         if self.rounds < TUNING_ROUNDS && !self.settled.contains_key(&route) {
+            self.note_rebirth(&route);
             self.fresh.entry(route).or_insert(Hint::Lazy(layout));
         }
     }
 
-    pub fn count_materialization(&mut self, route: &Route, share: f32) {
-        *self.materialized.entry(route.clone()).or_default() += share;
+    pub fn charge(&mut self, route: &Route, share: f32) {
+        *self.costs.entry(route.clone()).or_default() += share;
     }
 
     /// Tells whether the round's graph is the one to keep.
     pub fn finish_round(&mut self) -> bool {
         let is_wrong = std::mem::take(&mut self.is_wrong);
         let is_tuning = self.rounds < TUNING_ROUNDS;
-        // What a round materializes at headers that the next will plan better says nothing yet.
-        let is_settled = self.fresh.is_empty();
-        let wasteful = self.materialized.drain().filter(|&(_, share)| is_tuning && is_settled && share >= MOSTLY);
-        self.fresh.extend(wasteful.map(|(route, _)| (route, Hint::Real)));
-        let is_final = !is_wrong && self.fresh.is_empty();
+        let wasteful: Vec<_> = self.costs.drain().filter(|&(_, share)| is_tuning && share >= MOSTLY).collect();
+        let is_final = !is_wrong && self.fresh.is_empty() && wasteful.is_empty();
+        // Costs say nothing while headers are still being planned, or births are still being found.
+        if !std::mem::take(&mut self.has_new_births) && self.fresh.is_empty() {
+            self.fresh.extend(wasteful.into_iter().map(|(route, _)| (route, Hint::Real)));
+        }
         self.settled.extend(self.fresh.drain());
         self.rounds += 1;
         is_final

@@ -15,7 +15,7 @@ use super::hints::{Hint, Route};
 use super::objects::{Content, Layout, Object, ObjectId, Status};
 use super::path::Path;
 use crate::host::Constant;
-use crate::ir::{Block, Kind, Op, Relation, Terminator, Ty, Value};
+use crate::ir::{Block, Kind, Op, Pos, Relation, Terminator, Ty, Value};
 
 /// An object is kept lazy if it is virtual on at least this share of the runs of a merge.
 const LEAST_VIRTUAL_SHARE: f32 = 0.3;
@@ -39,6 +39,8 @@ struct Planned {
     is_lazy: bool,
     locks: u32,
     cells: Vec<Slot>,
+    /// Where the forward edges' objects were allocated.
+    sites: SmallVec<[Pos; 2]>,
     /// Its cells are still being planned.
     is_open: bool,
 }
@@ -86,17 +88,23 @@ impl Round<'_, '_> {
             .insts
             .first()
             .map_or(analysis.original[block].end.pos, |&first| analysis.original[first].pos);
-        let mut merged =
-            Path { block, tail: block, pos, variables: FxHashMap::default(), objects: FxHashMap::default() };
+        let mut merged = Path {
+            block,
+            tail: block,
+            pos,
+            checkpoint: None,
+            variables: FxHashMap::default(),
+            objects: FxHashMap::default(),
+        };
         match paths.first() {
             None => return merged,
             Some(only) if !analysis.original[only.block].end.is_jump() => {
                 let only = paths.swap_remove(0);
-                return Path { variables: only.variables, objects: only.objects, ..merged };
+                return Path { block, tail: block, pos, ..only };
             }
             Some(_) => paths.iter_mut().for_each(|path| path.pos = pos),
         }
-        let (plan, fits) = loop {
+        let (mut plan, fits) = loop {
             let plan = self.plan(block, &paths);
             let fits: Vec<_> = paths.iter_mut().map(|path| self.fit(&plan, path, block, false)).collect();
             if fits.iter().all(|fit| !fit.has_changed) {
@@ -127,7 +135,7 @@ impl Round<'_, '_> {
             };
             merged.variables.extend((content != Content::Value(variable)).then_some((variable, content)));
         }
-        for (index, planned) in plan.objects.iter().enumerate() {
+        for (index, planned) in plan.objects.iter_mut().enumerate() {
             let mut status = Status::Virtual;
             if planned.is_lazy {
                 let real = Ty::instance_of(planned.layout.shape.class, self.graph.host);
@@ -147,6 +155,8 @@ impl Round<'_, '_> {
                 locks: planned.locks,
                 is_frozen: is_header,
                 sites: SmallVec::new(),
+                // An object that a back edge brings is born in the loop.
+                births: if self.hints.is_reborn(&planned.route) { analysis.frequency[block] } else { 0.0 },
                 lazy_at: SmallVec::new(),
             };
             inherit_origins(
@@ -164,6 +174,7 @@ impl Round<'_, '_> {
             } else {
                 "escape.merged"
             });
+            planned.sites.clone_from(&object.sites);
             self.add_object(&mut merged, object);
         }
         for (path, column) in paths.iter().zip(&columns) {
@@ -318,6 +329,7 @@ impl Round<'_, '_> {
             is_lazy,
             locks,
             cells: Vec::new(),
+            sites: SmallVec::new(),
             is_open: true,
         })
     }
@@ -352,6 +364,11 @@ impl Round<'_, '_> {
                 continue;
             }
             fit.objects[index] = input;
+            if let (Some(Content::Object(id)), true) = (input, is_back_edge)
+                && path.objects[&id].sites.iter().any(|site| !planned.sites.contains(site))
+            {
+                self.hints.note_rebirth(&planned.route);
+            }
             if let Some((id, object)) = unreal.map(|id| (id, &path.objects[&id])) {
                 if object.layout.shape != planned.layout.shape || object.locks != planned.locks || !claimed.insert(id) {
                     surplus.push((id, None));
@@ -467,6 +484,10 @@ fn inherit_origins<'a>(object: &mut Object, planned: &Planned, inputs: impl Iter
     object.lazy_at.extend(planned.is_lazy.then(|| planned.route.clone()));
     for input in inputs {
         object.is_frozen |= input.is_frozen;
+        if input.sites.iter().any(|site| !object.sites.contains(site)) {
+            object.births += input.births;
+        }
+        object.births = object.births.max(input.births);
         for site in &input.sites {
             object.sites.extend((!object.sites.contains(site) && object.sites.len() < MOST_ORIGINS).then_some(*site));
         }

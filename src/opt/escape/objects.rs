@@ -140,6 +140,8 @@ pub struct Object {
     pub is_frozen: bool,
     /// Where it was allocated; a few of the places, after merges.
     pub sites: SmallVec<[Pos; 2]>,
+    /// How often it is allocated, which is all that keeping it virtual can save.
+    pub births: f32,
     /// A few of the merges that have kept it lazy.
     pub lazy_at: SmallVec<[Route; 1]>,
 }

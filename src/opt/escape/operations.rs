@@ -8,15 +8,18 @@ use super::path::Path;
 use crate::host::Constant;
 use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
 use crate::opt::alias::written_cells;
+use crate::opt::evaluate::evaluate;
 
 /// An array of at most this many numbers stays virtual even where its index is not a constant.
 const MOST_SELECTED_ELEMENTS: usize = 4;
+/// What it costs to ask a lazy object whether it is real, in allocations.
+const LAZY_ACCESS_COST: f32 = 0.05;
 
 impl Round<'_, '_> {
     pub fn visit(&mut self, path: &mut Path, inst: Value) {
         let original = &self.analysis.original[inst];
         path.pos = original.pos;
-        if self.absorb(path, inst).is_some() {
+        if self.fold(inst).or_else(|| self.absorb(path, inst)).is_some() {
             return;
         }
         for (operand, &arg) in original.args.iter().enumerate() {
@@ -31,6 +34,17 @@ impl Round<'_, '_> {
             self.graph[inst].state = Some(state);
         }
         self.graph[path.tail].insts.push(inst);
+        if original.op == Op::Checkpoint {
+            path.checkpoint = Some(inst);
+        }
+    }
+
+    /// Arithmetic on cells that turn out to be constants can give the index of a virtual array.
+    fn fold(&mut self, inst: Value) -> Option<()> {
+        let (op @ Op::Arith(_), &[a, b]) = (self.graph[inst].op, &self.graph[inst].args[..]) else { return None };
+        let result = self.graph.constant(evaluate(op, &[self.graph.as_constant(a)?, self.graph.as_constant(b)?])?);
+        self.graph.replace(inst, result);
+        Some(())
     }
 
     /// A constructor that runs on a real object changes what copies of its constant cells would say.
@@ -71,6 +85,7 @@ impl Round<'_, '_> {
                 locks: 0,
                 is_frozen: false,
                 sites: smallvec![original.pos],
+                births: self.analysis.frequency[path.block],
                 lazy_at: smallvec![],
             };
             let id = self.add_object(path, object);
@@ -157,6 +172,7 @@ impl Round<'_, '_> {
         access: impl FnOnce(&mut Self, &Path, Value) -> Option<Value>,
     ) -> Option<Value> {
         let Status::Lazy { is_virtual, real } = path.objects[&id].status else { return otherwise };
+        self.charge(path, &path.objects[&id], LAZY_ACCESS_COST);
         let is_real = self.is_real(path, is_virtual);
         self.when(path, is_real, otherwise, |round, path| access(round, path, real))
     }

@@ -15,6 +15,8 @@ pub struct Path {
     /// The block that gets new instructions.
     pub tail: Block,
     pub pos: Pos,
+    /// The last checkpoint, as rewritten.
+    pub checkpoint: Option<Value>,
     /// What stands for the original values that are or were virtual.
     pub variables: FxHashMap<Value, Content>,
     pub objects: FxHashMap<ObjectId, Rc<Object>>,
@@ -76,6 +78,9 @@ impl Round<'_, '_> {
         self.graph[skipped].end = Terminator::jump(join, otherwise.as_slice(), path.pos);
         path.tail = join;
         let ty = value.zip(otherwise).map(|(a, b)| self.graph[a].ty.join(self.graph[b].ty, self.graph.host))?;
+        // A merge has a checkpoint of its own. After a store, which has no value, one follows anyway.
+        let checkpoint = path.checkpoint.map(|checkpoint| self.graph.duplicate(checkpoint));
+        self.graph[join].insts.extend(checkpoint);
         Some(self.graph.add_param(join, ty, path.pos))
     }
 
@@ -122,17 +127,19 @@ impl Round<'_, '_> {
         for &cell in &object.cells {
             self.materialize(path, cell);
         }
-        let frequency = &self.analysis.frequency;
-        object
-            .lazy_at
-            .iter()
-            .for_each(|route| self.hints.count_materialization(route, frequency[path.block] / frequency[route.block]));
+        self.charge(path, &object, 1.0);
         let value = self.when(path, is_virtual, Some(real), |round, path| {
             let value = round.allocate(path, id);
             round.fill(path, id, value);
             Some(value)
         });
         path.object_mut(id).status = Status::Real(value.expect("both arms have a value"));
+    }
+
+    /// Notes what being lazy costs an object here, in allocations.
+    pub fn charge(&mut self, path: &Path, object: &Object, cost: f32) {
+        let share = cost * self.analysis.frequency[path.block] / object.births;
+        object.lazy_at.iter().for_each(|route| self.hints.charge(route, share));
     }
 
     fn allocate(&mut self, path: &Path, id: ObjectId) -> Value {

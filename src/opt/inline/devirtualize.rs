@@ -49,6 +49,9 @@ impl Inliner<'_, '_> {
             self.unit.recorder.fired("inline.one-class");
             return Ok(());
         }
+        if site.is_nested {
+            return Err("the target is not known");
+        }
         self.branch_on_class(site, &cases, is_complete)
     }
 

@@ -1,10 +1,13 @@
 //! Replaces calls with the code of their targets.
 //!
-//! Each run takes one level of calls, hottest first, so that the passes in between can find exact
-//! receivers and dead paths before the budget is spent on the next level. Tiny callees go at once.
+//! Calls are taken hottest first, and so are the calls that inlining uncovers, as far as the profile tells
+//! how hot they are. A call with several receivers waits for the next run, since the passes in between may
+//! find its exact one.
 
 mod devirtualize;
 mod policy;
+
+use std::collections::BinaryHeap;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
@@ -14,34 +17,54 @@ use crate::host::Dispatch;
 use crate::ir::{Block, Cfg, Graph, Loops, Op, Value};
 use crate::{Inlining, ssa};
 
-pub const MOST_ROUNDS: usize = 10;
+pub const MOST_ROUNDS: usize = 8;
 
 /// A call, and how often it runs for one entry of the method.
 #[derive(Clone, Copy)]
 struct Site {
     call: Value,
     frequency: f32,
-    /// It was found in this run's own work, so its frequency is only its caller's.
+    /// It was found in this run's own work.
     is_nested: bool,
+    /// No profile tells its frequency, which is only its caller's.
+    is_guessed: bool,
+}
+
+/// The calls that wait, the hottest on top.
+#[derive(Default)]
+struct Queue {
+    sites: Vec<Site>,
+    /// The bits of a frequency order as it does.
+    order: BinaryHeap<(u32, usize)>,
+}
+
+impl Queue {
+    fn push(&mut self, site: Site) {
+        self.order.push((site.frequency.to_bits(), self.sites.len()));
+        self.sites.push(site);
+    }
+
+    fn pop(&mut self) -> Option<Site> {
+        self.order.pop().map(|(_, index)| self.sites[index])
+    }
 }
 
 struct Inliner<'a, 'h> {
     unit: &'a mut Unit<'h>,
     policy: Policy,
     homes: SecondaryMap<Value, Block>,
-    /// The next is last.
-    sites: Vec<Site>,
+    sites: Queue,
 }
 
 pub fn run(unit: &mut Unit) -> bool {
     let graph = &unit.graph;
     let cfg = Cfg::new(graph);
     let frequency = Loops::new(graph, &cfg).frequency;
-    let mut sites = Vec::new();
+    let mut sites = Queue::default();
     for &block in &cfg.order {
-        sites.extend(calls_in(graph, block).map(|call| Site { call, frequency: frequency[block], is_nested: false }));
+        let site = |call| Site { call, frequency: frequency[block], is_nested: false, is_guessed: false };
+        calls_in(graph, block).for_each(|call| sites.push(site(call)));
     }
-    sites.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
     let mut inliner = Inliner { policy: Policy::new(graph, &cfg), homes: cfg.homes(graph), sites, unit };
     let mut changed = false;
     while let Some(site) = inliner.sites.pop() {
@@ -60,7 +83,7 @@ impl Inliner<'_, '_> {
         let pos = self.unit.graph[site.call].pos;
         let outcome = match callee.dispatch {
             Dispatch::Direct => self.policy.admit(self.unit, site, callee.method).map(|body| self.inline(site, &body)),
-            _ if site.is_nested => return false,
+            _ if site.is_guessed => return false,
             _ if self.unit.options.inlining != Inlining::All => Err("inlining of virtual calls is switched off"),
             _ => self.devirtualize(site, callee),
         };
@@ -91,6 +114,16 @@ impl Inliner<'_, '_> {
         ssa::inline(&mut self.unit.graph, self.unit.options, body, block, index);
         self.unit.recorder.fired("inline.call");
         let nested = self.rehome_from(first_block).into_iter().filter(|call| call.index() >= first_value);
-        self.sites.extend(nested.map(|call| Site { call, is_nested: true, ..site }));
+        for call in nested {
+            let pc = self.unit.graph.position(self.unit.graph[call].pos).pc;
+            let runs = body.profile.site(pc).and_then(|seen| seen.counts.first()).filter(|_| !site.is_guessed);
+            let share = runs.map_or(1.0, |&runs| runs as f32 / body.profile.invocations.max(1) as f32);
+            self.sites.push(Site {
+                call,
+                frequency: site.frequency * share,
+                is_nested: true,
+                is_guessed: runs.is_none(),
+            });
+        }
     }
 }

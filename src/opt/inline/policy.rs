@@ -18,6 +18,8 @@ pub const COLD: f32 = 0.004;
 const HOT: f32 = 0.15;
 /// A callee that runs an instruction this often in each call has a long loop.
 const LONG_LOOP: u32 = 40;
+/// A method that has been compiled to this many bytes is not worth compiling again inside another.
+const LARGE_CODE: usize = 3000;
 const MOST_DEPTH: usize = 16;
 /// How often a method may stand among the callers of its own copy.
 const MOST_RECURSION: usize = 1;
@@ -82,14 +84,20 @@ impl Policy {
         }
         let is_informed =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
-        if !only_constructors && loops_for_long(graph, target) && !graph[site.call].args.iter().any(is_informed) {
+        if !only_constructors && !graph[site.call].args.iter().any(is_informed) && loops_for_long(graph, target) {
             return Err("its loops outweigh the call");
+        }
+        // A constructor's object is always new, so that says little about it.
+        let gains = graph[site.call].args.iter().skip(method.is_constructor().into()).any(is_informed);
+        let largest_code = if gains { 4 * LARGE_CODE } else { LARGE_CODE };
+        if graph.host.code_size(target).is_some_and(|bytes| bytes > largest_code) {
+            return Err("its own code is large");
         }
         let returns_new = || {
             method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }))
         };
         let largest = match site.frequency {
-            _ if site.is_nested => TINY,
+            _ if site.is_guessed => TINY,
             _ if only_constructors => self.limits.allocating_callee,
             HOT.. if returns_new() || graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg)) => {
                 self.limits.allocating_callee
