@@ -98,8 +98,8 @@ impl Log {
                 self.bailout.get_or_insert_with(|| format!("{method}: {reason}"));
                 "vm.bailouts"
             }
-            Event::Deoptimized { site, pc, reason, is_forced, .. } => {
-                self.trace.extend(traces.then(|| format!("\n== {reason:?} at {pc} of {site}")));
+            Event::Deoptimized { place, reason, is_forced, .. } => {
+                self.trace.extend(traces.then(|| format!("\n== {reason:?} at {} of {}", place.pc, place.method)));
                 if is_forced { "vm.deopts-forced" } else { "vm.deopts" }
             }
             Event::Invalidated { .. } => "vm.invalidations",

@@ -149,7 +149,7 @@ impl Lowering<'_> {
         let (slot, is_interface) = match callee.dispatch {
             Dispatch::Direct => return self.out.word(record),
             Dispatch::Virtual(slot) => (slot as usize, false),
-            Dispatch::Interface(slot) => (self.out.cache_slot(slot as usize, 0), true),
+            Dispatch::Interface(slot) => (slot as usize, true),
         };
         let class = self.class_of(self.graph[call].args[0]);
         if !is_interface {

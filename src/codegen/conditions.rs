@@ -46,8 +46,7 @@ impl Lowering<'_> {
         let (target, entry) = match inst.op {
             Op::InstanceOf(target) | Op::CanCast(target) => {
                 let info = self.graph.host.class(target);
-                let (slot, record) =
-                    (self.out.cache_slot(info.super_slot as usize, PRIMARY_SUPERS), self.out.class(target));
+                let (slot, record) = (info.super_slot as usize, self.out.class(target));
                 let entry = if info.is_final {
                     self.out.ins().ireduce(I32, class)
                 } else {

@@ -52,11 +52,6 @@ impl<'f> Emitter<'f> {
         self.address(Symbol::Method(method), method.0)
     }
 
-    /// A slot of a cache, which depends on the order of loading; in a listing, the cache's first.
-    pub fn cache_slot(&self, slot: usize, first: usize) -> usize {
-        if self.symbols.is_some() { slot.min(first) } else { slot }
-    }
-
     pub fn name_call(&mut self, call: Inst, target: CallTarget) {
         if let Some(symbols) = &mut self.symbols {
             symbols.calls.push((call, target));

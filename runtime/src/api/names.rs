@@ -17,6 +17,11 @@ pub struct Method {
 }
 
 impl Method {
+    /// Its class, name and prototype.
+    pub fn reference(&self) -> &MethodRef {
+        &self.reference
+    }
+
     /// The class in which it was looked for.
     pub fn class(&self) -> &Type {
         &self.reference.class

@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::reports::ReportOptions;
+use super::watch::WatchOptions;
 use crate::compiler::{self, Options, pass_names};
 
 const EXAMPLES: &str = "\
@@ -13,6 +15,7 @@ Examples:
   dexlift run app.dex --main com.example.Main -- first second
   dexlift call app.apk --method com.example.Strings.decrypt -- 3 'x7Fq'
   dexlift compile app.apk --method 'com.example.Strings.*' --emit asm
+  dexlift run Main.java --emit html -o report.html
   dexlift verify app.apk
   dexlift compare Main.java
 
@@ -85,6 +88,8 @@ pub struct Run {
     pub launch: Launch,
     #[command(flatten)]
     pub execution: Execution,
+    #[command(flatten)]
+    pub watch: WatchOptions,
 }
 
 #[derive(Args)]
@@ -144,6 +149,8 @@ pub struct Compile {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
+    pub reports: ReportOptions,
+    #[command(flatten)]
     pub execution: Execution,
 }
 
@@ -157,8 +164,16 @@ pub enum Emit {
     Ir,
     /// Cranelift's IR
     Clif,
-    /// Machine code
+    /// Machine code, with the bytecode that it comes from
     Asm,
+    /// Why each allocation, call, load and store is still there
+    Remarks,
+    /// The same, as one line of JSON for each method
+    RemarksJson,
+    /// One page that shows every pass
+    Html,
+    /// The graph around each pass, for c1visualizer
+    Cfg,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use super::arguments::{Arch, Compile, Emit};
 use super::inputs::create;
-use super::output::{Stdout, printable};
+use super::output::{Stdout, note};
+use super::reports::{Document, matches};
 use super::verify::readable_methods;
 use super::{Failure, Result, parallel};
-use crate::compiler::report::{Counts, Detail, MethodReport};
+use crate::compiler::report::{Counts, MethodReport, one_line};
 use crate::compiler::{Compiler, Target};
 use crate::{Inspector, Method, Mode, Stats};
 
@@ -23,26 +24,38 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     let inspector = vm.inspector();
     let (mut methods, status) = readable_methods(&inspector);
     if let Some(pattern) = &arguments.method {
-        methods.retain(|method| matches(pattern, method));
+        methods.retain(|method| matches(pattern, method.reference()));
         if methods.is_empty() {
             return Err(Failure::new(format_args!("no method with code matches `{pattern}`")));
         }
     }
+    let mut document = Document::new(arguments.emit, &arguments.reports, &arguments.inputs)?;
+    document.choose(&mut methods, "first");
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &arguments.output {
         Some(path) => Box::new(create(path)?),
         None => Box::new(Stdout),
     });
     let stats_file = arguments.execution.stats_file()?;
+    out.write_all(document.start().as_bytes())?;
     let mut totals = Totals::default();
     let work = |method: &Method| compile_one(&inspector, &compiler, method, arguments.emit);
-    parallel::for_each("Compiling", &methods, work, |(text, verdict), progress| {
+    parallel::for_each("Compiling", &methods, work, |(line, verdict), progress| {
         totals.add(&verdict);
+        let text = match (arguments.emit, &verdict) {
+            (Emit::Summary | Emit::Json, _) => line.map(|line| one_line(line) + "\n").unwrap_or_default(),
+            (_, Verdict::Compiled { report, .. }) => document.add(report, ""),
+            _ => {
+                progress.suspend(|| note(&one_line(line.unwrap_or_default())));
+                String::new()
+            }
+        };
         match (text.is_empty(), progress.is_hidden() || arguments.output.is_some()) {
             (true, _) => Ok(()),
             (false, true) => Ok(out.write_all(text.as_bytes())?),
             (false, false) => Ok(progress.suspend(|| out.write_all(text.as_bytes()).and_then(|()| out.flush()))?),
         }
     })?;
+    out.write_all(document.finish().as_bytes())?;
     if arguments.emit == Emit::Summary {
         totals.write(&mut out)?;
     }
@@ -51,42 +64,35 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     Ok(status)
 }
 
-/// Whether one of the method's two names contains the pattern.
-fn matches(pattern: &str, method: &Method) -> bool {
-    let contains =
-        |name: &str| pattern.split('*').try_fold(name, |rest, part| Some(rest.split_once(part)?.1)).is_some();
-    contains(&method.to_string()) || contains(&format!("{}.{}", method.class().java_name(), method.name()))
-}
-
 enum Verdict {
     Compiled { code_bytes: usize, report: Box<MethodReport> },
     Bailout,
     Rejected,
 }
 
-/// The text to print for a method, and how it fared.
-fn compile_one(inspector: &Inspector<'_>, compiler: &Compiler, method: &Method, emit: Emit) -> (String, Verdict) {
-    let mut detail = Detail::default();
-    (detail.ir, detail.clif, detail.asm) = (emit == Emit::Ir, emit == Emit::Clif, emit == Emit::Asm);
-    let (text, verdict) = match inspector.compile(compiler, method, detail) {
+/// The method's line of JSON or of the summary, and how it fared.
+fn compile_one(
+    inspector: &Inspector<'_>,
+    compiler: &Compiler,
+    method: &Method,
+    emit: Emit,
+) -> (Option<String>, Verdict) {
+    match inspector.compile(compiler, method, emit.detail()) {
         Err(reason) if emit == Emit::Json => {
             let line = serde_json::json!({ "method": method.to_string(), "status": "rejected", "reason": reason });
-            (format!("{line}\n"), Verdict::Rejected)
+            (Some(line.to_string()), Verdict::Rejected)
         }
-        Err(reason) => (format!("rejected: {reason}\n"), Verdict::Rejected),
-        Ok((code, mut report)) => {
-            let listing = report.ir.take().or(report.clif.take()).or(report.asm.take());
-            let text = match (&code, listing) {
-                _ if emit == Emit::Json => report.json(&code) + "\n",
-                (Err(error), _) => format!("bailout: {method}: {error}\n"),
-                (Ok(_), Some(listing)) => format!("; {method}\n{}\n\n", listing.trim_end()),
-                (Ok(_), None) => String::new(),
+        Err(reason) => (Some(format!("rejected: {reason}")), Verdict::Rejected),
+        Ok((code, report)) => {
+            let line = match &code {
+                _ if emit == Emit::Json => Some(report.json(&code)),
+                Err(error) => Some(format!("bailout: {method}: {error}")),
+                Ok(_) => None,
             };
             let compiled = |code_bytes| Verdict::Compiled { code_bytes, report: Box::new(report) };
-            (text, code.map(|code| code.bytes.len()).map_or(Verdict::Bailout, compiled))
+            (line, code.map(|code| code.bytes.len()).map_or(Verdict::Bailout, compiled))
         }
-    };
-    (printable(&text), verdict)
+    }
 }
 
 #[derive(Default)]

@@ -7,8 +7,10 @@ mod compile;
 mod inputs;
 mod output;
 mod parallel;
+mod reports;
 mod run;
 mod verify;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
+pub use crate::compiler::report::is_control;
+
 /// Standard output. Once nobody reads it, the process ends quietly.
 pub struct Stdout;
 
@@ -34,12 +36,6 @@ impl Write for AppOutput {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-/// Whether a terminal acts on the character instead of showing it. Some reorder the text around them.
-pub fn is_control(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The text with its control characters escaped, except for newlines and tabs.

@@ -7,10 +7,11 @@ use dexlift_compiler::Entry;
 use dexlift_compiler::bytecode::{Pc, Reg, Storage, Width};
 use dexlift_compiler::codegen::{DeoptState, Exit, Reason, Resume, Source};
 use dexlift_compiler::host::{Constant, MethodId};
+use dexlift_compiler::report::Place;
 
-use super::Event;
 use super::code_map::Installed;
 use super::locals::{Seen, Snapshot};
+use super::{Event, OfflineHost};
 use crate::heap::Ref;
 use crate::interpreter::{self, Body};
 use crate::threads::{OutOfMemory, Random};
@@ -87,9 +88,9 @@ impl Thread<'_> {
             vm.retire_after_failure(code);
         }
         if let Some(observer) = &vm.jit.observer {
-            let [method, holder] = [code.method, position.method].map(|method| vm.method(method).reference());
-            let (pc, line, reason) = (position.pc, site.code.line_at(position.pc), exit.reason);
-            observer(Event::Deoptimized { method: &method, site: &holder, pc, line, reason, is_forced });
+            let place = Place::new(&OfflineHost::new(vm), position.method, position.pc);
+            let (method, reason) = (vm.method(code.method).reference(), exit.reason);
+            observer(Event::Deoptimized { method: &method, place: &place, reason, is_forced });
         }
     }
 

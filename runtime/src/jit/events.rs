@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dexlift_compiler::Entry;
-use dexlift_compiler::bytecode::{MethodRef, Pc, Type};
+use dexlift_compiler::bytecode::{MethodRef, Type};
 use dexlift_compiler::codegen::{CompiledCode, Reason};
-use dexlift_compiler::report::MethodReport;
+use dexlift_compiler::report::{MethodReport, Place};
 
 use crate::heap::Collection;
 
@@ -46,12 +46,8 @@ pub enum Event<'a> {
     Deoptimized {
         /// The method that was compiled.
         method: &'a MethodRef,
-        /// The method that holds the instruction to blame; another, if that was inlined.
-        site: &'a MethodRef,
-        /// That instruction.
-        pc: Pc,
-        /// Its source line.
-        line: Option<u32>,
+        /// The instruction to blame, which may have been inlined from another method.
+        place: &'a Place,
         /// The kind of exit.
         reason: Reason,
         /// Stress forced the exit.
