@@ -2,6 +2,7 @@
 
 use dexlift_compiler::{Checks, Options};
 
+use super::tiering::SWEEP_INTERVAL;
 use crate::classes::tests::{builder, constructor, giving, smali};
 use crate::vm::{self, Config, Machine};
 use crate::{Builder, Error, Mode, Tiering, Value, Vm};
@@ -122,7 +123,8 @@ fn retired_code_is_freed() {
         assert_eq!(result, Ok(vm::Value::Int(12)));
     }
     let kept = machine.vm().jit.code.by_address.read().len() as u64;
-    assert!(kept + 64 <= machine.stats().compiled_methods, "{kept} of {:?}", machine.stats());
+    // Each `run` was retired once, and only those since the last sweep are left.
+    assert!(kept + 70 - SWEEP_INTERVAL as u64 <= machine.stats().compiled_methods, "{kept} of {:?}", machine.stats());
 }
 
 #[test]

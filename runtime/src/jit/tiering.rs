@@ -30,7 +30,7 @@ const FAILURES_BEFORE_CAUTION: u32 = 24;
 /// After this many it is kept, whatever happens.
 const MAX_FAILURES: u32 = 32;
 /// How many pieces of code are retired between two sweeps.
-const SWEEP_INTERVAL: usize = 32;
+pub(super) const SWEEP_INTERVAL: usize = 32;
 
 /// Where a method stands.
 #[derive(Default)]
