@@ -99,8 +99,13 @@ impl Compiler {
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
         let recorder = Recorder::new(host, method, entry, detail);
-        let mut unit =
-            Unit { graph: Graph::new(host, method), options: &self.options, bodies: ssa::Bodies::default(), recorder };
+        let mut unit = Unit {
+            graph: Graph::new(host, method),
+            options: &self.options,
+            bodies: ssa::Bodies::default(),
+            recorder,
+            has_opened_objects: false,
+        };
         let code = self.run(&mut unit, entry);
         (code, unit.recorder.finish(&unit.graph, start.elapsed()))
     }

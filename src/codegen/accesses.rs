@@ -86,18 +86,22 @@ impl Lowering<'_> {
     }
 
     fn read(&mut self, cell: Cell, is_volatile: bool) -> clif::Value {
-        let kind = Kind::from(cell.storage);
-        let bits = if is_volatile {
+        if is_volatile {
             let pointer = self.exact_pointer(cell);
-            self.out.ins().atomic_load(integer_type(cell.storage), TRUSTED, pointer)
-        } else if kind == Kind::Ref {
-            self.out.load_address(cell.address, cell.offset as usize)
-        } else {
-            let ty = if kind.is_float() { machine_type(kind) } else { integer_type(cell.storage) };
-            let pointer = self.out.pointer(cell.address);
-            self.out.ins().load(ty, PLAIN, pointer, cell.offset as i32)
-        };
-        self.unpack(bits, cell.storage)
+            let bits = self.out.ins().atomic_load(integer_type(cell.storage), TRUSTED, pointer);
+            return self.unpack(bits, cell.storage);
+        }
+        // Cranelift fuses a load with its extension only if nothing else uses the load, so say both at once.
+        let (pointer, offset) = (self.out.pointer(cell.address), cell.offset as i32);
+        let ins = self.out.ins();
+        match cell.storage {
+            Storage::Boolean => ins.uload8(I32, PLAIN, pointer, offset),
+            Storage::Byte => ins.sload8(I32, PLAIN, pointer, offset),
+            Storage::Char => ins.uload16(I32, PLAIN, pointer, offset),
+            Storage::Short => ins.sload16(I32, PLAIN, pointer, offset),
+            Storage::Reference => ins.uload32(PLAIN, pointer, offset),
+            whole => ins.load(machine_type(whole.into()), PLAIN, pointer, offset),
+        }
     }
 
     fn write(&mut self, cell: Cell, value: Value, is_volatile: bool) {

@@ -161,14 +161,14 @@ impl Lowering<'_> {
         let other_method = self.out.ins().ushr_imm_u(target, 32);
         let (missed, join) = (self.out.cold_block(), self.join());
         self.out.leave_if(other_method, missed);
-        self.jump_to_join(&join, Some(target));
+        self.jump_to_join(&join, &[target]);
         self.out.switch_to(missed);
         let method = self.out.word(record);
         let found = self.call_runtime_at_safepoint(call, RuntimeCall::FindInterfaceTarget, &[class, method]);
         let exception = self.out.load_context(I32, context!(exception));
         self.out.leave_if(exception, thrown);
-        self.jump_to_join(&join, Some(found));
-        self.continue_at(join, Some(I64)).expect("both paths pass the target")
+        self.jump_to_join(&join, &[found]);
+        self.continue_at(join, 1)[0]
     }
 
     pub fn throw_from_runtime(&mut self, inst: Value) {
@@ -202,11 +202,11 @@ impl Lowering<'_> {
     pub fn slow_path_if(&mut self, test: clif::Value, slow: impl FnOnce(&mut Self)) {
         let (path, join) = (self.out.cold_block(), self.join());
         self.out.leave_if(test, path);
-        self.jump_to_join(&join, None);
+        self.jump_to_join(&join, &[]);
         self.out.switch_to(path);
         slow(self);
-        self.jump_to_join(&join, None);
-        self.continue_at(join, None);
+        self.jump_to_join(&join, &[]);
+        self.continue_at(join, 0);
     }
 
     pub fn initialize_class(&mut self, inst: Value, class: ClassId) {

@@ -20,8 +20,9 @@ use crate::Options;
 use crate::host::Constant;
 use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
 
-/// A block is moved out of line if the branch before it is taken less often than this.
-const COLD_CHANCE: f32 = 0.02;
+/// A block is cold if the branch before it is taken less often than this. That moves it out of line, and
+/// is the only frequency that the register allocator hears of.
+const COLD_CHANCE: f32 = 0.08;
 
 pub struct Lowering<'a> {
     pub graph: &'a Graph<'a>,
@@ -186,7 +187,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn move_to(&mut self, pos: Pos) {
+    pub fn move_to(&mut self, pos: Pos) {
         self.pos = pos;
         self.out.locate(pos.0);
     }
@@ -201,7 +202,7 @@ impl Lowering<'_> {
         self.count_work(graph[block].insts.len());
         let mut last_uses = self.last_uses(block);
         let insts = &graph[block].insts;
-        let mut fused_test = None;
+        let (mut fused_test, mut group) = (None, Vec::new());
         for (index, &inst) in insts.iter().enumerate() {
             self.move_to(graph[inst].pos);
             while let Some((_, value)) = last_uses.pop_if(|(last, _)| *last == index) {
@@ -217,6 +218,15 @@ impl Lowering<'_> {
             }
             match graph[inst].op {
                 Op::Guard { expect, reason } => self.guard(inst, expect, reason, fused_test.take().is_some()),
+                Op::New(_) if !graph[inst].is_tracked => {
+                    let is_plain_new =
+                        |&&next: &&Value| matches!(graph[next].op, Op::New(_)) && !graph[next].is_tracked;
+                    group.push(inst);
+                    if insts.get(index + 1).filter(is_plain_new).is_some() {
+                        continue;
+                    }
+                    self.new_instances(&std::mem::take(&mut group));
+                }
                 _ => self.lower_inst(inst),
             }
             self.dying.drain(..).for_each(|value| self.references.forget(value));
@@ -347,7 +357,10 @@ impl Lowering<'_> {
             Op::CompareExchange(storage) | Op::Exchange(storage) | Op::FetchAdd(storage) => {
                 self.atomic_update(inst.op, storage, args)
             }
-            Op::New(class) => self.new_instance(value, class),
+            Op::New(class) => {
+                let class = self.class_constant(class);
+                self.allocate_in_runtime(value, class, None)
+            }
             Op::NewArray(_) | Op::NewArrayLike => self.new_array(value),
             Op::Catch => {
                 let (exception, none) = (self.load_context_reference(context!(exception)), self.out.int(0));

@@ -41,25 +41,59 @@ impl Lowering<'_> {
         }
     }
 
-    pub fn new_instance(&mut self, inst: Value, class: ClassId) -> clif::Value {
-        let (info, record) = (self.graph.host.class(class), self.out.class(class));
-        let class = self.out.int(record);
-        if info.is_tracked {
-            return self.allocate_in_runtime(inst, class, None);
+    pub fn class_constant(&mut self, class: ClassId) -> clif::Value {
+        let record = self.out.class(class);
+        self.out.int(record)
+    }
+
+    /// Takes memory from the thread's buffer, which is zeroed already, or goes to `refill`.
+    fn bump(&mut self, size: clif::Value, refill: clif::Block) -> clif::Value {
+        let context = self.out.ins().get_pinned_reg(I64);
+        let start = self.out.ins().load(I64, TRUSTED, context, context!(alloc_top) as i32);
+        let top = self.out.ins().iadd(start, size);
+        let end = self.out.ins().load(I64, TRUSTED, context, context!(alloc_end) as i32);
+        let is_full = self.out.ins().icmp(IntCC::UnsignedGreaterThan, top, end);
+        self.out.leave_if(is_full, refill);
+        self.out.ins().store(TRUSTED, top, context, context!(alloc_top) as i32);
+        start
+    }
+
+    /// Allocates instances that follow each other with one test of the buffer.
+    pub fn new_instances(&mut self, group: &[Value]) {
+        let graph = self.graph;
+        let class_of = |inst: Value| graph[inst].ty.class.expect("a new object has a class");
+        let size_of = |inst: Value| graph.host.class(class_of(inst)).instance_size;
+        let (refill, join) = (self.out.cold_block(), self.join());
+        let total = self.out.word(group.iter().map(|&inst| i64::from(size_of(inst))).sum::<i64>());
+        let (start, mut offset, mut objects) = (self.bump(total, refill), 0, Vec::new());
+        for &inst in group {
+            let (object, class) = (self.out.ins().iadd_imm_u(start, offset), self.class_constant(class_of(inst)));
+            self.out.store(class, object, CLASS_OFFSET as usize);
+            offset += i64::from(size_of(inst));
+            objects.push(object);
         }
-        let size = self.out.word(info.instance_size);
-        let object = self.allocate(inst, class, None, size);
-        self.young.extend((info.instance_size <= ALWAYS_YOUNG_SIZE).then_some(inst));
-        object
+        self.jump_to_join(&join, &objects);
+        self.out.switch_to(refill);
+        for &inst in group {
+            self.move_to(graph[inst].pos);
+            let class = self.class_constant(class_of(inst));
+            let object = self.allocate_in_runtime(inst, class, None);
+            self.define(inst, object);
+        }
+        let objects: Vec<_> = group.iter().map(|&inst| self.get(inst)).collect();
+        self.jump_to_join(&join, &objects);
+        let objects = self.continue_at(join, group.len());
+        group.iter().zip(objects).for_each(|(&inst, object)| self.define(inst, object));
+        // Even a thread that gets an object through a race must see its header.
+        self.publish();
+        // A collection on the slow path may have promoted all but the last.
+        self.young.extend(group.last().filter(|&&last| size_of(last) <= ALWAYS_YOUNG_SIZE));
     }
 
     pub fn new_array(&mut self, inst: Value) -> clif::Value {
         let (graph, length) = (self.graph, self.get(self.graph[inst].args[0]));
         let (class, element) = match graph[inst].op {
-            Op::NewArray(class) => {
-                let record = self.out.class(class);
-                (self.out.int(record), graph[inst].ty.element_storage(graph.host))
-            }
+            Op::NewArray(class) => (self.class_constant(class), graph[inst].ty.element_storage(graph.host)),
             _ => {
                 let class = self.class_of(graph[inst].args[1]);
                 (self.out.ins().ireduce(I32, class), None)
@@ -70,45 +104,24 @@ impl Lowering<'_> {
         let bytes = self.out.ins().imul_imm_u(count, i64::from(element.size()));
         let padded = self.out.ins().iadd_imm_u(bytes, i64::from(elements_offset(element) + OBJECT_ALIGNMENT - 1));
         let size = self.out.ins().band_imm_s(padded, -i64::from(OBJECT_ALIGNMENT));
-        let array = self.allocate(inst, class, Some(length), size);
+        let (refill, join) = (self.out.cold_block(), self.join());
+        let array = self.bump(size, refill);
+        self.out.store(class, array, CLASS_OFFSET as usize);
+        self.out.store(length, array, LENGTH_OFFSET as usize);
+        self.jump_to_join(&join, &[array]);
+        self.out.switch_to(refill);
+        let array = self.allocate_in_runtime(inst, class, Some(length));
+        self.jump_to_join(&join, &[array]);
+        let array = self.continue_at(join, 1)[0];
+        self.publish();
         let most_young = (ALWAYS_YOUNG_SIZE - elements_offset(element)) / element.size();
         self.young
             .extend(graph.as_int(graph[inst].args[0]).filter(|&length| length as u32 <= most_young).map(|_| inst));
         array
     }
 
-    /// Takes memory from the thread's buffer, which is zeroed already.
-    fn allocate(
-        &mut self,
-        inst: Value,
-        class: clif::Value,
-        length: Option<clif::Value>,
-        size: clif::Value,
-    ) -> clif::Value {
-        let context = self.out.ins().get_pinned_reg(I64);
-        let object = self.out.ins().load(I64, TRUSTED, context, context!(alloc_top) as i32);
-        let top = self.out.ins().iadd(object, size);
-        let end = self.out.ins().load(I64, TRUSTED, context, context!(alloc_end) as i32);
-        let is_full = self.out.ins().icmp(IntCC::UnsignedGreaterThan, top, end);
-        let (refill, join) = (self.out.cold_block(), self.join());
-        self.out.leave_if(is_full, refill);
-        self.out.ins().store(TRUSTED, top, context, context!(alloc_top) as i32);
-        self.out.store(class, object, CLASS_OFFSET as usize);
-        if let Some(length) = length {
-            self.out.store(length, object, LENGTH_OFFSET as usize);
-        }
-        self.jump_to_join(&join, Some(object));
-        self.out.switch_to(refill);
-        let object = self.allocate_in_runtime(inst, class, length);
-        self.jump_to_join(&join, Some(object));
-        let object = self.continue_at(join, Some(I64)).expect("both paths pass the object");
-        // Even a thread that gets the object through a race must see its header.
-        self.publish();
-        object
-    }
-
     /// If memory has run out, the interpreter tries again, and throws.
-    fn allocate_in_runtime(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>) -> clif::Value {
+    pub fn allocate_in_runtime(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>) -> clif::Value {
         let object = match length {
             Some(length) => self.call_runtime_at_safepoint(inst, RuntimeCall::NewArray, &[class, length]),
             None => self.call_runtime_at_safepoint(inst, RuntimeCall::NewInstance, &[class]),

@@ -139,21 +139,21 @@ impl Lowering<'_> {
         Join { block: self.out.block(), references: self.references.clone() }
     }
 
-    pub fn jump_to_join(&mut self, join: &Join, result: Option<clif::Value>) {
+    pub fn jump_to_join(&mut self, join: &Join, results: &[clif::Value]) {
         let reloaded: Vec<_> =
             join.references.in_registers().map(|(value, _)| self.reference_in_register(value)).collect();
-        self.out.jump(join.block, &[&reloaded, result.as_slice()].concat());
+        self.out.jump(join.block, &[&reloaded, results].concat());
         self.references = join.references.clone();
     }
 
-    /// Goes on after both paths have jumped, and gives the result that they passed, if any.
-    pub fn continue_at(&mut self, join: Join, result: Option<clif::Type>) -> Option<clif::Value> {
+    /// Goes on after both paths have jumped, and gives the addresses that they passed.
+    pub fn continue_at(&mut self, join: Join, results: usize) -> Vec<clif::Value> {
         self.out.switch_to(join.block);
         self.references = join.references;
         for register in self.references.0.iter_mut().filter_map(|(_, place)| place.register.as_mut()) {
             *register = self.out.param(join.block, I64);
         }
-        result.map(|ty| self.out.param(join.block, ty))
+        (0..results).map(|_| self.out.param(join.block, I64)).collect()
     }
 
     pub fn start_with_current_references(&mut self, block: Block, machine: clif::Block) {

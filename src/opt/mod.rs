@@ -10,12 +10,14 @@ mod forward;
 mod frame_states;
 mod hoist;
 mod inline;
+mod polls;
 mod predicate;
 mod select;
 mod simplify;
 mod split_branches;
 mod stores;
 mod trie;
+mod twin_phis;
 mod unroll;
 
 use crate::ir::{self, Graph};
@@ -29,6 +31,8 @@ pub struct Unit<'a> {
     pub options: &'a Options,
     pub bodies: Bodies,
     pub recorder: Recorder,
+    /// Escape analysis has found values that may decide something.
+    pub has_opened_objects: bool,
 }
 
 /// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
@@ -50,6 +54,8 @@ const LOAD_ELIMINATION: Pass = Pass { name: "load-elimination", run: forward::ea
 const INLINE: Pass = Pass { name: "inline", run: inline::run };
 const SPLIT_BRANCHES: Pass = Pass { name: "split-branches", run: split_branches::run };
 const ESCAPE: Pass = Pass { name: "escape", run: escape::run };
+const ESCAPE_AGAIN: Pass = Pass { name: "escape", run: escape::run_again };
+const TWIN_PHIS: Pass = Pass { name: "twin-phis", run: twin_phis::run };
 const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
 const FORWARD_LOADS: Pass = Pass { name: "lse", run: forward::late };
 const PREDICATE: Pass = Pass { name: "predicate", run: predicate::run };
@@ -68,11 +74,19 @@ const WITH_CHECKPOINTS: &[Step] = &[
     Repeat(inline::MOST_ROUNDS, INLINE, &[Run(LOAD_ELIMINATION), Run(SIMPLIFY)]),
     // A merge that is split away cannot force an object into the heap.
     SPLIT,
-    // Fields that became values show further receivers, whose calls let objects escape.
-    Repeat(1, ESCAPE, &[Run(SIMPLIFY), SPLIT, Repeat(1, ESCAPE, &[Run(SIMPLIFY)])]),
+    // Fields that became values decide branches, and the paths that go may have let objects escape.
+    Repeat(
+        1,
+        ESCAPE,
+        &[Run(TWIN_PHIS), Run(SIMPLIFY), SPLIT, Repeat(1, ESCAPE_AGAIN, &[Run(TWIN_PHIS), Run(SIMPLIFY)])],
+    ),
     // With checks and addresses out of a loop, the cells that it updates are the same in each iteration.
     Run(HOIST),
-    Repeat(2, FORWARD_LOADS, &[Run(SIMPLIFY), Run(HOIST)]),
+    Repeat(
+        1,
+        FORWARD_LOADS,
+        &[Run(SIMPLIFY), Repeat(1, HOIST, &[Repeat(1, FORWARD_LOADS, &[Run(SIMPLIFY), Run(HOIST)])])],
+    ),
     Repeat(1, PREDICATE, &[Run(SIMPLIFY), Run(HOIST)]),
 ];
 
@@ -80,7 +94,8 @@ const WITH_CHECKPOINTS: &[Step] = &[
 const WITH_FRAME_STATES: &[Step] = &[Repeat(3, SINK_STORES, &[]), Run(DEAD_STORES)];
 
 /// These trade size for speed, after the counts of a report are taken.
-const BEFORE_LOWERING: &[Step] = &[Repeat(2, SELECT, &[Run(SIMPLIFY)]), Repeat(1, UNROLL, &[Run(SIMPLIFY)])];
+const BEFORE_LOWERING: &[Step] =
+    &[Repeat(1, SELECT, &[Run(SELECT), Run(SIMPLIFY)]), Repeat(1, UNROLL, &[Run(SIMPLIFY)])];
 
 /// The names that [`Options::disabled_passes`] takes, in the order in which the passes first run.
 pub fn pass_names() -> Vec<&'static str> {
@@ -105,6 +120,7 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     unit.finish_step("ssa", true)?;
     unit.recorder.built(&unit.graph);
     unit.run_steps(WITH_CHECKPOINTS)?;
+    polls::insert(unit);
     frame_states::attach(&mut unit.graph, unit.options)?;
     unit.finish_step("frame-states", true)?;
     unit.run_steps(WITH_FRAME_STATES)?;

@@ -3,8 +3,6 @@
 //! An index that is linear in the counter moves one way, so it is in bounds throughout if it is at both
 //! ends. The ends are computed in 64 bits, where nothing wraps, and the counter is checked not to wrap
 //! either. A failed predicate only starts the loop in the interpreter, as a hoisted guard does.
-//!
-//! An innermost loop that cannot outrun an array, or a small constant, needs no poll.
 
 use cranelift_entity::SecondaryMap;
 
@@ -16,7 +14,6 @@ use crate::codegen::Reason;
 use crate::host::Constant;
 use crate::ir::{Arith, Block, Cfg, Graph, Kind, Loop, Loops, Math, Op, Pos, Relation, Value};
 
-const MOST_UNPOLLED_ITERATIONS: i64 = 1 << 16;
 /// How many operations deep an index is taken apart.
 const MOST_DEPTH: u32 = 4;
 
@@ -28,8 +25,7 @@ pub fn run(unit: &mut Unit) -> bool {
     for lp in &loops.all {
         if let Some(counted) = CountedLoop::find(&unit.graph, &cfg, &loops, &homes, lp) {
             let predicator = Predicator { cfg: &cfg, loops: &loops, homes: &homes, lp, counted };
-            let has_predicates = predicator.replace_checks(unit);
-            changed |= has_predicates | predicator.remove_polls(unit, has_predicates);
+            changed |= predicator.replace_checks(unit);
         }
     }
     changed
@@ -209,25 +205,5 @@ impl Predicator<'_> {
             Some(subject) => (graph[guard].op, graph[guard].args) = (Op::Narrow, [subject][..].into()),
             None => graph.remove(guard),
         }
-    }
-
-    fn remove_polls(&self, unit: &mut Unit, is_within_array: bool) -> bool {
-        let (graph, counted) = (&mut unit.graph, &self.counted);
-        let (start, limit) = (Range::of(graph, counted.start), Range::of(graph, counted.limit));
-        let distance = if counted.step > 0 { limit.1 - start.0 } else { start.1 - limit.0 };
-        let cannot_wrap = [start.0, start.1, limit.0, limit.1]
-            .iter()
-            .all(|bound| bound.abs() < i64::from(i32::MAX) - 2 * LARGEST_CONSTANT);
-        let is_short = is_within_array || (cannot_wrap && distance <= MOST_UNPOLLED_ITERATIONS);
-        let insts: Vec<_> = self.lp.blocks.iter().flat_map(|&block| graph[block].insts.iter().copied()).collect();
-        let is_plain = self.lp.blocks[1..].iter().all(|&block| !self.cfg.closes_cycle(block))
-            && insts.iter().all(|&inst| {
-                !matches!(graph[inst].op, Op::Call(_) | Op::CopyElements(_) | Op::NewArray(_) | Op::NewArrayLike)
-            });
-        let polls: Vec<_> =
-            insts.into_iter().filter(|&inst| is_short && is_plain && graph[inst].op == Op::Poll).collect();
-        polls.iter().for_each(|&poll| graph.remove(poll));
-        polls.iter().for_each(|_| unit.recorder.fired("predicate.poll"));
-        !polls.is_empty()
     }
 }

@@ -116,25 +116,20 @@ impl<'a, 'h> Builder<'a, 'h> {
         self.jump(start);
         while let Some(Pending { source, copy, block, registers }) = self.work.pop() {
             (self.copy, self.block, self.registers) = (copy, block, registers);
-            self.build_block(source);
+            self.build_block(source, self.merges.contains_key(&(source, copy)));
         }
     }
 
-    fn build_block(&mut self, source: usize) {
+    /// A block with one predecessor goes on under that one's checkpoint, and so does an inlined method.
+    fn build_block(&mut self, source: usize, is_merge: bool) {
         let source = &self.body.flow.blocks[source];
-        let mut needs_poll = source.closes_cycle;
-        self.needs_checkpoint = true;
+        self.needs_checkpoint = is_merge;
         for pc in source.pcs.clone() {
             let insn = &self.body.code.insns[pc as usize];
             self.move_to(pc);
             // The interpreter cannot resume with a result or an exception that no register holds yet.
-            if !matches!(insn, Insn::MoveResult { .. } | Insn::MoveException { .. }) {
-                if self.needs_checkpoint {
-                    self.checkpoint(pc);
-                }
-                if std::mem::take(&mut needs_poll) {
-                    self.emit(Op::Poll, &[]);
-                }
+            if self.needs_checkpoint && !matches!(insn, Insn::MoveResult { .. } | Insn::MoveException { .. }) {
+                self.checkpoint(pc);
             }
             if self.translate(insn).is_break() {
                 return;
@@ -142,9 +137,6 @@ impl<'a, 'h> Builder<'a, 'h> {
         }
         if self.needs_checkpoint {
             self.checkpoint(source.pcs.end);
-        }
-        if needs_poll {
-            self.emit(Op::Poll, &[]);
         }
         self.jump(source.pcs.end);
     }

@@ -12,8 +12,6 @@ pub struct FlowBlock {
     pub handlers: Vec<usize>,
     /// More than one edge may lead here.
     pub is_merge: bool,
-    /// Every cycle passes a block with this flag.
-    pub closes_cycle: bool,
     /// Its place in `Flow::order`.
     pub rank: usize,
 }
@@ -57,7 +55,7 @@ impl Flow {
             let throwing = (start..next).filter(|&pc| code.insns[pc as usize].can_throw());
             let handlers = throwing.flat_map(|pc| live_handlers(code, pc)).map(|handler| index(handler.target));
             let (successors, handlers) = (distinct(targets.map(index).collect()), distinct(handlers.collect()));
-            FlowBlock { pcs: start..next, successors, handlers, is_merge: false, closes_cycle: false, rank: 0 }
+            FlowBlock { pcs: start..next, successors, handlers, is_merge: false, rank: 0 }
         });
         let mut flow = Self { blocks: blocks.collect(), order: Vec::new() };
         flow.walk();
@@ -83,13 +81,6 @@ impl Flow {
         }
         self.order.reverse();
         self.order.iter().enumerate().for_each(|(rank, &block)| self.blocks[block].rank = rank);
-        for &block in &self.order {
-            let mut index = 0;
-            while let Some(target) = edge(&self.blocks[block], index) {
-                self.blocks[target].closes_cycle |= self.blocks[target].rank <= self.blocks[block].rank;
-                index += 1;
-            }
-        }
     }
 
     pub fn block_starting_at(&self, pc: Pc) -> Option<usize> {

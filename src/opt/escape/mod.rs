@@ -94,8 +94,13 @@ pub fn run(unit: &mut Unit) -> bool {
         }
     };
     unit.graph = graph;
+    unit.has_opened_objects = events.contains(&"escape.load");
     events.into_iter().for_each(|event| unit.recorder.fired(event));
     true
+}
+
+pub fn run_again(unit: &mut Unit) -> bool {
+    unit.has_opened_objects && run(unit)
 }
 
 /// The allocations that can be virtual, and the phis and loads that they can flow to.

@@ -112,7 +112,7 @@ impl Round<'_, '_> {
         let object = path.objects[&id].clone();
         let (host, shape, is_virtual) = (self.graph.host, object.layout.shape, object.status == Status::Virtual);
         let result = match original.op {
-            Op::Load(location) => self.load(path, id, location, args)?,
+            Op::Load(location) => self.load(path, id, location, args).inspect(|_| self.events.push("escape.load"))?,
             Op::Store(location) => return self.store(path, inst, id, location),
             Op::Length => Content::Value(self.graph.int(shape.length? as i32)),
             Op::InstanceOf(class) | Op::CanCast(class) => {

@@ -1,0 +1,47 @@
+//! Merges the phis of a block that always hold the same value.
+//!
+//! Escape analysis and forwarding make many. Twins in a loop depend on each other, so the search starts by
+//! taking all phis of one block and kind for twins, and splits them until their inputs agree.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Unit;
+use crate::ir::{Cfg, Value};
+
+const MOST_ROUNDS: usize = 16;
+
+pub fn run(unit: &mut Unit) -> bool {
+    let graph = &mut unit.graph;
+    let cfg = Cfg::without_dominators(graph);
+    let merges: Vec<_> = cfg.order[1..].iter().copied().filter(|&block| graph[block].params.len() > 1).collect();
+    // The first phi of each phi's group.
+    let mut leaders = SecondaryMap::<Value, Option<Value>>::new();
+    let mut groups = FxHashMap::default();
+    for round in 0..MOST_ROUNDS {
+        let mut is_settled = true;
+        for &block in &merges {
+            groups.clear();
+            for (index, &phi) in graph[block].params.iter().enumerate() {
+                let inputs = cfg.inputs(graph, block, index).filter(|_| round > 0).map(|input| graph.root(input));
+                let inputs: SmallVec<[_; 4]> = inputs.map(|input| leaders[input].unwrap_or(input)).collect();
+                let leader = *groups.entry((graph.kind(phi), leaders[phi], inputs)).or_insert(phi);
+                is_settled &= leaders[phi].replace(leader) == Some(leader);
+            }
+        }
+        if is_settled {
+            let twins: Vec<_> = leaders
+                .iter()
+                .filter_map(|(phi, &leader)| Some((phi, leader.filter(|&leader| leader != phi)?)))
+                .collect();
+            for &(phi, leader) in &twins {
+                graph.sharpen(leader, graph[phi].ty);
+                graph.replace(phi, leader);
+                unit.recorder.fired("twin-phis.merged");
+            }
+            return !twins.is_empty();
+        }
+    }
+    false
+}
