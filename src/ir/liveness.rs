@@ -11,14 +11,18 @@ impl Liveness {
     /// `track` gives the value that a use keeps alive, or `None` if it is of no interest. The cost is
     /// the size of the answer: each value is followed from its uses back to its definition.
     pub fn new(graph: &Graph, cfg: &Cfg, track: impl Fn(Value) -> Option<Value>) -> Self {
-        let homes = cfg.homes(graph);
         let mut uses = Vec::new();
         for &block in &cfg.order {
-            let mut note =
-                |used| uses.extend(track(used).filter(|&value| homes[value] != block).map(|value| (value, block)));
-            graph[block].insts.iter().for_each(|&inst| graph[inst].uses().for_each(&mut note));
-            graph[block].end.args.iter().copied().for_each(note);
+            let used = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
+            let tracked = used.chain(graph[block].end.args.iter().copied()).filter_map(&track);
+            uses.extend(tracked.map(|value| (value, block)));
         }
+        Self::of_uses(graph, cfg, uses)
+    }
+
+    /// As if these were the only uses: each a value, and the block that uses it.
+    pub fn of_uses(graph: &Graph, cfg: &Cfg, mut uses: Vec<(Value, Block)>) -> Self {
+        let homes = cfg.homes(graph);
         uses.sort_unstable();
         let mut live_in = SecondaryMap::<Block, Vec<Value>>::new();
         let mut work = Vec::new();

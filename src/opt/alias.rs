@@ -5,6 +5,7 @@
 //! addresses are compared as they are at one moment, never across iterations of a loop.
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use crate::host::Constant;
 use crate::ir::{Arith, Block, Cfg, Graph, Heap, Location, Op, Value};
@@ -72,6 +73,11 @@ impl Aliases {
         aliases
     }
 
+    /// Whether one instruction is ahead of another in reverse postorder.
+    pub fn comes_before(&self, a: Value, b: Value) -> bool {
+        self.age[a] < self.age[b]
+    }
+
     /// Whether an object is allocated here, and no other code or name ever reaches it.
     pub fn is_private(&self, graph: &Graph, object: Value) -> bool {
         graph[object].op.is_allocation() && !self.shared.contains(object) && !graph.effects(object).is_required
@@ -79,7 +85,7 @@ impl Aliases {
 
     pub fn may_be_same_object(&self, graph: &Graph, a: Value, b: Value) -> bool {
         let is_apart = |new: Value, other: Value| {
-            let is_older = graph[other].op.floats() || self.age[other] < self.age[new];
+            let is_older = graph[other].op.floats() || self.comes_before(other, new);
             graph[new].op.is_allocation() && (is_older || self.is_private(graph, new))
         };
         a == b || !(is_apart(a, b) || is_apart(b, a) || graph[a].ty.excludes(graph[b].ty, graph.host))
@@ -132,11 +138,17 @@ pub fn is_safe_access(graph: &Graph, location: Location, operands: &[Value]) -> 
     }
 }
 
+/// An instruction that writes a cell, or any elements of an array.
+pub struct Write {
+    pub address: Address,
+    pub inst: Value,
+    pub block: Block,
+}
+
 /// What the instructions of some blocks write.
 #[derive(Default)]
 pub struct Writes {
-    /// For each family, its stores and copies, with their blocks.
-    pub by_family: rustc_hash::FxHashMap<usize, Vec<(Address, Block)>>,
+    pub by_family: FxHashMap<usize, Vec<Write>>,
     /// The instructions after which any mutable cell may have changed.
     pub clobbers: Vec<(Value, Block)>,
 }
@@ -149,14 +161,14 @@ impl Writes {
                 let effects = graph.effects(inst);
                 writes.clobbers.extend(effects.clobbers_all().then_some((inst, block)));
                 for address in written_cells(graph, inst, effects.writes) {
-                    writes.by_family.entry(family(address.location)).or_default().push((address, block));
+                    writes.by_family.entry(family(address.location)).or_default().push(Write { address, inst, block });
                 }
             }
         }
         writes
     }
 
-    pub fn to_family(&self, location: Location) -> &[(Address, Block)] {
+    pub fn to_family(&self, location: Location) -> &[Write] {
         self.by_family.get(&family(location)).map_or(&[], |writes| writes)
     }
 }

@@ -89,7 +89,7 @@ impl Hoister<'_, '_> {
             is_private || (is_constant && !matches!(graph[clobber].op, Op::InitClass(_)))
         };
         writes.clobbers.iter().all(survives)
-            && writes.to_family(location).iter().all(|&(written, _)| !self.aliases.may_overlap(graph, written, address))
+            && writes.to_family(location).iter().all(|write| !self.aliases.may_overlap(graph, write.address, address))
             && is_safe_access(graph, location, &graph[load].args)
     }
 

@@ -91,7 +91,11 @@ const WITH_CHECKPOINTS: &[Step] = &[
 ];
 
 /// These need to know which instructions really keep a frame state.
-const WITH_FRAME_STATES: &[Step] = &[Repeat(3, SINK_STORES, &[]), Run(DEAD_STORES)];
+const WITH_FRAME_STATES: &[Step] = &[
+    Repeat(3, SINK_STORES, &[]),
+    // With a store gone, the next one may only put back what the cell holds.
+    Repeat(1, DEAD_STORES, &[Repeat(1, FORWARD_LOADS, &[Run(SIMPLIFY)])]),
+];
 
 /// These trade size for speed, after the counts of a report are taken.
 const BEFORE_LOWERING: &[Step] =

@@ -26,6 +26,7 @@ use self::exceptions::Outer;
 pub use self::exceptions::{append_landing, open_handler};
 use self::flow::Flow;
 use self::live_registers::LiveRegisters;
+pub use self::live_registers::{destination, for_each_source};
 use self::register_types::{RegisterTypes, Slot};
 use crate::bytecode::Code;
 use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
@@ -135,7 +136,7 @@ impl Slot {
     fn ty(self) -> Option<Ty> {
         match self {
             Self::Dead => None,
-            Self::Untyped => Some(Kind::Int.into()),
+            Self::Zero | Self::Untyped => Some(Kind::Int.into()),
             Self::UntypedWide => Some(Kind::Long.into()),
             Self::Typed(ty) => Some(ty),
         }

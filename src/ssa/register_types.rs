@@ -12,7 +12,9 @@ use crate::ir::{Kind, Ty};
 pub enum Slot {
     /// Never written, half of a wide value, or different things on different paths.
     Dead,
-    /// A constant, or a merge of constants: an int, a float or null, as its uses decide.
+    /// An int, a float or null, as its uses decide.
+    Zero,
+    /// Any other constant, or a merge of constants: an int or a float.
     Untyped,
     UntypedWide,
     Typed(Ty),
@@ -96,8 +98,13 @@ impl Solver<'_> {
         for (known, &incoming) in known.iter_mut().zip(incoming).filter(|(known, incoming)| **known != **incoming) {
             let joined = match (*known, incoming) {
                 (a, b) if a.is_wide() != b.is_wide() => Slot::Dead,
+                (Slot::Zero, other) | (other, Slot::Zero) => other,
                 (Slot::Typed(ty), Slot::Untyped | Slot::UntypedWide)
-                | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty)) => Slot::Typed(ty),
+                | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty))
+                    if ty.kind != Kind::Ref =>
+                {
+                    Slot::Typed(ty)
+                }
                 (Slot::Typed(a), Slot::Typed(b)) if a.kind == b.kind => {
                     Slot::Typed(self.host.map_or(a, |host| a.join(b, host)))
                 }
@@ -118,6 +125,7 @@ impl Solver<'_> {
         let slot = match insn {
             Insn::Move { src, .. } => slots[usize::from(*src)],
             Insn::MoveResult { .. } | Insn::MoveException { .. } => slots[result],
+            Insn::Const { bits: 0, .. } => Slot::Zero,
             Insn::Const { .. } => Slot::Untyped,
             Insn::ConstWide { .. } => Slot::UntypedWide,
             Insn::InstanceOf { .. } | Insn::ArrayLength { .. } | Insn::Compare { .. } => typed(Kind::Int),
@@ -133,8 +141,8 @@ impl Solver<'_> {
             }
             Insn::ArrayGet { storage, array, .. } => match (slots[usize::from(*array)], self.host) {
                 // Only null is an untyped array. The load never completes, so its uses are free to disagree.
-                (Slot::Untyped, _) if Kind::from(*storage).is_wide() => Slot::UntypedWide,
-                (Slot::Untyped, _) => Slot::Untyped,
+                (Slot::Zero, _) if Kind::from(*storage).is_wide() => Slot::UntypedWide,
+                (Slot::Zero, _) => Slot::Zero,
                 (Slot::Typed(array), Some(host)) if *storage == Storage::Reference => Slot::Typed(array.element(host)),
                 _ => typed((*storage).into()),
             },

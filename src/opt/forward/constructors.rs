@@ -1,98 +1,147 @@
-//! Summaries of constructors that only put arguments and constants into their object's fields.
+//! Summaries of constructors that run straight through and keep their object to themselves.
+//!
+//! Nothing else can reach an object whose constructor has not let go of it. So the fields hold what the
+//! constructor last stored, whatever else it does.
 
-use crate::bytecode::{Insn, InvokeKind, Reg};
-use crate::host::{Constant, FieldInfo, Host, MethodId};
-use crate::ir::{FieldId, Graph, Kind, Location, Op, Value};
+use super::knowledge::Cell;
+use crate::bytecode::{Insn, InvokeKind, MethodRef, Reg};
+use crate::host::{Constant, FieldInfo, Host, MethodId, ObjectId};
+use crate::ir::{Graph, Kind, Location, Op, Value};
 use crate::opt::alias::Address;
+use crate::ssa::{destination, for_each_source};
 
-/// How many constructors deep a summary looks.
-const MOST_DEPTH: usize = 8;
-const MOST_INSTRUCTIONS: usize = 128;
+/// How many instructions a summary looks at, in all the constructors that it follows.
+const MOST_INSTRUCTIONS: usize = 256;
 
+/// What a register of a constructor holds.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
-    /// The index of an argument of the outermost call; 0 is the object.
-    Argument(usize),
+    This,
+    /// An argument of the outermost call.
+    Argument(Value),
     Bits(i64),
+    Object(ObjectId),
+    Unknown,
 }
 
-/// If the instruction calls such a constructor: all that it does, as cells and their values in order.
-pub fn summary(graph: &mut Graph, inst: Value) -> Option<Vec<(Address, Value)>> {
-    let Op::Call(callee) = graph[inst].op else { return None };
-    let (args, mut stores) = (graph[inst].args.clone(), Vec::new());
-    follow(
-        graph.host,
-        callee.method,
-        &(0..args.len()).map(Source::Argument).collect::<Vec<_>>(),
-        &mut stores,
-        MOST_DEPTH,
-    )?;
-    let named =
-        stores.into_iter().filter_map(|(field, source)| Some((graph.known_field(&field)?, source))).collect::<Vec<_>>();
-    let store = |(field, source): (FieldId, Source)| {
-        let value = match (source, Kind::from(graph[field].storage)) {
-            (Source::Argument(index), _) => args[index],
-            (Source::Bits(bits), Kind::Long) => graph.constant(Constant::Long(bits)),
-            (Source::Bits(bits), Kind::Float) => graph.constant(Constant::Float(bits as u32)),
-            (Source::Bits(bits), Kind::Double) => graph.constant(Constant::Double(bits as u64)),
-            (Source::Bits(_), Kind::Ref) => graph.constant(Constant::Null),
-            (Source::Bits(bits), _) => graph.int(bits as i32),
-        };
-        (Address::new(graph, Location::Field(field), &args), value)
+/// What one call of a constructor does.
+#[derive(Default)]
+pub struct Summary {
+    /// The fields that it may write.
+    pub written: Vec<Address>,
+    /// Those whose values are known once it has returned.
+    pub known: Vec<Cell>,
+    /// It may change any other mutable cell too.
+    pub clobbers: bool,
+}
+
+/// `None` unless the instruction calls a constructor that has a summary.
+pub fn summary(graph: &mut Graph, call: Value) -> Option<Summary> {
+    let Op::Call(callee) = graph[call].op else { return None };
+    let (&object, args) = graph[call].args.split_first()?;
+    let args: Vec<_> = [Source::This].into_iter().chain(args.iter().copied().map(Source::Argument)).collect();
+    let mut walk = Walk { host: graph.host, stores: Vec::new(), clobbers: false, budget: MOST_INSTRUCTIONS };
+    walk.follow(callee.method, &args)?;
+    let mut summary = Summary { clobbers: walk.clobbers, ..Summary::default() };
+    for (field, source) in walk.stores {
+        let Some(location) = graph.known_field(&field).map(Location::Field) else { continue };
+        let address = Address::new(graph, location, &[object]);
+        let value = value_of(graph, source, graph.storage(location).into(), object);
+        summary.written.push(address);
+        summary.known.retain(|cell| cell.address != address);
+        summary.known.extend(value.map(|value| Cell::accessed(graph, location, &[object], value)));
+    }
+    Some(summary)
+}
+
+fn value_of(graph: &mut Graph, source: Source, kind: Kind, object: Value) -> Option<Value> {
+    let constant = match (source, kind) {
+        (Source::This, _) => return Some(object),
+        (Source::Argument(value), _) => return Some(value),
+        (Source::Unknown, _) => return None,
+        (Source::Object(object), _) => Constant::Object(object),
+        (Source::Bits(bits), Kind::Long) => Constant::Long(bits),
+        (Source::Bits(bits), Kind::Float) => Constant::Float(bits as u32),
+        (Source::Bits(bits), Kind::Double) => Constant::Double(bits as u64),
+        (Source::Bits(_), Kind::Ref) => Constant::Null,
+        (Source::Bits(bits), _) => Constant::Int(bits as i32),
     };
-    Some(named.into_iter().map(store).collect())
+    Some(graph.constant(constant))
 }
 
-fn follow(
-    host: &dyn Host,
-    method: MethodId,
-    args: &[Source],
-    stores: &mut Vec<(FieldInfo, Source)>,
-    depth: usize,
-) -> Option<()> {
-    let reference = &host.method(method).reference;
-    if !reference.is_constructor() || args.first() != Some(&Source::Argument(0)) {
-        return None;
-    }
-    let code = host.code(method).filter(|code| code.tries.is_empty() && code.insns.len() <= MOST_INSTRUCTIONS)?;
-    let mut registers = vec![None; code.registers.into()];
-    for (start, &arg) in argument_starts(reference).zip(args) {
-        registers[usize::from(code.registers - code.ins) + start] = Some(arg);
-    }
-    for insn in &code.insns {
-        let read = |reg: Reg| registers[usize::from(reg)];
-        match *insn {
-            Insn::Nop => {}
-            Insn::ReturnVoid => return Some(()),
-            Insn::Move { dst, src, .. } => registers[usize::from(dst)] = read(src),
-            Insn::Const { dst, bits } => registers[usize::from(dst)] = Some(Source::Bits(bits.into())),
-            Insn::ConstWide { dst, bits } => registers[usize::from(dst)] = Some(Source::Bits(bits)),
-            Insn::FieldPut { src, object: Some(object), ref field, .. }
-                if read(object) == Some(Source::Argument(0)) =>
-            {
-                stores.push((
-                    host.resolve_field(method, field, false, true).filter(|field| !field.is_volatile)?,
-                    read(src)?,
-                ));
-            }
-            Insn::Invoke { kind: InvokeKind::Direct, method: ref callee, ref args } => {
-                let args: Vec<_> = argument_starts(callee).map(|start| read(args[start])).collect::<Option<_>>()?;
-                follow(
-                    host,
-                    host.resolve_call(method, InvokeKind::Direct, callee)?.method,
-                    &args,
-                    stores,
-                    depth.checked_sub(1)?,
-                )?;
-            }
-            _ => return None,
+struct Walk<'h> {
+    host: &'h dyn Host,
+    /// The stores to the object, in order.
+    stores: Vec<(FieldInfo, Source)>,
+    clobbers: bool,
+    budget: usize,
+}
+
+impl Walk<'_> {
+    /// `None` if the method is no constructor, branches, or lets go of its object.
+    fn follow(&mut self, method: MethodId, args: &[Source]) -> Option<()> {
+        let reference = &self.host.method(method).reference;
+        if !reference.is_constructor() || args[0] != Source::This {
+            return None;
         }
+        let code = self.host.code(method).filter(|code| code.tries.is_empty())?;
+        self.budget = self.budget.checked_sub(code.insns.len())?;
+        let mut registers = vec![Source::Unknown; code.registers.into()];
+        for (start, &arg) in argument_starts(reference).zip(args) {
+            registers[usize::from(code.registers - code.ins) + start] = arg;
+        }
+        for insn in code.insns.iter().take_while(|insn| **insn != Insn::ReturnVoid) {
+            let result = self.step(method, insn, &registers)?;
+            if let Some(dst) = destination(insn) {
+                registers[usize::from(dst)] = result;
+            }
+        }
+        Some(())
     }
-    None
+
+    /// What an instruction puts in its destination.
+    fn step(&mut self, method: MethodId, insn: &Insn, registers: &[Source]) -> Option<Source> {
+        let (host, read) = (self.host, |reg: Reg| registers[usize::from(reg)]);
+        let plain_field =
+            |field, is_write| host.resolve_field(method, field, false, is_write).filter(|field| !field.is_volatile);
+        match *insn {
+            Insn::Move { src, .. } => return Some(read(src)),
+            Insn::Const { bits, .. } => return Some(Source::Bits(bits.into())),
+            Insn::ConstWide { bits, .. } => return Some(Source::Bits(bits)),
+            Insn::ConstString { ref text, .. } => return host.string(text).map(Source::Object),
+            Insn::Nop | Insn::Unary { .. } | Insn::Binary { .. } | Insn::Compare { .. } => {}
+            // A field that holds the object itself is one more way to let go of it.
+            Insn::FieldGet { object: Some(object), ref field, .. } if read(object) == Source::This => {
+                let field = plain_field(field, false)?;
+                let last = self.stores.iter().rfind(|(stored, _)| stored.offset == field.offset);
+                if last.is_some_and(|&(_, source)| source == Source::This) {
+                    return None;
+                }
+            }
+            Insn::FieldPut { src, object: Some(object), ref field, .. } if read(object) == Source::This => {
+                self.stores.push((plain_field(field, true)?, read(src)));
+            }
+            Insn::Invoke { kind: InvokeKind::Direct, method: ref callee, ref args }
+                if read(args[0]) == Source::This =>
+            {
+                let args: Vec<_> = argument_starts(callee).map(|start| read(args[start])).collect();
+                self.follow(host.resolve_call(method, InvokeKind::Direct, callee)?.method, &args)?;
+            }
+            _ => {
+                let mut lets_go = false;
+                for_each_source(insn, |reg| lets_go |= read(reg) == Source::This);
+                if lets_go || !insn.falls_through() || insn.targets().next().is_some() {
+                    return None;
+                }
+                self.clobbers = true;
+            }
+        }
+        Some(Source::Unknown)
+    }
 }
 
 /// Where the receiver and each parameter start among a call's registers.
-fn argument_starts(method: &crate::bytecode::MethodRef) -> impl Iterator<Item = usize> + '_ {
+fn argument_starts(method: &MethodRef) -> impl Iterator<Item = usize> + '_ {
     let sizes = [1].into_iter().chain(method.proto.params.iter().map(|param| param.register_count()));
     sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size)))
 }

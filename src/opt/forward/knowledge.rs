@@ -1,15 +1,12 @@
-//! What cells are known to hold at one point, and what of that survives a merge.
+//! What cells are known to hold at one point.
 
-use cranelift_entity::SecondaryMap;
-
-use crate::ir::{Block, Cfg, Graph, Location, Operands, Value};
-use crate::opt::alias::{Address, Aliases, Writes, family, family_count, is_safe_access};
+use crate::bytecode::Storage;
+use crate::ir::{Block, Graph, Location, Math, Op, Operands, Value};
+use crate::opt::alias::{Address, Aliases, family, family_count};
 use crate::opt::trie::Trie;
 
 /// How many cells of one family are remembered. Families are not limited.
-const MOST_CELLS: usize = 96;
-/// A cell stays known in a loop if what kills it runs less often than this for each iteration.
-const RARE_KILLS: f32 = 0.1;
+pub const MOST_CELLS: usize = 96;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -20,47 +17,80 @@ pub enum Content {
 }
 
 impl Content {
-    fn missing(self) -> Option<f32> {
+    /// What a cell holds after a store. A truncation that the cell repeats makes no difference.
+    pub fn stored(graph: &Graph, storage: Storage, mut value: Value) -> Self {
+        while matches!(graph.def(value).op, Op::Math(Math::Truncate(kept)) if kept.size() >= storage.size()) {
+            value = graph.def(value).args[0];
+        }
+        Self::Value(value)
+    }
+
+    pub fn missing(self) -> Option<f32> {
         match self {
             Self::Value(_) => None,
             Self::Merged { missing, .. } => missing,
         }
+    }
+
+    /// Whether both are one value, under whatever names.
+    pub fn is_same_value(self, other: Self, graph: &Graph) -> bool {
+        matches!((self, other), (Self::Value(a), Self::Value(b)) if graph.root(a) == graph.root(b))
     }
 }
 
 #[derive(Clone)]
 pub struct Cell {
     pub address: Address,
-    /// The names under which it was accessed.
+    /// The names under which it was accessed. An index is missing if some path here has not checked it.
     pub operands: Operands,
     pub content: Content,
 }
 
 impl Cell {
+    /// The cell of an access, holding the value that was loaded or stored.
+    pub fn accessed(graph: &Graph, location: Location, operands: &[Value], value: Value) -> Self {
+        Self {
+            address: Address::new(graph, location, operands),
+            operands: operands[..location.operand_count()].into(),
+            content: Content::stored(graph, graph.storage(location), value),
+        }
+    }
+
+    /// The cell that an instruction writes, if it is a store.
+    pub fn stored_by(graph: &Graph, inst: Value) -> Option<Self> {
+        let (Op::Store(location), args) = (graph[inst].op, &graph[inst].args) else { return None };
+        Some(Self::accessed(graph, location, args, args[location.operand_count()]))
+    }
+
     /// It says that a new array holds zero, wherever no other cell of that array is listed.
-    fn is_default(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         matches!(self.address.location, Location::Element(_)) && self.address.index.is_none()
+    }
+
+    /// Whether it certainly exists, so that loading it again is safe.
+    pub fn is_checked(&self) -> bool {
+        self.operands.len() == self.address.location.operand_count()
     }
 }
 
 /// The known cells of one family, oldest first.
 #[derive(Clone, Default)]
-struct Cells(Vec<Cell>);
+pub struct Cells(pub Vec<Cell>);
 
 impl Cells {
-    fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
+    pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
         if let Some(cell) = self.0.iter().find(|cell| cell.address == address) {
             return Some(cell.clone());
         }
         let mut of_object = self.0.iter().filter(|cell| cell.address.object == address.object);
         let default = of_object.clone().find(|cell| cell.is_default())?;
         let is_untouched =
-            of_object.all(|cell| cell.is_default() || !aliases.may_overlap(graph, cell.address, address));
+            of_object.all(|cell| cell.content == default.content || !aliases.may_overlap(graph, cell.address, address));
         is_untouched.then(|| Cell { address, ..default.clone() })
     }
 
     /// An array that loses a cell loses its default too.
-    fn retain(&mut self, mut keep: impl FnMut(&mut Cell) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Cell) -> bool) {
         let mut touched = Vec::new();
         self.0.retain_mut(|cell| {
             let is_kept = keep(cell);
@@ -70,55 +100,46 @@ impl Cells {
         self.drop_defaults(&touched);
     }
 
-    fn drop_defaults(&mut self, arrays: &[Value]) {
+    pub fn drop_defaults(&mut self, arrays: &[Value]) {
         self.0.retain(|cell| !(cell.is_default() && cell.address.object.is_some_and(|array| arrays.contains(&array))));
     }
 
-    fn unless_empty(self) -> Option<Self> {
+    pub fn unless_empty(self) -> Option<Self> {
         (!self.0.is_empty()).then_some(self)
     }
 }
 
 #[derive(Clone)]
 pub struct Knowledge {
-    /// The cells that a call may change, then those that it cannot.
-    cells: [Trie<Cells>; 2],
-    initialized: Trie<()>,
-}
-
-const MUTABLE: usize = 0;
-const STABLE: usize = 1;
-
-fn part_of(graph: &Graph, aliases: &Aliases, address: Address) -> usize {
-    let is_constant = graph.field_at(address.location).is_some_and(|field| field.is_constant);
-    if is_constant || address.object.is_some_and(|object| aliases.is_private(graph, object)) { STABLE } else { MUTABLE }
+    /// The cells that a call may change, by family.
+    pub mutable: Trie<Cells>,
+    /// Constant fields, and the cells of private objects.
+    pub stable: Trie<Cells>,
+    /// The classes that need no more checks.
+    pub initialized: Trie<()>,
 }
 
 impl Knowledge {
     pub fn new(graph: &Graph, classes: usize) -> Self {
-        Self { cells: [(); 2].map(|()| Trie::new(family_count(graph))), initialized: Trie::new(classes) }
-    }
-
-    pub fn is_initialized(&self, class: usize) -> bool {
-        self.initialized.get(class).is_some()
-    }
-
-    pub fn set_initialized(&mut self, class: usize) {
-        self.initialized.set(class, Some(()));
+        let nothing = Trie::new(family_count(graph));
+        Self { mutable: nothing.clone(), stable: nothing, initialized: Trie::new(classes) }
     }
 
     pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
-        self.cells[part_of(graph, aliases, address)].get(family(address.location))?.find(graph, aliases, address)
+        let part = if is_stable(graph, aliases, address) { &self.stable } else { &self.mutable };
+        part.get(family(address.location))?.find(graph, aliases, address)
     }
 
-    fn update(&mut self, part: usize, key: usize, change: impl FnOnce(&mut Cells)) {
-        let mut cells = self.cells[part].get(key).cloned().unwrap_or_default();
+    fn update(&mut self, graph: &Graph, aliases: &Aliases, address: Address, change: impl FnOnce(&mut Cells)) {
+        let part = if is_stable(graph, aliases, address) { &mut self.stable } else { &mut self.mutable };
+        let mut cells = part.get(family(address.location)).cloned().unwrap_or_default();
         change(&mut cells);
-        self.cells[part].set(key, cells.unless_empty());
+        part.set(family(address.location), cells.unless_empty());
     }
 
+    /// Notes what a cell was seen to hold.
     pub fn learn(&mut self, graph: &Graph, aliases: &Aliases, cell: Cell) {
-        self.update(part_of(graph, aliases, cell.address), family(cell.address.location), |cells| {
+        self.update(graph, aliases, cell.address, |cells| {
             cells.0.retain(|old| old.address != cell.address);
             cells.0.push(cell);
             if cells.0.len() > MOST_CELLS {
@@ -128,145 +149,30 @@ impl Knowledge {
         });
     }
 
-    /// Forgets what a write may change. A single element that is written must be learnt next.
-    pub fn forget(&mut self, graph: &Graph, aliases: &Aliases, written: Address) {
-        let is_replaced = |cell: &Cell| {
-            written.index.is_some()
-                && cell.address.object == written.object
-                && (cell.is_default() || cell.address == written)
-        };
-        self.update(part_of(graph, aliases, written), family(written.location), |cells| {
-            cells.retain(|cell| is_replaced(cell) || !aliases.may_overlap(graph, cell.address, written));
-        });
-    }
-
-    pub fn forget_mutable(&mut self) {
-        self.cells[MUTABLE].clear();
-    }
-}
-
-/// Finds what is known when one block starts.
-pub struct Merger<'a> {
-    pub graph: &'a Graph<'a>,
-    pub cfg: &'a Cfg,
-    pub aliases: &'a Aliases,
-    pub homes: &'a SecondaryMap<Value, Block>,
-    /// Without frequencies, no phis are planned.
-    pub frequency: Option<&'a SecondaryMap<Block, f32>>,
-    pub block: Block,
-}
-
-impl Merger<'_> {
-    /// `None` for the entry.
-    pub fn knowledge_at_start(&self, at_end: &SecondaryMap<Block, Option<Knowledge>>) -> Option<Knowledge> {
-        if self.cfg.closes_cycle(self.block) {
-            return Some(self.enter_cycle(at_end[self.cfg.idom(self.block)?].clone()?));
-        }
-        let (&first, rest) = self.cfg.preds(self.block).split_first()?;
-        let heat = |pred: Block| self.frequency.map_or(0.0, |frequency| frequency[pred]);
-        let mut known = at_end[first].clone()?;
-        for (index, &pred) in rest.iter().enumerate() {
-            let incoming = at_end[pred].as_ref()?;
-            // A cell that is new after the second predecessor would have to be loaded in several.
-            let gaps = [Some(heat(first)).filter(|_| index == 0), Some(heat(pred))];
-            known.initialized = known.initialized.merge(&incoming.initialized, |a, b| a.and(b).copied());
-            for (cells, incoming) in known.cells.iter_mut().zip(&incoming.cells) {
-                *cells = cells.merge(incoming, |a, b| self.merge_family([a, b], gaps));
-            }
-        }
-        Some(known)
-    }
-
-    /// `gaps` say how often a load would run that stood in for a side, if one may.
-    fn merge_family(&self, sides: [Option<&Cells>; 2], gaps: [Option<f32>; 2]) -> Option<Cells> {
-        let listed = |side: usize| sides[side].into_iter().flat_map(|cells| &cells.0);
-        let only_second = listed(1).filter(|cell| listed(0).all(|other| other.address != cell.address));
-        let mut merged = Cells(listed(0).chain(only_second).cloned().collect());
-        let mut partial = Vec::new();
-        merged.retain(|cell| {
-            let contents = sides.map(|side| Some(side?.find(self.graph, self.aliases, cell.address)?.content));
-            let Some(content) = self.merge_contents(cell, contents, gaps) else { return false };
-            partial.extend(cell.address.object.filter(|_| content.missing().is_some()));
-            cell.content = content;
-            true
-        });
-        merged.drop_defaults(&partial);
-        merged.0.len().le(&MOST_CELLS).then_some(merged)?.unless_empty()
-    }
-
-    fn merge_contents(&self, cell: &Cell, contents: [Option<Content>; 2], gaps: [Option<f32>; 2]) -> Option<Content> {
-        match contents {
-            [Some(a), Some(b)] if a == b => return Some(a),
-            [Some(Content::Value(a)), Some(Content::Value(b))] if self.graph.root(a) == self.graph.root(b) => {
-                return Some(Content::Value(self.graph.root(a)));
-            }
-            _ => self
-                .frequency
-                .filter(|_| !cell.is_default() && cell.address.values().all(|value| self.is_available(value)))?,
-        };
-        let missing = match contents {
-            [Some(a), Some(b)] if a.missing().is_none() || b.missing().is_none() => a.missing().or(b.missing()),
-            [Some(known), None] if known.missing().is_none() && self.can_reload(cell) => Some(gaps[1]?),
-            [None, Some(known)] if known.missing().is_none() && self.can_reload(cell) => Some(gaps[0]?),
-            _ => return None,
-        };
-        Some(Content::Merged { block: self.block, missing })
-    }
-
-    fn is_available(&self, value: Value) -> bool {
-        let home = self.homes[self.graph.resolve(value)];
-        home != self.block && self.cfg.dominates(home, self.block)
-    }
-
-    /// Whether the cell may be loaded on a path that did not access it. A constant field may not have
-    /// its value there yet.
-    fn can_reload(&self, cell: &Cell) -> bool {
-        let location = cell.address.location;
-        cell.operands.len() == location.operand_count()
-            && cell.operands.iter().all(|&operand| self.is_available(operand))
-            && !self.graph.field_at(location).is_some_and(|field| field.is_constant)
-            && is_safe_access(self.graph, location, &cell.operands)
-    }
-
-    /// Starts from what the dominator knows, and allows for all that can run since.
-    fn enter_cycle(&self, mut known: Knowledge) -> Knowledge {
-        let writes = Writes::in_blocks(self.graph, &self.cfg.blocks_since_dominator(self.block));
-        let share = |block: Block| self.frequency.map_or(1.0, |frequency| frequency[block] / frequency[self.block]);
-        let clobbers: f32 = writes.clobbers.iter().map(|&(_, block)| share(block)).sum();
-        let enter = |cells: &Cells, clobbers: Option<f32>| {
-            let mut cells = cells.clone();
+    /// Notes a store. A cell that holds the same value keeps it, whether or not it is the one written.
+    pub fn write(&mut self, graph: &Graph, aliases: &Aliases, written: Cell) {
+        let address = written.address;
+        self.update(graph, aliases, address, |cells| {
             cells.retain(|cell| {
-                let (mut is_stored, mut kills) = (false, clobbers);
-                for &(written, block) in writes.to_family(cell.address.location) {
-                    if written == cell.address && !cell.is_default() {
-                        is_stored = true;
-                    } else if self.aliases.may_overlap(self.graph, written, cell.address) {
-                        *kills.get_or_insert(0.0) += share(block);
-                    }
-                }
-                if is_stored || kills.is_some() {
-                    cell.content = Content::Merged { block: self.block, missing: cell.content.missing() };
-                    return self.frequency.is_some()
-                        && !cell.is_default()
-                        && kills.is_none_or(|kills| kills < RARE_KILLS);
-                }
-                true
+                let is_superseded =
+                    cell.address == address || cell.is_default() && cell.address.object == address.object;
+                is_superseded
+                    || cell.content.is_same_value(written.content, graph)
+                    || !aliases.may_overlap(graph, cell.address, address)
             });
-            cells.unless_empty()
-        };
-        let is_clobbered = !writes.clobbers.is_empty();
-        if is_clobbered && clobbers < RARE_KILLS {
-            known.cells[MUTABLE] = known.cells[MUTABLE].filter_map(|cells| enter(cells, Some(clobbers)));
-        } else if is_clobbered {
-            known.forget_mutable();
-        }
-        for &key in writes.by_family.keys() {
-            for cells in &mut known.cells[if is_clobbered { STABLE } else { MUTABLE }..] {
-                if let Some(before) = cells.get(key) {
-                    cells.set(key, enter(before, None));
-                }
-            }
-        }
-        known
+        });
+        self.learn(graph, aliases, written);
     }
+
+    /// Notes a write of something unknown.
+    pub fn forget(&mut self, graph: &Graph, aliases: &Aliases, written: Address) {
+        self.update(graph, aliases, written, |cells| {
+            cells.retain(|cell| !aliases.may_overlap(graph, cell.address, written));
+        });
+    }
+}
+
+fn is_stable(graph: &Graph, aliases: &Aliases, address: Address) -> bool {
+    graph.field_at(address.location).is_some_and(|field| field.is_constant)
+        || address.object.is_some_and(|object| aliases.is_private(graph, object))
 }

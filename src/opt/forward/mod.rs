@@ -12,15 +12,18 @@
 
 mod constructors;
 mod knowledge;
+mod merge;
+mod same_values;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use self::knowledge::{Cell, Content, Knowledge, Merger};
+use self::knowledge::{Cell, Content, Knowledge};
+use self::merge::Merger;
 use super::Unit;
 use super::alias::{Address, Aliases, written_cells};
 use crate::host::ClassId;
-use crate::ir::{Block, Cfg, Graph, Kind, Location, Loops, Math, OnThrow, Op, Ty, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Location, Loops, Math, Op, Transfer, Ty, Value};
 use crate::report::Recorder;
 
 /// A load moves to the paths that lack its value if they run at most this often, against the load.
@@ -46,6 +49,8 @@ struct Forwarder<'a, 'h> {
     phis: FxHashMap<(Block, Address), Value>,
     /// Phis that lack their inputs, in the order in which they were made.
     open_phis: Vec<(Block, Cell)>,
+    /// Stores, with what their cells held before.
+    overwrites: Vec<(Value, Content)>,
     class_keys: FxHashMap<ClassId, usize>,
     changed: bool,
 }
@@ -70,15 +75,26 @@ fn run(unit: &mut Unit, is_late: bool) -> bool {
         at_end: SecondaryMap::new(),
         phis: FxHashMap::default(),
         open_phis: Vec::new(),
+        overwrites: Vec::new(),
         class_keys,
         changed: false,
     };
     cfg.order.iter().for_each(|&block| forwarder.visit_block(block));
     forwarder.close_phis();
+    forwarder.remove_same_value_stores();
     forwarder.changed
 }
 
 impl Forwarder<'_, '_> {
+    fn is_late(&self) -> bool {
+        self.frequency.is_some()
+    }
+
+    fn fired(&mut self, event: &'static str) {
+        self.recorder.fired(event);
+        self.changed = true;
+    }
+
     fn visit_block(&mut self, block: Block) {
         let merger = Merger {
             graph: self.graph,
@@ -92,144 +108,128 @@ impl Forwarder<'_, '_> {
             .knowledge_at_start(&self.at_end)
             .unwrap_or_else(|| Knowledge::new(self.graph, self.class_keys.len()));
         if let &[pred] = self.cfg.preds(block)
-            && let Some(&last) = self.graph[pred].insts.last()
-            && self.graph[last].on_throw == OnThrow::Catch
+            && let (Transfer::Try, Some(&thrower)) = (&self.graph[pred].end.transfer, self.graph[pred].insts.last())
             && self.graph[pred].end.targets[0] == block
         {
-            self.learn_from_return(&mut known, last);
+            self.learn_from_return(&mut known, thrower);
         }
-        for inst in std::mem::take(&mut self.graph[block].insts) {
+        let insts = std::mem::take(&mut self.graph[block].insts);
+        let thrower = insts.last().copied().filter(|_| self.graph[block].end.transfer == Transfer::Try);
+        for inst in insts {
             self.graph.resolve_args(inst);
             self.visit(&mut known, block, inst);
+            if Some(inst) != thrower {
+                self.learn_from_return(&mut known, inst);
+            }
             self.graph[block].insts.push(inst);
         }
         self.at_end[block] = Some(known);
     }
 
-    fn fired(&mut self, early: &'static str, late: &'static str) {
-        self.recorder.fired(if self.frequency.is_some() { late } else { early });
-        self.changed = true;
-    }
-
     fn visit(&mut self, known: &mut Knowledge, block: Block, inst: Value) {
         let effects = self.graph.effects(inst);
         match self.graph[inst].op {
-            Op::Load(_) if effects.acquires => {}
-            Op::Store(_) if effects.releases => return,
-            Op::Load(location) => return self.load(known, block, inst, location),
-            Op::Store(location) => return self.store(known, inst, location),
-            Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => return self.allocate(known, inst),
-            Op::InitClass(class) if known.is_initialized(self.class_keys[&class]) => {
+            Op::Load(location) if !effects.acquires => self.load(known, block, inst, location),
+            Op::Store(_) if effects.releases => {}
+            Op::Store(_) => self.store(known, inst),
+            Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => self.allocate(known, inst),
+            Op::InitClass(class) if known.initialized.get(self.class_keys[&class]).is_some() => {
                 self.graph.remove(inst);
-                return self.fired("load-elimination.init-check", "lse.init-check");
+                self.fired(if self.is_late() { "lse.init-check" } else { "load-elimination.init-check" });
             }
-            _ => {}
-        }
-        match constructors::summary(self.graph, inst) {
-            Some(stores) => stores.iter().for_each(|&(address, _)| known.forget(self.graph, &self.aliases, address)),
-            None => {
-                if effects.clobbers_all() {
-                    known.forget_mutable();
+            _ => {
+                let (clobbers, written) = match constructors::summary(self.graph, inst) {
+                    Some(summary) => (summary.clobbers, summary.written),
+                    None => (effects.clobbers_all(), written_cells(self.graph, inst, effects.writes)),
+                };
+                if clobbers {
+                    known.mutable.clear();
                 }
-                written_cells(self.graph, inst, effects.writes)
-                    .into_iter()
-                    .for_each(|address| known.forget(self.graph, &self.aliases, address));
+                written.into_iter().for_each(|address| known.forget(self.graph, &self.aliases, address));
             }
-        }
-        if self.graph[inst].on_throw != OnThrow::Catch {
-            self.learn_from_return(known, inst);
         }
     }
 
     /// What holds once an instruction has completed without throwing.
     fn learn_from_return(&mut self, known: &mut Knowledge, inst: Value) {
         if let Op::InitClass(class) = self.graph[inst].op {
-            known.set_initialized(self.class_keys[&class]);
-        }
-        for (address, value) in constructors::summary(self.graph, inst).unwrap_or_default() {
-            known.forget(self.graph, &self.aliases, address);
-            known.learn(
-                self.graph,
-                &self.aliases,
-                Cell { address, operands: self.graph[inst].args[..1].into(), content: Content::Value(value) },
-            );
-        }
-    }
-
-    fn cell(&self, location: Location, operands: &[Value], value: Value) -> Cell {
-        let operands = &operands[..location.operand_count()];
-        Cell {
-            address: Address::new(self.graph, location, operands),
-            operands: operands.into(),
-            content: Content::Value(value),
+            known.initialized.set(self.class_keys[&class], Some(()));
+        } else if let Some(summary) = constructors::summary(self.graph, inst) {
+            summary.known.into_iter().for_each(|cell| known.learn(self.graph, &self.aliases, cell));
         }
     }
 
     fn allocate(&mut self, known: &mut Knowledge, object: Value) {
-        let (host, ty) = (self.graph.host, self.graph[object].ty);
-        let locations: Vec<_> = match self.graph[object].op {
-            Op::New(class) => {
-                let class = host.class(class);
-                class
-                    .fields
-                    .iter()
-                    .filter(|field| !field.is_volatile)
-                    .filter_map(|field| self.graph.known_field(field))
-                    .map(Location::Field)
-                    .collect()
-            }
-            _ => ty.element_storage(host).map(Location::Element).into_iter().collect(),
+        let graph = &mut *self.graph;
+        let locations: Vec<_> = if let Op::New(class) = graph[object].op {
+            let class = graph.host.class(class);
+            let fields = class.fields.iter().filter(|field| !field.is_volatile);
+            fields.filter_map(|field| graph.known_field(field)).map(Location::Field).collect()
+        } else {
+            graph[object].ty.element_storage(graph.host).map(Location::Element).into_iter().collect()
         };
         for location in locations {
-            let zero = self.graph.constant(Kind::from(self.graph.storage(location)).zero());
+            let content = Content::Value(graph.constant(Kind::from(graph.storage(location)).zero()));
             let address = Address { location, object: Some(object), index: None };
-            known.learn(
-                self.graph,
-                &self.aliases,
-                Cell { address, operands: [object][..].into(), content: Content::Value(zero) },
-            );
+            known.learn(graph, &self.aliases, Cell { address, operands: [object][..].into(), content });
         }
     }
 
     fn load(&mut self, known: &mut Knowledge, block: Block, load: Value, location: Location) {
-        let (mut cell, pos) = (self.cell(location, &self.graph[load].args, load), self.graph[load].pos);
-        let found = known.find(self.graph, &self.aliases, cell.address).filter(|found| {
-            match (found.content, &self.frequency) {
-                (Content::Merged { missing: Some(missing), .. }, Some(frequency)) => {
-                    missing <= MOST_RELOAD_SHARE * frequency[block]
-                }
-                _ => true,
-            }
-        });
-        if let Some(found) = found {
-            let mut value = self.value_of(found);
-            let storage = self.graph.storage(location);
-            let (given, wanted) = (self.graph[value].ty, self.graph[load].ty);
-            if storage.size() < 4 {
-                value = self.graph.append(block, Op::Math(Math::Truncate(storage)), &[value], pos);
-                self.homes[value] = block;
-            } else if given.meet(wanted, self.graph.host) != given {
-                value = self.graph.append_narrow(block, value, wanted, pos);
-                self.homes[value] = block;
-            }
-            self.graph.replace(load, value);
+        let mut cell = Cell::accessed(self.graph, location, &self.graph[load].args, load);
+        let is_cheap = |found: &Cell| match (found.content.missing(), &self.frequency) {
+            (Some(missing), Some(frequency)) => missing <= MOST_RELOAD_SHARE * frequency[block],
+            _ => true,
+        };
+        let Some(found) = known.find(self.graph, &self.aliases, cell.address).filter(is_cheap) else {
+            return known.learn(self.graph, &self.aliases, cell);
+        };
+        let is_merged = matches!(found.content, Content::Merged { .. });
+        let value = self.value_of(found);
+        if is_merged {
             cell.content = Content::Value(value);
-            self.fired("load-elimination.load", "lse.load");
+            known.learn(self.graph, &self.aliases, cell);
         }
-        known.learn(self.graph, &self.aliases, cell);
+        let loaded = self.as_loaded(block, value, load, location);
+        self.graph.replace(load, loaded);
+        self.fired(if self.is_late() { "lse.load" } else { "load-elimination.load" });
     }
 
-    fn store(&mut self, known: &mut Knowledge, store: Value, location: Location) {
-        let value = self.graph[store].args[location.operand_count()];
-        let cell = self.cell(location, &self.graph[store].args, value);
-        let holds_value = |found: Cell| matches!(found.content, Content::Value(held) if self.graph.root(held) == self.graph.root(value));
-        if self.frequency.is_some() && known.find(self.graph, &self.aliases, cell.address).is_some_and(holds_value) {
-            self.graph.remove(store);
-            self.changed = true;
-            return self.recorder.fired("lse.same-value");
+    /// A cell's content with the width and the type that a load would give it.
+    fn as_loaded(&mut self, block: Block, value: Value, load: Value, location: Location) -> Value {
+        let (storage, pos) = (self.graph.storage(location), self.graph[load].pos);
+        let (given, wanted) = (self.graph[value].ty, self.graph[load].ty);
+        let loaded = if storage.size() < 4 {
+            self.graph.append(block, Op::Math(Math::Truncate(storage)), &[value], pos)
+        } else if given.meet(wanted, self.graph.host) != given {
+            self.graph.append_narrow(block, value, wanted, pos)
+        } else {
+            return value;
+        };
+        self.homes[loaded] = block;
+        loaded
+    }
+
+    fn store(&mut self, known: &mut Knowledge, store: Value) {
+        let cell = Cell::stored_by(self.graph, store).expect("the instruction is a store");
+        let held = known.find(self.graph, &self.aliases, cell.address).map(|found| found.content);
+        if let Some(held) = held.filter(|_| self.is_late()) {
+            self.overwrites.push((store, held));
         }
-        known.forget(self.graph, &self.aliases, cell.address);
-        known.learn(self.graph, &self.aliases, cell);
+        if !held.is_some_and(|held| held.is_same_value(cell.content, self.graph)) {
+            known.write(self.graph, &self.aliases, cell);
+        }
+    }
+
+    /// Such a store changes no memory, so all that the walk has found stays true without it.
+    fn remove_same_value_stores(&mut self) {
+        for (store, held) in std::mem::take(&mut self.overwrites) {
+            let cell = Cell::stored_by(self.graph, store).expect("the instruction is a store");
+            if self.are_equal(cell.address, held, cell.content) {
+                self.graph.remove(store);
+                self.fired("lse.same-value");
+            }
+        }
     }
 
     fn value_of(&mut self, cell: Cell) -> Value {
@@ -267,7 +267,6 @@ impl Forwarder<'_, '_> {
 
     /// The cell was accessed on every path here, or its operands make that safe anywhere.
     fn reload(&mut self, block: Block, cell: &Cell) -> Value {
-        let pos = self.graph[block].end.pos;
         let mut operands: Vec<_> = cell.address.values().collect();
         for (operand, &name) in operands.iter_mut().zip(&cell.operands) {
             let name = self.graph.resolve(name);
@@ -275,7 +274,9 @@ impl Forwarder<'_, '_> {
                 *operand = name;
             }
         }
+        let load = self.graph.append(block, Op::Load(cell.address.location), &operands, self.graph[block].end.pos);
+        self.homes[load] = block;
         self.recorder.fired("lse.moved-load");
-        self.graph.append(block, Op::Load(cell.address.location), &operands, pos)
+        load
     }
 }

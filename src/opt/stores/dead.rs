@@ -1,12 +1,15 @@
-//! Removes stores that are overwritten on every path before anything can read them.
+//! Removes stores that nothing can read: on every path the cell is overwritten first, or its object is
+//! private and is never looked at again.
 //!
 //! One backward walk keeps, for each block, the cells that are about to be overwritten. Nothing is
-//! carried backward around a loop, so all addresses belong to one iteration.
+//! carried backward around a loop, so all addresses belong to one iteration. A loop that cannot see a
+//! cell is stepped over as a whole.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Cfg, Graph, Heap, Location, Op, PendingStore, Value};
+use crate::ir::{Block, Cfg, Graph, Heap, Liveness, Location, Loop, Loops, Op, PendingStore, Value};
 use crate::opt::Unit;
 use crate::opt::alias::{Address, Aliases, family, family_count};
 use crate::opt::trie::Trie;
@@ -24,126 +27,195 @@ struct Overwritten {
     exits: SmallVec<[Value; MOST_EXITS]>,
 }
 
-type Cells = Trie<Vec<Overwritten>>;
+/// The cells that are about to be overwritten, by family.
+#[derive(Clone)]
+struct Cells {
+    families: Trie<Vec<Overwritten>>,
+    /// Some cell may have exits.
+    has_exits: bool,
+}
+
+impl Cells {
+    fn common(self, other: Self) -> Self {
+        let families = self.families.merge(&other.families, |a, b| {
+            let in_both = a?.iter().filter_map(|cell| {
+                let other = b?.iter().find(|other| other.address == cell.address)?;
+                let exits: SmallVec<_> = cell.exits.iter().chain(&other.exits).copied().collect();
+                (exits.len() <= MOST_EXITS).then_some(Overwritten { address: cell.address, exits })
+            });
+            unless_empty(in_both.collect())
+        });
+        Self { families, has_exits: self.has_exits || other.has_exits }
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&mut Overwritten) -> bool) {
+        self.families = self.families.filter_map(|family| {
+            let mut family = family.clone();
+            family.retain_mut(&mut keep);
+            unless_empty(family)
+        });
+    }
+
+    /// An exit below a merge is also reached by paths that lack a store above it.
+    fn above_merge(mut self) -> Self {
+        if std::mem::take(&mut self.has_exits) {
+            self.retain(|cell| cell.exits.is_empty());
+        }
+        self
+    }
+}
+
+fn unless_empty(cells: Vec<Overwritten>) -> Option<Vec<Overwritten>> {
+    (!cells.is_empty()).then_some(cells)
+}
 
 pub fn run(unit: &mut Unit) -> bool {
     let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
-    let cfg = Cfg::without_dominators(graph);
-    let aliases = Aliases::new(graph, &cfg);
-    let mut walk = Walk { graph, recorder, aliases, changed: false };
-    let nothing = Cells::new(family_count(walk.graph));
-    let mut at_start = SecondaryMap::with_default(nothing.clone());
+    let cfg = Cfg::new(graph);
+    let (aliases, loops) = (Aliases::new(graph, &cfg), Loops::new(graph, &cfg));
+    let loop_at: FxHashMap<_, _> = loops.all.iter().map(|lp| (lp.header, lp)).collect();
+    let nothing = Cells { families: Trie::new(family_count(graph)), has_exits: false };
+    let mut walk = Walk { graph, recorder, aliases, at_start: SecondaryMap::with_default(nothing), changed: false };
+    walk.remove_unread(&cfg);
     for &block in cfg.order.iter().rev() {
-        let ahead = walk.graph[block].end.targets.iter().map(|&target| at_start[target].clone());
-        let mut cells = ahead.reduce(|a, b| a.merge(&b, |a, b| common(a?, b?))).unwrap_or_else(|| nothing.clone());
+        let mut cells = walk.ahead_of(walk.graph[block].end.targets.iter().copied());
         for inst in walk.graph[block].insts.clone().into_iter().rev() {
             walk.visit(&mut cells, inst);
         }
-        // An exit below a merge is also reached by paths that lack a store above it.
-        at_start[block] = if cfg.preds(block).len() > 1 { keep(&cells, |cell| cell.exits.is_empty()) } else { cells };
+        if cfg.preds(block).len() > 1 {
+            cells = cells.above_merge();
+        }
+        if let Some(lp) = loop_at.get(&block) {
+            let beyond = walk.beyond_loop(&loops, lp).families;
+            cells.families = cells.families.merge(&beyond, |inside, beyond| {
+                unless_empty(inside.into_iter().chain(beyond).flatten().take(MOST_CELLS).cloned().collect())
+            });
+        }
+        walk.at_start[block] = cells;
     }
-    walk.remove_unread(&cfg.order);
     walk.changed
-}
-
-fn common(a: &[Overwritten], b: &[Overwritten]) -> Option<Vec<Overwritten>> {
-    let in_both = a.iter().filter_map(|cell| {
-        let other = b.iter().find(|other| other.address == cell.address)?;
-        let exits: SmallVec<_> = cell.exits.iter().chain(&other.exits).copied().collect();
-        (exits.len() <= MOST_EXITS).then_some(Overwritten { address: cell.address, exits })
-    });
-    Some(in_both.collect::<Vec<_>>()).filter(|cells| !cells.is_empty())
-}
-
-fn keep(cells: &Cells, mut update: impl FnMut(&mut Overwritten) -> bool) -> Cells {
-    cells.filter_map(|family| {
-        let mut family = family.clone();
-        family.retain_mut(&mut update);
-        (!family.is_empty()).then_some(family)
-    })
 }
 
 struct Walk<'a, 'h> {
     graph: &'a mut Graph<'h>,
     recorder: &'a mut Recorder,
     aliases: Aliases,
+    /// Empty for the blocks that the walk has not reached.
+    at_start: SecondaryMap<Block, Cells>,
     changed: bool,
 }
 
 impl Walk<'_, '_> {
-    fn visit(&mut self, cells: &mut Cells, inst: Value) {
+    /// The cells that are overwritten whichever of the blocks runs next.
+    fn ahead_of(&self, blocks: impl Iterator<Item = Block>) -> Cells {
+        let ahead = blocks.map(|block| self.at_start[block].clone()).reduce(Cells::common);
+        ahead.unwrap_or_else(|| self.at_start[self.graph.entry].clone())
+    }
+
+    /// The cells that are overwritten after a loop, and that nothing in it can read.
+    fn beyond_loop(&self, loops: &Loops, lp: &Loop) -> Cells {
+        let targets = lp.blocks.iter().flat_map(|&block| self.graph[block].end.targets.iter().copied());
+        let mut cells = self.ahead_of(targets.filter(|&target| !loops.contains(lp, target))).above_merge();
+        for &inst in lp.blocks.iter().flat_map(|&block| &self.graph[block].insts) {
+            self.allow_for_reads(&mut cells, inst);
+            if self.graph[inst].state.is_some() {
+                cells.families.clear();
+            }
+        }
+        cells
+    }
+
+    fn allow_for_reads(&self, cells: &mut Cells, inst: Value) {
         let effects = self.graph.effects(inst);
-        if effects.observes_all() {
-            cells.clear();
-        } else if let Some(state) = &self.graph[inst].state {
-            // Stores that are pending already would have to be ordered against new ones.
-            let has_pending =
-                |cell: &Overwritten| state.pending.iter().any(|store| store.location == cell.address.location);
-            *cells = keep(cells, |cell| {
+        match effects.reads {
+            _ if effects.observes_all() => cells.families.clear(),
+            Heap::Cell(location) => {
+                self.forget(cells, Address::new(self.graph, location, &self.graph[inst].args), |_| true);
+            }
+            Heap::Family(location) => cells.families.set(family(location), None),
+            Heap::Nothing | Heap::Everything => {}
+        }
+    }
+
+    fn visit(&mut self, cells: &mut Cells, inst: Value) {
+        self.allow_for_reads(cells, inst);
+        if let Some(state) = &self.graph[inst].state {
+            cells.has_exits = true;
+            cells.retain(|cell| {
                 cell.exits.push(inst);
-                cell.exits.len() <= MOST_EXITS && !has_pending(cell)
+                // Stores that are pending already would have to be ordered against new ones.
+                let has_pending = state.pending.iter().any(|store| store.location == cell.address.location);
+                cell.exits.len() <= MOST_EXITS && !has_pending
             });
         }
-        let args = &self.graph[inst].args;
-        match (effects.reads, effects.writes) {
-            (Heap::Cell(location), _) => {
-                let read = Address::new(self.graph, location, args);
-                self.forget(cells, read, |_| true);
-            }
-            (Heap::Family(location), _) => cells.set(family(location), None),
-            (_, Heap::Cell(location)) if !effects.releases => self.store(cells, inst, location),
-            _ => {}
+        if let Op::Store(location) = self.graph[inst].op
+            && !self.graph.effects(inst).releases
+        {
+            self.store(cells, inst, location);
         }
     }
 
     fn forget(&self, cells: &mut Cells, touched: Address, applies: impl Fn(&Overwritten) -> bool) {
-        if let Some(mut family_cells) = cells.get(family(touched.location)).cloned() {
+        if let Some(mut family_cells) = cells.families.get(family(touched.location)).cloned() {
             family_cells.retain(|cell| !(applies(cell) && self.aliases.may_overlap(self.graph, cell.address, touched)));
-            cells.set(family(touched.location), Some(family_cells));
+            cells.families.set(family(touched.location), unless_empty(family_cells));
         }
     }
 
     fn store(&mut self, cells: &mut Cells, store: Value, location: Location) {
         let (key, address) = (family(location), Address::new(self.graph, location, &self.graph[store].args));
-        if let Some(cell) = cells.get(key).into_iter().flatten().find(|cell| cell.address == address) {
+        if let Some(cell) = cells.families.get(key).into_iter().flatten().find(|cell| cell.address == address) {
             let pending =
                 PendingStore { location, operands: self.graph[store].args.clone(), is_due: self.graph.int(1) };
             for &exit in &cell.exits {
                 self.graph[exit].state.as_mut().expect("an exit has a state").pending.insert(0, pending.clone());
             }
-            self.recorder.fired(if cell.exits.is_empty() { "lse.dead-store" } else { "lse.pending-store" });
-            self.graph.remove(store);
-            self.changed = true;
+            self.remove(store, if cell.exits.is_empty() { "lse.dead-store" } else { "lse.pending-store" });
         }
         // An earlier store that an exit performed would land on top of this one.
         self.forget(cells, address, |cell| cell.address == address || !cell.exits.is_empty());
-        let mut family_cells = cells.get(key).cloned().unwrap_or_default();
+        let mut family_cells = cells.families.get(key).cloned().unwrap_or_default();
         family_cells.insert(0, Overwritten { address, exits: SmallVec::new() });
         family_cells.truncate(MOST_CELLS);
-        cells.set(key, Some(family_cells));
+        cells.families.set(key, Some(family_cells));
     }
 
-    /// Removes the stores to private objects that no load and no frame state looks into.
-    fn remove_unread(&mut self, blocks: &[Block]) {
-        let graph = &mut *self.graph;
-        let insts: Vec<_> = blocks.iter().flat_map(|&block| graph[block].insts.iter().copied()).collect();
-        let mut is_read = EntitySet::new();
-        for &inst in &insts {
-            let loaded = graph[inst].args.first().copied().filter(|_| matches!(graph[inst].op, Op::Load(_)));
-            is_read.extend(
-                graph[inst].state.iter().flat_map(|state| state.values()).chain(loaded).map(|value| graph.root(value)),
-            );
+    fn remove(&mut self, store: Value, event: &'static str) {
+        self.graph.remove(store);
+        self.recorder.fired(event);
+        self.changed = true;
+    }
+
+    /// The private objects that an instruction, or the interpreter after it, may look into.
+    fn objects_read(&self, inst: Value) -> impl Iterator<Item = Value> {
+        let inst = &self.graph[inst];
+        let loaded = inst.args.first().copied().filter(|_| matches!(inst.op, Op::Load(_)));
+        let objects = inst.state.iter().flat_map(|state| state.values()).chain(loaded);
+        objects.map(|object| self.graph.root(object)).filter(|&object| self.aliases.is_private(self.graph, object))
+    }
+
+    /// Removes the stores to a private object that follow all its loads and frame states.
+    fn remove_unread(&mut self, cfg: &Cfg) {
+        let mut reads = Vec::new();
+        for &block in &cfg.order {
+            let objects = self.graph[block].insts.iter().flat_map(|&inst| self.objects_read(inst));
+            reads.extend(objects.map(|object| (object, block)));
         }
-        for inst in insts {
-            if let Op::Store(Location::Field(_) | Location::Element(_)) = graph[inst].op
-                && let object = graph.root(graph[inst].args[0])
-                && self.aliases.is_private(graph, object)
-                && !is_read.contains(object)
-                && !graph.effects(inst).releases
-            {
-                graph.remove(inst);
-                self.recorder.fired("lse.unread-store");
-                self.changed = true;
+        let liveness = Liveness::of_uses(self.graph, cfg, reads);
+        for &block in &cfg.order {
+            let (insts, targets) = (self.graph[block].insts.clone(), self.graph[block].end.targets.clone());
+            let mut read_here = FxHashSet::default();
+            for inst in insts.into_iter().rev() {
+                read_here.extend(self.objects_read(inst));
+                if let Op::Store(Location::Field(_) | Location::Element(_)) = self.graph[inst].op
+                    && let object = self.graph.root(self.graph[inst].args[0])
+                    && self.aliases.is_private(self.graph, object)
+                    && !read_here.contains(&object)
+                    && targets.iter().all(|&target| liveness.live_in(target).binary_search(&object).is_err())
+                    && !self.graph.effects(inst).releases
+                {
+                    self.remove(inst, "lse.unread-store");
+                }
             }
         }
     }
