@@ -6,6 +6,7 @@ mod cli;
 mod javac;
 mod linkage;
 mod memory;
+mod passes;
 mod programs;
 mod support;
 
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     }
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
+    trials.extend(passes::trials());
     trials.extend(cli::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());
