@@ -19,8 +19,9 @@ impl Lowering<'_> {
     pub fn call_runtime(&mut self, request: RuntimeCall, operands: &[clif::Value]) -> (clif::Inst, clif::Value) {
         let mut args = vec![self.out.int(request as u32)];
         args.extend(operands.iter().map(|&operand| self.out.widen(operand)));
-        args.resize_with(4, || self.out.word(0));
         let stub = self.out.load_context(I64, context!(runtime_stub));
+        // Unused operands get a value that is at hand. Cranelift would hoist a constant into the hot path.
+        args.resize(4, stub);
         let (call, _) = self.out.call(runtime_signature(), stub, &args);
         self.out.name_call(call, CallTarget::Runtime(request));
         (call, self.out.load_context(I64, context!(result)))

@@ -80,7 +80,7 @@ pub fn lower(
     let cfg = Cfg::new(graph);
     let loops = Loops::new(graph, &cfg);
     let liveness = Liveness::new(graph, &cfg, |value| is_movable(graph, value).then_some(value));
-    let mut use_counts = SecondaryMap::new();
+    let mut use_counts = graph.value_table(0);
     for &block in &cfg.order {
         let uses = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
         uses.chain(graph[block].end.args.iter().copied()).for_each(|used| use_counts[used] += 1);
@@ -103,12 +103,12 @@ pub fn lower(
         references: References::default(),
         dying: Vec::new(),
         young: Vec::new(),
-        spill_offsets: SecondaryMap::new(),
+        spill_offsets: graph.value_table(None),
         spill_size: 0,
-        arrivals: SecondaryMap::new(),
-        starts: SecondaryMap::new(),
+        arrivals: graph.block_table(Vec::new()),
+        starts: graph.block_table(None),
         safepoints: Vec::new(),
-        numbers: SecondaryMap::new(),
+        numbers: graph.value_table(None.into()),
         use_counts,
         unwind: None,
         work: if let Purpose::Count(counter) = purpose { Some(counter) } else { None },

@@ -2,15 +2,16 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use smallvec::SmallVec;
 
 use super::{Block, Graph, Value};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Node {
     /// The index in `order`, plus one; 0 if the block is unreachable.
     rank: u32,
-    preds: SmallVec<[Block; 2]>,
+    /// Its part of `Cfg::preds`.
+    first_pred: u32,
+    pred_count: u32,
     idom: PackedOption<Block>,
     /// The block's subtree of dominators takes the numbers `first..first + size` in a preorder walk.
     first: u32,
@@ -22,6 +23,7 @@ pub struct Cfg {
     /// The reachable blocks in reverse postorder.
     pub order: Vec<Block>,
     nodes: SecondaryMap<Block, Node>,
+    preds: Vec<Block>,
 }
 
 impl Cfg {
@@ -33,18 +35,18 @@ impl Cfg {
 
     /// Only the order and the predecessors.
     pub fn without_dominators(graph: &Graph) -> Self {
-        let mut nodes = SecondaryMap::<Block, Node>::new();
-        nodes.resize(graph.block_count());
-        let mut order = Vec::new();
-        let mut stack = vec![(graph.entry, graph[graph.entry].end.targets.iter())];
+        let mut nodes = graph.block_table(Node::default());
+        let mut order = Vec::with_capacity(graph.block_count());
+        let mut stack = Vec::with_capacity(graph.block_count());
+        stack.push((graph.entry, graph[graph.entry].end.targets.iter()));
         nodes[graph.entry].rank = 1;
         while let Some((block, targets)) = stack.last_mut() {
             match targets.next_back() {
                 Some(&target) if nodes[target].rank == 0 => {
-                    nodes[target].rank = 1;
+                    (nodes[target].rank, nodes[target].pred_count) = (1, 1);
                     stack.push((target, graph[target].end.targets.iter()));
                 }
-                Some(_) => {}
+                Some(&target) => nodes[target].pred_count += 1,
                 None => {
                     order.push(*block);
                     stack.pop();
@@ -52,11 +54,21 @@ impl Cfg {
             }
         }
         order.reverse();
+        let mut edges = 0;
         for (&block, rank) in order.iter().zip(1..) {
-            nodes[block].rank = rank;
-            graph[block].end.targets.iter().for_each(|&target| nodes[target].preds.push(block));
+            let node = &mut nodes[block];
+            (node.rank, node.first_pred) = (rank, edges);
+            edges += std::mem::take(&mut node.pred_count);
         }
-        Self { order, nodes }
+        let mut preds = vec![graph.entry; edges as usize];
+        for &block in &order {
+            for &target in &graph[block].end.targets {
+                let node = &mut nodes[target];
+                preds[(node.first_pred + node.pred_count) as usize] = block;
+                node.pred_count += 1;
+            }
+        }
+        Self { order, nodes, preds }
     }
 
     /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
@@ -79,7 +91,7 @@ impl Cfg {
                 self.nodes[idom].size += self.nodes[block].size;
             }
         }
-        let mut taken = SecondaryMap::<Block, u32>::new();
+        let mut taken = SecondaryMap::<Block, u32>::with_capacity(self.nodes.capacity());
         for &block in &self.order {
             if let Some(idom) = self.idom(block) {
                 self.nodes[block].first = self.nodes[idom].first + 1 + taken[idom];
@@ -102,7 +114,8 @@ impl Cfg {
 
     /// In reverse postorder, so those that close a cycle come last.
     pub fn preds(&self, block: Block) -> &[Block] {
-        &self.nodes[block].preds
+        let node = &self.nodes[block];
+        &self.preds[node.first_pred as usize..][..node.pred_count as usize]
     }
 
     /// Whether the edge closes a cycle.
@@ -147,8 +160,7 @@ impl Cfg {
 
     /// The block of each value; the entry for constants.
     pub fn homes(&self, graph: &Graph) -> SecondaryMap<Value, Block> {
-        let mut homes = SecondaryMap::with_default(graph.entry);
-        homes.resize(graph.value_count());
+        let mut homes = graph.value_table(graph.entry);
         for &block in &self.order {
             graph[block].params.iter().chain(&graph[block].insts).for_each(|&value| homes[value] = block);
         }

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -120,7 +120,7 @@ impl<'h> Graph<'h> {
             entry: blocks.push(BlockData::default()),
             positions: vec![Position { method, pc: 0, caller: None }],
             assumptions: Vec::new(),
-            insts: PrimaryMap::new(),
+            insts: PrimaryMap::with_capacity(256),
             blocks,
             fields: PrimaryMap::new(),
             field_ids: FxHashMap::default(),
@@ -135,6 +135,19 @@ impl<'h> Graph<'h> {
 
     pub fn block_count(&self) -> usize {
         self.blocks.len()
+    }
+
+    /// A side table for values, at its full size.
+    pub fn value_table<T: Clone>(&self, default: T) -> SecondaryMap<Value, T> {
+        let mut table = SecondaryMap::with_default(default);
+        table.resize(self.value_count());
+        table
+    }
+
+    pub fn block_table<T: Clone>(&self, default: T) -> SecondaryMap<Block, T> {
+        let mut table = SecondaryMap::with_default(default);
+        table.resize(self.block_count());
+        table
     }
 
     pub fn field_count(&self) -> usize {
@@ -200,7 +213,7 @@ impl<'h> Graph<'h> {
         let (on_throw, replacement) = (OnThrow::Unwind, None.into());
         self.insts.push(Inst {
             op,
-            args: args.into(),
+            args: Operands::from_slice(args),
             ty,
             state: None,
             pos,

@@ -24,7 +24,7 @@ impl Liveness {
     pub fn of_uses(graph: &Graph, cfg: &Cfg, mut uses: Vec<(Value, Block)>) -> Self {
         let homes = cfg.homes(graph);
         uses.sort_unstable();
-        let mut live_in = SecondaryMap::<Block, Vec<Value>>::new();
+        let mut live_in = graph.block_table(Vec::new());
         let mut work = Vec::new();
         for (value, block) in uses {
             work.push(block);

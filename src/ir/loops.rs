@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Block, Cfg, Graph, Terminator, Transfer};
 
-/// How often a loop is thought to repeat at most, so that one without exits has a finite frequency.
-const MOST_ITERATIONS: f32 = 1000.0;
+/// How often a loop without exits is thought to repeat.
+const ENDLESS_ITERATIONS: f32 = 1000.0;
 /// The weight of an edge out of a loop, beside 1 for one that stays, where there is no profile.
 const GUESSED_EXIT_WEIGHT: f32 = 0.125;
 const MOST_FREQUENT: f32 = 1e15;
@@ -29,7 +29,7 @@ pub struct Loops {
 
 impl Loops {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
-        let mut loops = Self { all: Vec::new(), frequency: SecondaryMap::new(), innermost: SecondaryMap::new() };
+        let mut loops = Self { all: Vec::new(), frequency: SecondaryMap::new(), innermost: graph.block_table(None) };
         for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block)) {
             loops.discover(cfg, header);
         }
@@ -93,6 +93,9 @@ impl Loops {
     /// The chance of each target of a block.
     pub fn probabilities(&self, graph: &Graph, block: Block) -> SmallVec<[f32; 2]> {
         let end = &graph[block].end;
+        if end.is_jump() {
+            return SmallVec::from_slice(&[1.0]);
+        }
         let guess = |(index, &target): (usize, &Block)| {
             let gives_up = matches!(graph[target].end.transfer, Transfer::Throw | Transfer::Unreachable);
             if gives_up || (end.transfer == Transfer::Try && index == 1) {
@@ -112,26 +115,26 @@ impl Loops {
         weights
     }
 
-    /// Wu and Larus's method: each loop, inner ones first, gets the chance that it repeats.
+    /// Wu and Larus's method: each loop, inner ones first, gets the chance that an iteration is its last.
     fn estimate_frequencies(&mut self, graph: &Graph, cfg: &Cfg) {
-        let mut iterations = SecondaryMap::with_default(1.0_f32);
-        let mut frequency = SecondaryMap::<Block, f32>::new();
-        let regions = self.all.iter().map(|lp| &lp.blocks).chain([&cfg.order]);
-        for blocks in regions {
+        let mut iterations = graph.block_table(1.0_f32);
+        let mut frequency = graph.block_table(0.0_f32);
+        let regions = self.all.iter().map(|lp| (Some(lp), &lp.blocks)).chain([(None, &cfg.order)]);
+        for (lp, blocks) in regions {
             blocks.iter().for_each(|&block| frequency[block] = 0.0);
             frequency[blocks[0]] = 1.0;
-            let mut repeats = 0.0;
+            let mut leaves = 0.0_f32;
             for &block in blocks {
                 frequency[block] = (frequency[block] * iterations[block]).min(MOST_FREQUENT);
                 for (&target, chance) in graph[block].end.targets.iter().zip(self.probabilities(graph, block)) {
-                    if target == blocks[0] {
-                        repeats += frequency[block] * chance;
+                    if lp.is_some_and(|lp| !graph[block].end.is_jump() && !self.contains(lp, target)) {
+                        leaves += frequency[block] * chance;
                     } else if !cfg.retreats(block, target) {
                         frequency[target] += frequency[block] * chance;
                     }
                 }
             }
-            iterations[blocks[0]] = 1.0 / (1.0 - repeats).max(1.0 / MOST_ITERATIONS);
+            iterations[blocks[0]] = if leaves > 0.0 { leaves.recip() } else { ENDLESS_ITERATIONS };
         }
         self.frequency = frequency;
     }

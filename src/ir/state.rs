@@ -1,5 +1,6 @@
 //! Frame states: what the interpreter needs to take over.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::{Location, Operands, Ty, Value};
@@ -8,13 +9,20 @@ use crate::bytecode::{Pc, Reg, Storage};
 use crate::host::{ClassId, Host, MethodId};
 
 /// One bytecode frame, without its values.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Frame {
     pub method: MethodId,
     pub pc: Pc,
     pub live: Box<[Reg]>,
     /// The frame that this one is inlined into.
     pub caller: Option<Rc<Frame>>,
+}
+
+/// Its own place tells nearly all frames apart.
+impl Hash for Frame {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.method, self.pc).hash(hasher);
+    }
 }
 
 impl Frame {

@@ -43,7 +43,13 @@ impl Terminator {
     pub const RARE: f32 = 1e-4;
 
     pub fn new(transfer: Transfer, args: &[Value], targets: &[Block], pos: Pos) -> Self {
-        Self { transfer, args: args.into(), targets: targets.into(), weights: SmallVec::new(), pos }
+        Self {
+            transfer,
+            args: Operands::from_slice(args),
+            targets: SmallVec::from_slice(targets),
+            weights: SmallVec::new(),
+            pos,
+        }
     }
 
     pub fn jump(target: Block, args: &[Value], pos: Pos) -> Self {

@@ -54,7 +54,8 @@ pub struct Aliases {
 
 impl Aliases {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
-        let mut aliases = Self { age: SecondaryMap::with_default(u32::MAX), shared: EntitySet::new() };
+        let mut aliases =
+            Self { age: graph.value_table(u32::MAX), shared: EntitySet::with_capacity(graph.value_count()) };
         let mut age = 0;
         for &block in &cfg.order {
             for &value in graph[block].params.iter().chain(&graph[block].insts) {

@@ -4,7 +4,7 @@
 //! straight chains of blocks become one, each loop gets one entry and one latch, and whatever nothing
 //! needs is deleted.
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet};
 
 use crate::ir::{Block, Cfg, Graph, Kind, OnThrow, Op, Terminator, Transfer, Value};
 
@@ -177,10 +177,10 @@ pub fn copy_opening_checkpoint(graph: &mut Graph, merge: Block, block: Block, ar
 
 /// Points all uses at replacements, and deletes what nothing needs.
 fn sweep(graph: &mut Graph, cfg: &Cfg) {
-    let mut phi_places = SecondaryMap::<Value, Option<(Block, usize)>>::new();
-    let mut work = Vec::new();
+    let mut phi_places = graph.value_table(None::<(Block, u32)>);
+    let mut work = Vec::with_capacity(graph.value_count() / 2);
     for &block in &cfg.order {
-        graph[block].params.iter().enumerate().for_each(|(index, &param)| phi_places[param] = Some((block, index)));
+        graph[block].params.iter().zip(0..).for_each(|(&param, index)| phi_places[param] = Some((block, index)));
         for index in 0..graph[block].end.args.len() {
             graph[block].end.args[index] = graph.resolve(graph[block].end.args[index]);
         }
@@ -216,13 +216,15 @@ fn sweep(graph: &mut Graph, cfg: &Cfg) {
             graph[value].state = Some(state);
         }
         if let Some((block, index)) = phi_places[value] {
-            for input in cfg.inputs(graph, block, index) {
+            for input in cfg.inputs(graph, block, index as usize) {
                 need(input);
             }
         }
     }
     for &block in &cfg.order {
-        graph[block].insts.retain(|&inst| is_needed[inst.index()]);
+        let mut insts = std::mem::take(&mut graph[block].insts);
+        insts.extract_if(.., |inst| !is_needed[inst.index()]).for_each(|inst| graph[inst].state = None);
+        graph[block].insts = insts;
         if graph[block].params.iter().all(|&param| is_needed[param.index()]) {
             continue;
         }

@@ -89,8 +89,8 @@ impl Copies {
     /// Points each use of a copied value, outside the value's own block, at the version that reaches it.
     pub fn repair(self, graph: &mut Graph) {
         let cfg = Cfg::without_dominators(graph);
-        let mut homes = SecondaryMap::<Value, Option<Block>>::new();
-        let mut arg_counts = SecondaryMap::<Block, usize>::new();
+        let mut homes = graph.value_table(None);
+        let mut arg_counts = graph.block_table(0);
         for &block in &cfg.order {
             graph[block].params.iter().chain(&graph[block].insts).for_each(|&value| homes[value] = Some(block));
             arg_counts[block] = graph[block].end.args.len();

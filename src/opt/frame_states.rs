@@ -3,8 +3,6 @@
 //! Calls and polls need a state only where the code can be invalidated, which is known once inlining
 //! has made its assumptions. Without one they keep no values alive, and hide no stores.
 
-use cranelift_entity::SecondaryMap;
-
 use crate::ir::{Cfg, Graph, OnThrow, Op, Value};
 use crate::{CompileError, Options};
 
@@ -14,7 +12,7 @@ pub fn attach(graph: &mut Graph, options: &Options) -> Result<(), CompileError> 
     let insts = || cfg.order.iter().flat_map(|&block| &graph[block].insts);
     let is_leaf = !insts().any(|&inst| matches!(graph[inst].op, Op::Call(_) | Op::InitClass(_)));
     // The checkpoint at the end of each block, unless a side effect has made it stale.
-    let mut at_end = SecondaryMap::<_, Option<Value>>::new();
+    let mut at_end = graph.block_table(None::<Value>);
     let mut finished = Vec::new();
     for &block in &cfg.order {
         let incoming = cfg.preds(block).iter().map(|&pred| at_end[pred]);

@@ -3,7 +3,6 @@
 //! Escape analysis and forwarding make many. Twins in a loop depend on each other, so the search starts by
 //! taking all phis of one block and kind for twins, and splits them until their inputs agree.
 
-use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,7 +16,7 @@ pub fn run(unit: &mut Unit) -> bool {
     let cfg = Cfg::without_dominators(graph);
     let merges: Vec<_> = cfg.order[1..].iter().copied().filter(|&block| graph[block].params.len() > 1).collect();
     // The first phi of each phi's group.
-    let mut leaders = SecondaryMap::<Value, Option<Value>>::new();
+    let mut leaders = graph.value_table(None::<Value>);
     let mut groups = FxHashMap::default();
     for round in 0..MOST_ROUNDS {
         let mut is_settled = true;

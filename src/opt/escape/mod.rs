@@ -26,6 +26,7 @@ mod operations;
 mod path;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use self::hints::Hints;
 use self::merge::Plan;
@@ -105,12 +106,12 @@ pub fn run_again(unit: &mut Unit) -> bool {
 
 /// The allocations that can be virtual, and the phis and loads that they can flow to.
 fn find_candidates(graph: &Graph, cfg: &Cfg, layouts: &Layouts) -> EntitySet<Value> {
-    let mut users = SecondaryMap::<Value, Vec<Value>>::new();
+    let mut users = FxHashMap::<Value, Vec<Value>>::default();
     let mut work = Vec::new();
     for &block in &cfg.order {
         for &inst in graph[block].insts.iter().filter(|&&inst| graph.kind(inst) == Kind::Ref) {
             match (graph[inst].op, graph[inst].args.first()) {
-                (Op::Load(_), Some(&object)) => users[graph.root(object)].push(inst),
+                (Op::Load(_), Some(&object)) => users.entry(graph.root(object)).or_default().push(inst),
                 _ => work.extend(layouts.of(inst).map(|_| inst)),
             }
         }
@@ -118,13 +119,13 @@ fn find_candidates(graph: &Graph, cfg: &Cfg, layouts: &Layouts) -> EntitySet<Val
             end.args
                 .iter()
                 .zip(&graph[end.targets[0]].params)
-                .for_each(|(&arg, &param)| users[graph.root(arg)].push(param));
+                .for_each(|(&arg, &param)| users.entry(graph.root(arg)).or_default().push(param));
         }
     }
     let mut candidates = EntitySet::new();
     while let Some(value) = work.pop() {
         if candidates.insert(value) {
-            work.extend(&users[value]);
+            work.extend(users.remove(&value).unwrap_or_default());
         }
     }
     candidates

@@ -48,8 +48,9 @@ impl Simplifier<'_, '_> {
 
     fn fold_integers(&mut self, op: Arith, a: Value, b: Value) -> Option<Value> {
         let is_same = self.graph.root(a) == self.graph.root(b);
-        let inner = self.graph.def(a).clone();
-        let has_inner_constant = || inner.op == Op::Arith(op) && self.graph.as_integer(inner.args[1]).is_some();
+        let inner = self.graph.def(a);
+        let has_inner_constant = inner.op == Op::Arith(op) && self.graph.as_integer(inner.args[1]).is_some();
+        let inner = has_inner_constant.then(|| (inner.args[0], inner.args[1]));
         Some(match (op, self.graph.as_integer(b)) {
             (Arith::Add | Arith::Sub | Arith::Or | Arith::Xor | Arith::Shl | Arith::Shr | Arith::Ushr, Some(0))
             | (Arith::Mul | Arith::Div, Some(1))
@@ -61,9 +62,11 @@ impl Simplifier<'_, '_> {
                 let negated = self.integer_like(a, number.wrapping_neg());
                 self.emit(Op::Arith(Arith::Add), &[a, negated])
             }
-            (Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor, Some(_)) if has_inner_constant() => {
-                let combined = self.emit(Op::Arith(op), &[inner.args[1], b]);
-                self.emit(Op::Arith(op), &[inner.args[0], combined])
+            (Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor, Some(_))
+                if let Some((variable, constant)) = inner =>
+            {
+                let combined = self.emit(Op::Arith(op), &[constant, b]);
+                self.emit(Op::Arith(op), &[variable, combined])
             }
             (Arith::Div | Arith::Rem, Some(divisor @ 2..))
                 if divisor.count_ones() == 1 && self.is_within(a, Range(0, i64::MAX)) =>

@@ -35,7 +35,8 @@ pub fn run(unit: &mut Unit) -> bool {
     let cfg = Cfg::new(graph);
     phi_types::infer(graph, &cfg);
     let (block, pos) = (graph.entry, Pos::default());
-    let (computed, names, facts) = Default::default();
+    let computed = FxHashMap::with_capacity_and_hasher(2 * cfg.order.len(), Default::default());
+    let (names, facts) = Default::default();
     let mut simplifier = Simplifier { graph, recorder, cfg: &cfg, block, pos, computed, names, facts };
     cfg.dominator_order().into_iter().for_each(|block| simplifier.visit_block(block));
     true
@@ -46,7 +47,8 @@ impl Simplifier<'_, '_> {
         self.names.enter(block, self.cfg);
         self.facts.enter(block, self.cfg);
         self.block = block;
-        let insts = std::mem::take(&mut self.graph[block].insts);
+        let room = Vec::with_capacity(self.graph[block].insts.len() + 1);
+        let insts = std::mem::replace(&mut self.graph[block].insts, room);
         if let &[pred] = self.cfg.preds(block)
             && self.graph[pred].end.is_branch()
         {
@@ -97,6 +99,10 @@ impl Simplifier<'_, '_> {
 
     fn visit(&mut self, value: Value) -> Value {
         let op = self.graph[value].op;
+        if op == Op::Checkpoint {
+            self.graph[self.block].insts.push(value);
+            return value;
+        }
         for index in 0..self.graph[value].args.len() {
             let arg = self.graph[value].args[index];
             // A test that needs no narrow operand is free to leave a loop.
@@ -120,7 +126,7 @@ impl Simplifier<'_, '_> {
     }
 
     fn fold(&mut self, value: Value) -> Option<Value> {
-        let (op, args) = (self.graph[value].op, self.graph[value].args.clone());
+        let (op, args) = (self.graph[value].op, Operands::from_slice(&self.graph[value].args));
         let constants: Option<smallvec::SmallVec<[_; 4]>> =
             args.iter().map(|&arg| self.graph.as_constant(arg)).collect();
         if let Some(constant) = constants.and_then(|constants| evaluate(op, &constants)) {

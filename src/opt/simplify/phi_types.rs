@@ -1,7 +1,5 @@
 //! The types of reference phis.
 
-use cranelift_entity::SecondaryMap;
-
 use crate::ir::{Block, Cfg, Graph, Kind, Ty, Value};
 
 /// How often the phis are visited before the hope that they settle is given up.
@@ -27,7 +25,7 @@ pub fn infer(graph: &mut Graph, cfg: &Cfg) {
         .flat_map(|&block| graph[block].params.iter().enumerate().map(move |(index, &phi)| (phi, block, index)));
     let phis: Vec<_> = places.filter(|&(phi, ..)| graph.kind(phi) == Kind::Ref).collect();
     // `Some(None)` is a phi that has received nothing yet.
-    let mut guesses = SecondaryMap::<Value, Option<Option<Ty>>>::new();
+    let mut guesses = graph.value_table(None::<Option<Ty>>);
     phis.iter().for_each(|&(phi, ..)| guesses[phi] = Some(None));
     for _ in 0..MOST_ROUNDS {
         let mut changed = false;
