@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::frame::Frame;
 use super::hierarchy::Classes;
 use super::rewrite::Note;
-use super::structure::require;
+use super::structure::{check_operands, require};
 use super::transfer::{THROWABLE, Transfer};
 use super::types::{RefId, References, RegType};
 use super::{Cause, Fault};
@@ -88,6 +88,7 @@ impl Flow<'_> {
             if insn.can_throw() {
                 self.throw(pc)?;
             }
+            check_operands(insn)?;
             self.transfer.step(insn)?;
             self.branch(insn, &code.insns[start as usize..pc as usize])?;
             if !insn.falls_through() {
@@ -159,7 +160,9 @@ impl Flow<'_> {
 
     /// Merges the current frame into the block at `target`.
     fn reach(&mut self, target: Pc, caught: RefId) -> Result<(), Cause> {
-        let Transfer { frame, references, classes, steps, .. } = &mut self.transfer;
+        let Transfer { frame, references, classes, steps, code, .. } = &mut self.transfer;
+        let takes_result = matches!(code.insns[target as usize], Insn::MoveResult { .. });
+        require!(!takes_result, "a branch or a handler leads to a move-result");
         let index = self.blocks.partition_point(|block| block.start < target);
         let block = &mut self.blocks[index];
         *steps += 1;

@@ -1,4 +1,4 @@
-//! The checks that need no register types. They cover unreachable instructions too.
+//! The checks that need no register types. Registers and targets must be in range even where no path leads.
 
 use super::{Cause, Fault};
 use crate::abi::MAX_ARGS;
@@ -31,7 +31,6 @@ pub(super) fn check(method: &Method, code: &Code) -> Result<(), Fault> {
     for (pc, insn) in (0..).zip(&code.insns) {
         check_registers(code, insn)
             .and_then(|()| insn.targets().try_for_each(|target| check_target(code, target)))
-            .and_then(|()| check_operands(insn))
             .map_err(|cause| Fault { pc, cause })?;
     }
     Ok(())
@@ -53,11 +52,8 @@ fn check_proto(proto: &Proto) -> Result<(), Cause> {
 }
 
 fn check_target(code: &Code, target: Pc) -> Result<(), Cause> {
-    match code.insns.get(target as usize) {
-        None => Err("a branch or a handler leads outside the code".to_owned()),
-        Some(Insn::MoveResult { .. }) => Err("a branch or a handler leads to a move-result".to_owned()),
-        Some(_) => Ok(()),
-    }
+    require!((target as usize) < code.insns.len(), "a branch or a handler leads outside the code");
+    Ok(())
 }
 
 fn check_reference(ty: &Type) -> Result<(), Cause> {
@@ -77,7 +73,8 @@ fn check_arguments(proto: &Proto, has_receiver: bool, args: &[Reg]) -> Result<()
     check_proto(proto)
 }
 
-fn check_operands(insn: &Insn) -> Result<(), Cause> {
+/// For an instruction that can be reached.
+pub(super) fn check_operands(insn: &Insn) -> Result<(), Cause> {
     let is_integral = |ty| matches!(ty, Numeric::Int | Numeric::Long);
     match insn {
         Insn::CheckCast { class, .. } | Insn::InstanceOf { class, .. } => check_reference(class)?,

@@ -133,6 +133,7 @@ fn a_handler_sees_the_registers_before_the_fault() {
 fn what_is_unreachable_becomes_nop() {
     let code = accepts("static f()V", ":a | const v0, 1 | :b | return-void | :h | throw v3 | .catchall {:a .. :b} :h");
     assert_eq!(code.insns[2], Insn::Nop);
+    assert_eq!(accepts("static f()V", "return-void | invoke-static {v0, v1}, LX;->g()V").insns[1], Insn::Nop);
 }
 
 #[test]
