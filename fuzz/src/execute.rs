@@ -45,6 +45,7 @@ impl Run {
         let mut tiering = Tiering::default();
         tiering.call_threshold = schedule.setting("calls").unwrap_or(tiering.call_threshold);
         tiering.loop_threshold = schedule.setting("trips").unwrap_or(tiering.loop_threshold);
+        tiering.max_recompilations = schedule.setting("recompiles").unwrap_or(tiering.max_recompilations);
         tiering.background = false;
         let (events, traces) = (Arc::<Mutex<Log>>::default(), schedule.has("trace"));
         let (log, mut detail) = (Arc::clone(&events), Detail::default());

@@ -3,6 +3,7 @@
 mod campaign;
 mod dice;
 mod execute;
+mod faults;
 mod generator;
 mod java;
 mod mutate;
@@ -14,6 +15,7 @@ mod worker;
 
 pub use campaign::{Campaign, Summary};
 pub use dice::Dice;
+pub use faults::{FAULT_VARIABLE, Fault};
 pub use generator::generate;
 pub use reduce::reduce;
 pub use schedule::Schedule;

@@ -21,7 +21,7 @@ const SWITCHES: [&str; 12] = [
     "inline-constructors",
     "inline-none",
 ];
-const SETTINGS: [&str; 3] = ["calls", "trips", "seed"];
+const SETTINGS: [&str; 4] = ["calls", "trips", "recompiles", "seed"];
 
 /// When a program is compiled, how, and under what stress: words such as `compile,throw,no-lse,deopt,seed=3`.
 ///
@@ -44,6 +44,8 @@ impl Schedule {
             ],
             _ => vec!["compile".to_owned()],
         };
+        // Code that is kept is left by more of its exits, and compiling takes most of the time.
+        words.push(format!("recompiles={}", dice.pick(&[0, 0, 0, 0, 1, 1, 2, 12])));
         for (word, odds) in [("throw", 4), ("debuggable", 12), ("deopt", 3), ("gc", 4), ("shifted", 6), ("library", 60)]
         {
             words.extend(dice.one_in(odds).then(|| word.to_owned()));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use dexlift_compiler::bytecode::Jdk;
-use dexlift_fuzz::{Campaign, Dice, Outcome, Schedule, Summary, Target, Worker, generate, reduce};
+use dexlift_fuzz::{Campaign, Dice, Fault, Outcome, Schedule, Summary, Target, Worker, generate, reduce};
 use libtest_mimic::{Arguments, Trial};
 
 #[derive(Parser)]
@@ -57,6 +57,12 @@ fn libfuzzer_entry_takes_any_bytes() {
     }
 }
 
+fn each_deliberate_fault_still_applies() {
+    let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..");
+    let stale: Vec<_> = Fault::all().iter().filter_map(|fault| Some(fault.planted(&root).err()?.to_string())).collect();
+    assert!(stale.is_empty(), "{}", stale.join("\n"));
+}
+
 fn a_seed_gives_one_program() {
     let program = |seed| generate(&Dice::seeded(seed));
     assert!(program(5) == program(5) && program(5) != program(6));
@@ -96,6 +102,7 @@ fn main() {
         }),
         trial!(damaged_inputs_do_no_harm),
         trial!(libfuzzer_entry_takes_any_bytes),
+        trial!(each_deliberate_fault_still_applies),
         trial!(a_seed_gives_one_program),
         trial!(a_worker_that_dies_is_a_verdict),
         trial!(reduction_keeps_only_what_is_needed),

@@ -27,8 +27,6 @@ const MANY_CALLS: u32 = 16;
 const FAILURES_BEFORE_THROWS: u32 = 8;
 /// After this many it speculates on nothing.
 const FAILURES_BEFORE_CAUTION: u32 = 24;
-/// After this many it is kept, whatever happens.
-const MAX_FAILURES: u32 = 32;
 /// How many pieces of code are retired between two sweeps.
 pub(super) const SWEEP_INTERVAL: usize = 32;
 
@@ -152,7 +150,9 @@ impl Runtime {
 
     pub(super) fn retire_after_failure(&self, code: &Arc<Installed>) {
         let mut state = self.jit.state.lock();
-        if state.tiers.entry(code.method).or_default().failures < MAX_FAILURES && self.retire(&mut state, code) {
+        if state.tiers.entry(code.method).or_default().failures < self.jit.tiering.max_recompilations
+            && self.retire(&mut state, code)
+        {
             state.tiers.entry(code.method).or_default().failures += 1;
         }
     }

@@ -33,11 +33,13 @@ pub struct Tiering {
     pub loop_threshold: u32,
     /// Compile on a thread of the VM's own. Otherwise the caller waits, and a run is the same every time.
     pub background: bool,
+    /// After this many failed speculations a method keeps its code, whatever happens.
+    pub max_recompilations: u32,
 }
 
 impl Default for Tiering {
     fn default() -> Self {
-        Self { call_threshold: 2_000, loop_threshold: 20_000, background: true }
+        Self { call_threshold: 2_000, loop_threshold: 20_000, background: true, max_recompilations: 32 }
     }
 }
 

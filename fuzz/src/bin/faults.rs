@@ -1,0 +1,82 @@
+//! Plants the deliberate faults in a copy of the workspace, builds that once, and runs a campaign against each.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs, io};
+
+use clap::Parser;
+use dexlift_fuzz::{FAULT_VARIABLE, Fault};
+
+/// The copy shares the target folder, so that dependencies are not built again.
+const BINARY: &str = "campaign-with-faults";
+
+/// Reports whether and how fast the campaign catches each fault. Exits 0 only if it catches all.
+#[derive(Parser)]
+struct Arguments {
+    /// The faults to try; all by default.
+    names: Vec<String>,
+    /// How long each may take.
+    #[arg(long, default_value_t = 60)]
+    seconds: u64,
+    /// The first seed.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+fn main() -> io::Result<ExitCode> {
+    let Arguments { names, seconds, seed } = Arguments::parse();
+    let faults = Fault::all();
+    if let Some(name) = names.iter().find(|name| faults.iter().all(|fault| fault.name != *name)) {
+        return Err(io::Error::other(format!("there is no fault {name}")));
+    }
+    let campaign = build(&faults)?;
+    let run = |fault: &str, limit: String| {
+        let mut command = Command::new(&campaign);
+        command.args([limit, format!("--seed={seed}")]).args(["--max-failures=1", "--reduce-seconds=0", "--failures"]);
+        command.arg(campaign.with_extension("failures")).env(FAULT_VARIABLE, fault).output()
+    };
+    let mut missed = 0;
+    for fault in faults.iter().filter(|fault| names.is_empty() || names.iter().any(|name| name == fault.name)) {
+        let report = String::from_utf8_lossy(&run(fault.name, format!("--seconds={seconds}"))?.stdout).into_owned();
+        // A failure counts only if the same seed passes without the fault.
+        let failure = report.lines().find_map(|line| line.strip_prefix("seed ")?.split_once(": "));
+        let passes =
+            |seed: &str| Command::new(&campaign).args(["--count=1", "--reduce-seconds=0", "--seed", seed]).output();
+        let outcome = match failure {
+            Some((seed, verdict)) if passes(seed)?.status.success() => verdict.split(':').next().unwrap_or(verdict),
+            Some(_) => "UNRELATED",
+            None => "MISSED",
+        };
+        missed += usize::from(outcome.starts_with(char::is_uppercase));
+        println!("{:24}{outcome:10}{}", fault.name, report.lines().last().unwrap_or_default());
+        if outcome == "MISSED" {
+            println!("  {}", fault.description);
+        }
+    }
+    println!("{missed} faults were not caught");
+    Ok(if missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Returns the campaign program of the copy, built with this program's profile.
+fn build(faults: &[Fault]) -> io::Result<PathBuf> {
+    let (root, program) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), env::current_exe()?);
+    let target = program.ancestors().nth(2).ok_or_else(|| io::Error::other("run this with `cargo run`"))?;
+    let copy = target.join("faults");
+    let files =
+        Command::new("git").args(["ls-files", "-z", "-co", "--exclude-standard"]).current_dir(&root).output()?.stdout;
+    if copy.exists() {
+        fs::remove_dir_all(&copy)?;
+    }
+    for file in String::from_utf8_lossy(&files).split_terminator('\0').filter(|file| root.join(file).exists()) {
+        fs::create_dir_all(copy.join(file).parent().expect("it is in the copy"))?;
+        fs::copy(root.join(file), copy.join(file))?;
+    }
+    faults.iter().try_for_each(|fault| fs::write(copy.join(fault.file), fault.planted(&copy)?))?;
+    fs::copy(copy.join("fuzz/src/bin/campaign.rs"), copy.join(format!("fuzz/src/bin/{BINARY}.rs")))?;
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(["build", "-p", "dexlift-fuzz", "--bin", BINARY, "--target-dir"]).arg(target).current_dir(&copy);
+    match cargo.args((!cfg!(debug_assertions)).then_some("--release")).status()?.success() {
+        true => Ok(program.with_file_name(BINARY)),
+        false => Err(io::Error::other("the copy with faults does not build")),
+    }
+}
