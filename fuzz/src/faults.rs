@@ -50,7 +50,7 @@ impl Fault {
             format!("**{{ static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {is_on}); &ON }}");
 
         Ok(format!(
-            "{}(if {switch} {{ {} }} else {{ {} }}){}",
+            "{}std::convert::identity(if {switch} {{ {} }} else {{ {} }}){}",
             &source[..from],
             self.wrong,
             &source[from..to],

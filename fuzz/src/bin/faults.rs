@@ -73,6 +73,9 @@ fn build(faults: &[Fault]) -> io::Result<PathBuf> {
     }
     faults.iter().try_for_each(|fault| fs::write(copy.join(fault.file), fault.planted(&copy)?))?;
     fs::copy(copy.join("fuzz/src/bin/campaign.rs"), copy.join(format!("fuzz/src/bin/{BINARY}.rs")))?;
+    // With the same version, Cargo would take the copy's libraries for those of the workspace.
+    let (manifest, version) = (copy.join("Cargo.toml"), concat!("\nversion = \"", env!("CARGO_PKG_VERSION")));
+    fs::write(&manifest, fs::read_to_string(&manifest)?.replacen(version, &format!("{version}+faults"), 1))?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.args(["build", "-p", "dexlift-fuzz", "--bin", BINARY, "--target-dir"]).arg(target).current_dir(&copy);
     match cargo.args((!cfg!(debug_assertions)).then_some("--release")).status()?.success() {
