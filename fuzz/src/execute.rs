@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use dexlift::{Builder, Capture, Error, Event, JdkChoice, Method, Mode, Tiering, Value, Vm};
 use dexlift_compiler::bytecode::{Program, Storage};
-use dexlift_compiler::report::Detail;
+use dexlift_compiler::report::{Detail, MethodReport};
 
 use crate::generator::LATE_BITS;
 use crate::verdict::add;
@@ -86,16 +86,21 @@ struct Log {
 }
 
 impl Log {
+    fn take_in(&mut self, report: &MethodReport) {
+        add(&mut self.totals, report.events.iter().map(|(&name, &count)| (name, count.into())));
+        for (pass, ir) in report.passes.iter().filter_map(|pass| Some((pass.name, pass.ir.as_ref()?))) {
+            self.trace += &format!("\n== {} after {pass}\n{ir}", report.method);
+        }
+    }
+
     fn record(&mut self, event: Event<'_>, traces: bool) {
         let counter = match event {
-            Event::Compiled { method, entry, report: Some(report), .. } => {
-                add(&mut self.totals, report.events.iter().map(|(&name, &count)| (name, count.into())));
-                for (pass, ir) in report.passes.iter().filter_map(|pass| Some((pass.name, pass.ir.as_ref()?))) {
-                    self.trace += &format!("\n== {method} from {entry:?}, after {pass}\n{ir}");
-                }
+            Event::Compiled { report, .. } => {
+                report.into_iter().for_each(|report| self.take_in(report));
                 "vm.compiled-methods"
             }
-            Event::Bailout { method, reason, .. } => {
+            Event::Bailout { method, reason, report, .. } => {
+                report.into_iter().for_each(|report| self.take_in(report));
                 self.bailout.get_or_insert_with(|| format!("{method}: {reason}"));
                 "vm.bailouts"
             }

@@ -147,7 +147,7 @@ impl Log {
         match event {
             Event::Compiled { report: Some(report), .. } => self.write("compiled", report.title()),
             Event::Compiled { method, .. } => self.write("compiled", method),
-            Event::Bailout { method, reason } => self.write("gave-up", format_args!("{method}: {reason}")),
+            Event::Bailout { method, reason, .. } => self.write("gave-up", format_args!("{method}: {reason}")),
             Event::Invalidated { method, by } => self.write("invalidated", format_args!("{method} by {by}")),
             Event::Deoptimized { method, place, reason, is_forced } => {
                 let forced = if is_forced { " (forced by stress)" } else { "" };

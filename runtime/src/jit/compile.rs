@@ -73,14 +73,15 @@ impl Runtime {
         let (jit, _turn) = (&self.jit, self.jit.turn.lock());
         let is_allowed = jit.filter.as_ref().is_none_or(|filter| filter(&self.method(method).to_string()));
         let is_installed = is_allowed && {
-            let start = Instant::now();
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.try_to_compile(method, entry)));
+            let (start, mut report) = (Instant::now(), None);
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.try_to_compile(method, entry, &mut report)));
             jit.counters.compile_us.fetch_add(start.elapsed().as_micros() as u64, Ordering::Relaxed);
             let outcome = outcome.unwrap_or_else(|panic| Err(self.report_panic(method, &*panic)));
             let counter = if outcome.is_ok() { &jit.counters.compiled_methods } else { &jit.counters.bailouts };
             counter.fetch_add(1, Ordering::Relaxed);
             if let (Err(reason), Some(observer)) = (&outcome, &jit.observer) {
-                observer(Event::Bailout { method: &self.method(method).reference(), reason });
+                let report = jit.report.and(report.as_ref());
+                observer(Event::Bailout { method: &self.method(method).reference(), reason, report });
             }
             outcome.is_ok()
         };
@@ -100,7 +101,7 @@ impl Runtime {
         reason
     }
 
-    fn try_to_compile(&self, method: MethodId, entry: Entry) -> Result<(), String> {
+    fn try_to_compile(&self, method: MethodId, entry: Entry, kept: &mut Option<MethodReport>) -> Result<(), String> {
         let jit = &self.jit;
         let backend = jit.backend.get_or_init(|| self.start_backend()).as_ref()?;
         let presumed = jit.state.lock().tiers.entry(method).or_default().presumed_failures();
@@ -111,6 +112,7 @@ impl Runtime {
             let host = CompilationHost::with(self, Some(Knowledge { presumed, may_assume, flag: flag.address }));
             let (code, report) =
                 backend.compiler.compile_with_report(&host, method, entry, jit.report.unwrap_or_default());
+            let report = kept.insert(report);
             let code = code.map_err(|error| error.to_string())?;
             let observed = jit.observer.is_some().then(|| code.clone());
             let block = publish(&backend.memory, &code.bytes)?;
@@ -120,7 +122,7 @@ impl Runtime {
             let (_constants, is_seen) = (host.into_constants(), AtomicBool::new(false));
             let installed = Arc::new(Installed { method, entry, block, records, _constants, flag, is_seen });
             if self.install(&installed) {
-                self.announce(&installed, observed.as_ref(), &report, start);
+                self.announce(&installed, observed.as_ref(), report, start);
                 break;
             }
         }

@@ -40,6 +40,8 @@ pub enum Event<'a> {
         method: &'a MethodRef,
         /// Why.
         reason: &'a str,
+        /// How far it came, if the VM was asked for reports.
+        report: Option<&'a MethodReport>,
     },
     /// Compiled code left for the interpreter.
     #[non_exhaustive]
