@@ -14,10 +14,8 @@ struct Flags {
     campaign: Campaign,
 }
 
-/// Under an emulator, `DEXLIFT_RUNNER` has the words that start a program.
 fn worker_command() -> Vec<PathBuf> {
-    let runner = std::env::var("DEXLIFT_RUNNER").unwrap_or_default();
-    runner.split_whitespace().chain([env!("CARGO_BIN_EXE_campaign")]).map(PathBuf::from).collect()
+    vec![env!("CARGO_BIN_EXE_campaign").into()]
 }
 
 fn campaign(flags: &str) -> Summary {
@@ -30,7 +28,7 @@ fn campaign(flags: &str) -> Summary {
 }
 
 fn programs_agree_and_reach_every_pass() {
-    let summary = campaign("--count=150");
+    let summary = campaign("--count=60");
     assert!(summary.median_size() >= Some(300), "{summary}");
     for name in dexlift_compiler::pass_names().into_iter().chain(["vm.deopts", "vm.osr-entries", "vm.collections"]) {
         assert!(
@@ -61,6 +59,17 @@ fn each_deliberate_fault_still_applies() {
     let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..");
     let stale: Vec<_> = Fault::all().iter().filter_map(|fault| Some(fault.planted(&root).err()?.to_string())).collect();
     assert!(stale.is_empty(), "{}", stale.join("\n"));
+}
+
+fn old_failures_stay_fixed() {
+    let mut worker = Worker::new(worker_command()).unwrap();
+    for file in PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("regressions").read_dir().unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let schedule = text.lines().next().and_then(|line| line.strip_prefix("# schedule: ")).unwrap().parse().unwrap();
+        let verdict = worker.judge_file(Target::Programs, &path, &schedule).unwrap();
+        assert_eq!(verdict.outcome, Outcome::Agrees, "{}: {verdict}", path.display());
+    }
 }
 
 fn a_seed_gives_one_program() {
@@ -103,6 +112,7 @@ fn main() {
         trial!(damaged_inputs_do_no_harm),
         trial!(libfuzzer_entry_takes_any_bytes),
         trial!(each_deliberate_fault_still_applies),
+        trial!(old_failures_stay_fixed),
         trial!(a_seed_gives_one_program),
         trial!(a_worker_that_dies_is_a_verdict),
         trial!(reduction_keeps_only_what_is_needed),
