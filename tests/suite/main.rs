@@ -4,6 +4,7 @@
 
 mod cli;
 mod javac;
+mod library;
 mod linkage;
 mod memory;
 mod passes;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
     trials.extend(cli::trials());
+    trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());
     libtest_mimic::run(&arguments, trials).exit_code()

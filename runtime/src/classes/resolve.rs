@@ -107,7 +107,9 @@ impl Runtime {
                 true => self.find_constructor(class, reference),
                 false => self.find_method(class, &reference.name, &reference.proto),
             };
-            let missing = || LinkError::new("java/lang/NoSuchMethodError", reference);
+            let is_about_handles = class.name.descriptor().starts_with("Ljava/lang/invoke/");
+            let hint = if is_about_handles { " (dexlift does not support method handles)" } else { "" };
+            let missing = || LinkError::new("java/lang/NoSuchMethodError", format_args!("{reference}{hint}"));
             let method = present(class, method, is_static, missing)?;
             if method.is_static() != is_static {
                 return Err(wrong_staticness(reference, is_static));

@@ -9,15 +9,16 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::heap::Ref;
+use crate::threads::Local;
 use crate::vm::{Native, Result, Thread, Thrown, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/util/zip/CRC32.update(II)I" => |_: &mut Thread, sum: i32, byte: i32| crc32(sum, &[byte as u8]),
     "java/util/zip/CRC32.updateBytes0(I[BII)I" =>
-        |t: &mut Thread, sum: i32, bytes: Ref, offset: i32, length: i32| checksum(t, crc32, sum, bytes, offset, length),
+        |t: &mut Thread, sum: i32, bytes: Local, offset: i32, length: i32| checksum(t, crc32, sum, Span(bytes, offset, length)),
     "java/util/zip/Adler32.update(II)I" => |_: &mut Thread, sum: i32, byte: i32| adler32(sum, &[byte as u8]),
     "java/util/zip/Adler32.updateBytes(I[BII)I" =>
-        |t: &mut Thread, sum: i32, bytes: Ref, offset: i32, length: i32| checksum(t, adler32, sum, bytes, offset, length),
+        |t: &mut Thread, sum: i32, bytes: Local, offset: i32, length: i32| checksum(t, adler32, sum, Span(bytes, offset, length)),
     "java/util/zip/Inflater.initIDs()V" => |_: &mut Thread| (),
     "java/util/zip/Inflater.init(Z)J" => |t: &mut Thread, is_raw: bool| open(t, Engine::inflater(is_raw), is_raw),
     "java/util/zip/Inflater.inflateBytesBytes(J[BII[BII)J" => inflate,
@@ -90,23 +91,25 @@ fn adler32(sum: i32, bytes: &[u8]) -> i32 {
 
 /// Part of a byte array.
 #[derive(Clone, Copy)]
-struct Span(Ref, i32, i32);
+struct Span(Local, i32, i32);
 
 impl Span {
     /// A copy of the next bytes after `done`. The JDK's streams keep offsets that a race can spoil, so they are clamped.
     fn chunk(self, t: &Thread, done: i32) -> Vec<u8> {
         let mut bytes = vec![0; self.room(t, done)];
-        t.space().read_elements(self.0, (self.1 + done) as u32, &mut bytes);
+        t.space().read_elements(t.get(self.0), (self.1 + done) as u32, &mut bytes);
         bytes
     }
 
     fn room(self, t: &Thread, done: i32) -> usize {
-        (self.2 - done).min(t.space().length(self.0) as i32 - self.1 - done).clamp(0, CHUNK) as usize
+        (self.2 - done).min(t.space().length(t.get(self.0)) as i32 - self.1 - done).clamp(0, CHUNK) as usize
     }
 }
 
-fn checksum(t: &mut Thread, update: fn(i32, &[u8]) -> i32, sum: i32, bytes: Ref, offset: i32, length: i32) -> i32 {
-    (0..length).step_by(CHUNK as usize).fold(sum, |sum, done| update(sum, &Span(bytes, offset, length).chunk(t, done)))
+fn checksum(t: &mut Thread, update: fn(i32, &[u8]) -> i32, sum: i32, bytes: Span) -> Result<i32> {
+    (0..bytes.2)
+        .step_by(CHUNK as usize)
+        .try_fold(sum, |sum, done| t.poll().map(|()| update(sum, &bytes.chunk(t, done))))
 }
 
 fn open(t: &mut Thread, engine: Engine, is_raw: bool) -> Result<i64> {
@@ -159,8 +162,9 @@ fn refuse(t: &mut Thread, what: &str) -> Thrown {
 }
 
 impl Stream {
-    /// Runs until the input or the room for output is used up. Gives the counts and the end as the JDK packs them.
-    fn pump(&mut self, t: &Thread, input: Span, output: Span, flush: MZFlush) -> Option<i64> {
+    /// Runs until the input or the room for output is used up. Gives the counts and the end as the JDK packs them,
+    /// or `None` for bad data.
+    fn pump(&mut self, t: &mut Thread, input: Span, output: Span, flush: MZFlush) -> Result<Option<i64>> {
         let (mut read, mut written) = (0, 0);
         self.is_fresh = false;
         loop {
@@ -175,17 +179,17 @@ impl Stream {
                 self.adler =
                     adler32(self.adler, if is_inflater { &to[..bytes_written] } else { &from[..bytes_consumed] });
             }
-            t.space().write_elements(output.0, (output.1 + written) as u32, &to[..bytes_written]);
+            t.space().write_elements(t.get(output.0), (output.1 + written) as u32, &to[..bytes_written]);
             read += bytes_consumed as i32;
             written += bytes_written as i32;
             let is_starved = input.room(t, read) == 0 && bytes_written < to.len();
             match status {
-                Ok(MZStatus::Ok) if !is_starved && output.room(t, written) > 0 => {}
+                Ok(MZStatus::Ok) if !is_starved && output.room(t, written) > 0 => t.poll()?,
                 Ok(_) | Err(MZError::Buf) => {
                     let is_finished = status == Ok(MZStatus::StreamEnd);
-                    return Some(i64::from(read) | i64::from(written) << 31 | i64::from(is_finished) << 62);
+                    return Ok(Some(i64::from(read) | i64::from(written) << 31 | i64::from(is_finished) << 62));
                 }
-                Err(_) => return None,
+                Err(_) => return Ok(None),
             }
         }
     }
@@ -196,15 +200,15 @@ fn inflate(
     t: &mut Thread,
     _this: Ref,
     number: i64,
-    input: Ref,
+    input: Local,
     input_offset: i32,
     input_length: i32,
-    output: Ref,
+    output: Local,
     output_offset: i32,
     output_length: i32,
 ) -> Result<i64> {
     let (input, output) = (Span(input, input_offset, input_length), Span(output, output_offset, output_length));
-    let counts = find(t, number)?.lock().pump(t, input, output, MZFlush::None);
+    let counts = find(t, number)?.lock().pump(t, input, output, MZFlush::None)?;
     counts.ok_or_else(|| t.throw("java/util/zip/DataFormatException", "invalid compressed data"))
 }
 
@@ -215,10 +219,10 @@ fn deflate(
     t: &mut Thread,
     _this: Ref,
     number: i64,
-    input: Ref,
+    input: Local,
     input_offset: i32,
     input_length: i32,
-    output: Ref,
+    output: Local,
     output_offset: i32,
     output_length: i32,
     flush: i32,
@@ -234,7 +238,7 @@ fn deflate(
         }
         return Ok(0);
     }
-    let counts = stream.pump(t, input, output, MZFlush::new(flush).unwrap_or(MZFlush::None));
+    let counts = stream.pump(t, input, output, MZFlush::new(flush).unwrap_or(MZFlush::None))?;
     drop(stream);
     counts.ok_or_else(|| t.throw("java/lang/InternalError", "the deflater is in no state for that"))
 }

@@ -11,6 +11,8 @@ mod decode;
 mod frame;
 mod instructions;
 mod pool;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::ops::Range;

@@ -39,6 +39,7 @@ final class SystemProperties {
             "java.vm.vendor", "dexlift",
             "java.vm.specification.version", version,
             "java.class.path", "",
+            "java.util.logging.config.file", "/jdk/conf/logging.properties",
             "os.name", "Linux",
             "file.separator", "/",
             "path.separator", ":",

@@ -2,15 +2,17 @@ package java.io;
 
 import jdk.internal.core.Refusal;
 import jdk.internal.core.StandardInput;
-import jdk.internal.util.StaticProperty;
 
-/** Reads standard input. The only file that it opens is the JDK's table of time zones, for the JDK's own classes. */
+/** Reads standard input. It opens no file of the host, but has two that the JDK looks for in its home. */
 public class FileInputStream extends InputStream {
     private final InputStream source;
 
     public FileInputStream(String path) throws FileNotFoundException {
-        boolean isTimeZones = path.equals(StaticProperty.javaHome() + "/lib/tzdb.dat");
-        byte[] bytes = isTimeZones ? timeZones() : null;
+        byte[] bytes = switch (path) {
+            case "/jdk/lib/tzdb.dat" -> timeZones();
+            case "/jdk/conf/logging.properties" -> "handlers = java.util.logging.ConsoleHandler".getBytes();
+            default -> null;
+        };
         if (bytes == null) throw Refusal.of("files: " + path);
         source = new ByteArrayInputStream(bytes);
     }

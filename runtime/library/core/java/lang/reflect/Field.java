@@ -2,6 +2,7 @@ package java.lang.reflect;
 
 import java.util.Set;
 import jdk.internal.core.Refusal;
+import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
@@ -121,7 +122,8 @@ public final class Field extends AccessibleObject implements Member {
 
     private boolean mayWriteFinal() {
         Class<?> holder = declaration.holder;
-        return isAccessible() && !declaration.isStatic() && !holder.isRecord() && !holder.isHidden();
+        boolean isTrusted = declaration.isStatic() || holder.isRecord() || holder.isHidden() || Access.isLibrary(holder);
+        return isAccessible() && !isTrusted;
     }
 
     private String cannotSet(Object value, boolean isPrimitive) {

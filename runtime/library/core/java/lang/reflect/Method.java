@@ -37,10 +37,6 @@ public final class Method extends Executable {
 
     public Object invoke(Object receiver, Object... arguments) throws IllegalAccessException, InvocationTargetException {
         checkAccess(receiver);
-        if (!declaration.isStatic() && !declaration.holder.isInstance(receiver)) {
-            throw new IllegalArgumentException("object of type " + receiver.getClass().getName()
-                    + " is not an instance of " + declaration.holder.getName());
-        }
         return declaration.invoke(receiver, arguments, true);
     }
 

@@ -109,10 +109,17 @@ public final class SharedSecrets {
 
     public static void setJavaIOFilePermissionAccess(JavaIOFilePermissionAccess unused) {}
 
+    /** There is no AWT. */
+    public static JavaAWTAccess getJavaAWTAccess() { return null; }
+
     // These classes cannot work, and their initializers are the first to find out.
 
     public static void setJavaIORandomAccessFileAccess(JavaIORandomAccessFileAccess unused) {
         throw Refusal.inInitializer("files");
+    }
+
+    public static JavaIOFileDescriptorAccess getJavaIOFileDescriptorAccess() {
+        throw Refusal.inInitializer("files or the network");
     }
 
     public static void setJavaUtilZipFileAccess(JavaUtilZipFileAccess unused) { throw Refusal.inInitializer("files"); }
@@ -120,6 +127,8 @@ public final class SharedSecrets {
     public static void setJavaObjectInputStreamAccess(JavaObjectInputStreamAccess unused) {
         throw Refusal.inInitializer("serialization");
     }
+
+    public static JavaLangReflectAccess getJavaLangReflectAccess() { throw Refusal.inInitializer("serialization"); }
 
     private static void initialize(String name) {
         try {

@@ -1,5 +1,7 @@
 package jdk.internal.misc;
 
+import jdk.internal.core.Refusal;
+
 /** What the JDK's classes ask about the VM. It has always finished booting, and has no launcher options. */
 public final class VM {
     /** The release that the core library follows. */
@@ -23,6 +25,10 @@ public final class VM {
     public static boolean isJavaLangInvokeInited() { return true; }
 
     public static int initLevel() { return SYSTEM_BOOTED; }
+
+    public static boolean isDirectMemoryPageAligned() { throw Refusal.of("direct buffers"); }
+
+    public static long maxDirectMemory() { throw Refusal.inInitializer("direct buffers"); }
 
     public static String getSavedProperty(String key) { return null; }
 

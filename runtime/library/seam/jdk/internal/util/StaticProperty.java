@@ -35,7 +35,7 @@ public final class StaticProperty {
 
     public static String javaPropertiesDate() { return null; }
 
-    /** It is no place on the host. The only file in it is the table of time zones. */
+    /** It is no place on the host. {@link java.io.FileInputStream} knows what is in it. */
     public static String javaHome() { return "/jdk"; }
 
     public static String userDir() { return "/"; }

@@ -112,21 +112,22 @@ public final class Annotations {
     @SuppressWarnings("unchecked")
     public static <A extends Annotation> A[] byType(Annotation[] annotations, Class<A> type) {
         Repeatable repeatable = type.getDeclaredAnnotation(Repeatable.class);
+        boolean isRepeatable = repeatable != null && repeatable.value().isAnnotation();
         List<Object> found = new ArrayList<>();
         for (Annotation annotation : annotations) {
             if (type.isInstance(annotation)) {
                 found.add(annotation);
-            } else if (repeatable != null && repeatable.value().isInstance(annotation)) {
-                Collections.addAll(found, contents(annotation));
+            } else if (isRepeatable && repeatable.value().isInstance(annotation)) {
+                Collections.addAll(found, contents(annotation, repeatable.value()));
             }
         }
         return found.toArray((A[]) Array.newInstance(type, 0));
     }
 
-    private static Object[] contents(Annotation container) {
-        Declaration value = Members.find(Members.of(container.annotationType()).methods, "value", "()[L");
+    private static Object[] contents(Annotation container, Class<?> type) {
+        Declaration value = Members.find(Members.of(type).methods, "value", "()[L");
         try {
-            if (value != null) return (Object[]) value.invoke(container, null, true);
+            if (value != null && !value.isStatic()) return (Object[]) value.invoke(container, null, true);
             throw new AnnotationFormatError(container + " is no container of annotations");
         } catch (InvocationTargetException failure) {
             throw new AnnotationFormatError(failure.getCause());

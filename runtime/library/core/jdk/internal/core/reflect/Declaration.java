@@ -80,6 +80,10 @@ public final class Declaration {
 
     /** Calls this method, or this constructor on a new object. */
     public Object invoke(Object receiver, Object[] arguments, boolean dispatches) throws InvocationTargetException {
+        if (!isStatic() && !isConstructor() && !holder.isInstance(receiver)) {
+            throw new IllegalArgumentException(
+                    "object of type " + receiver.getClass().getName() + " is not an instance of " + holder.getName());
+        }
         Class<?>[] types = parameters();
         int count = arguments == null ? 0 : arguments.length;
         if (count != types.length) {
