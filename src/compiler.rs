@@ -105,6 +105,7 @@ impl Compiler {
             bodies: ssa::Bodies::default(),
             recorder,
             has_opened_objects: false,
+            has_cycles: false,
         };
         let code = self.run(&mut unit, entry);
         (code, unit.recorder.finish(&unit.graph, start.elapsed()))

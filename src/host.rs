@@ -172,6 +172,8 @@ pub enum Intrinsic {
     KeepAlive,
     /// `System.arraycopy`
     ArrayCopy,
+    /// `Arrays.fill` for an array of this primitive, whole or between two indexes.
+    ArrayFill(Storage),
     /// A static `(Object array, int length)Object`: a zeroed array of the class of `array`, which is a
     /// non-null array of references. The length is not negative.
     NewArrayLike,

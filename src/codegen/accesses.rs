@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData
 use super::Symbol;
 use super::convention::machine_type;
 use super::emitter::TRUSTED;
-use super::leaf_functions::{copy_bytes, copy_references};
+use super::leaf_functions::{FILLS, copy_bytes, copy_references};
 use super::lower::Lowering;
 use crate::abi::{CARD_SHIFT, DIRTY_CARD, elements_offset};
 use crate::bytecode::Storage;
@@ -182,6 +182,13 @@ impl Lowering<'_> {
         };
         self.raw_barrier(cell, operands);
         self.unpack(found, storage)
+    }
+
+    pub fn fill_elements(&mut self, storage: Storage, operands: &[Value]) {
+        let first = self.cell(Location::Element(storage), &[operands[2], operands[1]]);
+        let args = [self.exact_pointer(first), self.pack(operands[0], storage), self.get(operands[3])];
+        let args = args.map(|arg| self.out.widen(arg));
+        self.call_leaf(FILLS[storage.size().ilog2() as usize] as usize, &args, None);
     }
 
     pub fn copy_elements(&mut self, storage: Storage, operands: &[Value]) {

@@ -18,6 +18,20 @@ pub unsafe extern "C" fn copy_bytes(to: *mut u8, from: *const u8, count: usize) 
     unsafe { std::ptr::copy(from, to, count) }
 }
 
+/// Sets `count` elements of `N` bytes to the low bytes of `bits`.
+///
+/// # Safety
+///
+/// They lie inside an array.
+unsafe extern "C" fn fill<const N: usize>(to: *mut u8, bits: u64, count: usize) {
+    let element: [u8; N] = std::array::from_fn(|index| bits.to_le_bytes()[index]);
+    // SAFETY: the caller has checked the bounds.
+    (0..count).for_each(|index| unsafe { to.cast::<[u8; N]>().add(index).write(element) });
+}
+
+/// By the logarithm of an element's size.
+pub static FILLS: [unsafe extern "C" fn(*mut u8, u64, usize); 4] = [fill::<1>, fill::<2>, fill::<4>, fill::<8>];
+
 /// Copies references whole, so that a racing thread never sees half of one, and marks their cards.
 ///
 /// # Safety

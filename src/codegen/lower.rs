@@ -369,6 +369,7 @@ impl Lowering<'_> {
             }
             Op::Store(location) => return self.store(location, args),
             Op::RawStore { storage, is_volatile } => return self.raw_store(storage, is_volatile, args),
+            Op::FillElements(storage) => return self.fill_elements(storage, args),
             Op::CopyElements(storage) => return self.copy_elements(storage, args),
             Op::Publish => return self.publish(),
             Op::Fence => {

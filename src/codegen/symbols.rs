@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{Inst, SourceLoc};
 use cranelift_codegen::isa::TargetIsa;
 use rustc_hash::FxHashMap;
 
-use super::leaf_functions::{copy_bytes, copy_references, double_remainder, float_remainder};
+use super::leaf_functions::{FILLS, copy_bytes, copy_references, double_remainder, float_remainder};
 use super::references::SAFEPOINT_MARK;
 use super::{Exit, Function, Purpose, assemble};
 use crate::abi::RuntimeCall;
@@ -90,7 +90,12 @@ pub fn function_name(address: usize) -> &'static str {
         (float_remainder as *const (), "float_remainder"),
         (double_remainder as *const (), "double_remainder"),
     ];
-    known.into_iter().find(|&(function, _)| function as usize == address).map_or("foreign_math", |(_, name)| name)
+    let fills = FILLS.map(|function| (function as *const (), "fill"));
+    known
+        .into_iter()
+        .chain(fills)
+        .find(|&(function, _)| function as usize == address)
+        .map_or("foreign_math", |(_, name)| name)
 }
 
 /// Machine instructions with one origin. None spans two blocks.

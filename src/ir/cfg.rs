@@ -128,6 +128,10 @@ impl Cfg {
         self.preds(block).last().is_some_and(|&pred| self.retreats(pred, block))
     }
 
+    pub fn has_cycles(&self) -> bool {
+        self.order.iter().any(|&block| self.closes_cycle(block))
+    }
+
     pub fn idom(&self, block: Block) -> Option<Block> {
         self.nodes[block].idom.expand()
     }

@@ -98,7 +98,7 @@ impl Graph<'_> {
             Op::RawLoad { is_volatile: false, .. } => Effects { reads: Heap::Everything, ..pinned },
             Op::RawStore { is_volatile, .. } => Effects { releases: is_volatile, ..everything },
             Op::CompareExchange(_) | Op::Exchange(_) | Op::FetchAdd(_) | Op::Fence => atomic,
-            Op::CopyElements(storage) => {
+            Op::CopyElements(storage) | Op::FillElements(storage) => {
                 let elements = Heap::Family(Location::Element(storage));
                 Effects { reads: elements, writes: elements, ..observable }
             }

@@ -158,6 +158,8 @@ pub enum Op {
     FetchAdd(Storage),
     /// `(source, position, destination, position, length)`, all checked.
     CopyElements(Storage),
+    /// `(value, position, array, length)`, all checked. The elements are not references.
+    FillElements(Storage),
     /// The `u32` at this index of the interpreter's frame, given by `(pointer)`, as this kind.
     FrameSlot(u32, Kind),
 

@@ -84,6 +84,7 @@ impl Graph<'_> {
             Op::CompareExchange(storage) => format!("compare-exchange {}", dashed(storage)),
             Op::Exchange(storage) => format!("exchange {}", dashed(storage)),
             Op::FetchAdd(storage) => format!("fetch-add {}", dashed(storage)),
+            Op::FillElements(storage) => format!("fill-elements {}", dashed(storage)),
             Op::CopyElements(storage) => format!("copy-elements {}", dashed(storage)),
             Op::FrameSlot(index, _) => format!("frame-slot r{index}"),
             Op::New(class) => format!("new {}", self.class_text(class)),

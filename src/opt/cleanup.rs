@@ -8,7 +8,8 @@ use cranelift_entity::{EntityRef, EntitySet};
 
 use crate::ir::{Block, Cfg, Graph, Kind, OnThrow, Op, Terminator, Transfer, Value};
 
-pub fn run(graph: &mut Graph) {
+/// Gives the order and the predecessors of the blocks that are left.
+pub fn run(graph: &mut Graph) -> Cfg {
     let mut cfg = settle_terminators(graph);
     // A phi that goes can be the test of a branch.
     while remove_trivial_phis(graph, &cfg) {
@@ -23,6 +24,7 @@ pub fn run(graph: &mut Graph) {
         remove_trivial_phis(graph, &cfg);
     }
     sweep(graph, &cfg);
+    cfg
 }
 
 fn settle_terminators(graph: &mut Graph) -> Cfg {

@@ -33,6 +33,8 @@ pub struct Unit<'a> {
     pub recorder: Recorder,
     /// Escape analysis has found values that may decide something.
     pub has_opened_objects: bool,
+    /// As the last clean-up found. Without any, the loop passes have nothing to look at.
+    pub has_cycles: bool,
 }
 
 /// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
@@ -40,6 +42,15 @@ pub struct Unit<'a> {
 struct Pass {
     name: &'static str,
     run: fn(&mut Unit) -> bool,
+    needs_loops: bool,
+}
+
+const fn pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
+    Pass { name, run, needs_loops: false }
+}
+
+const fn loop_pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
+    Pass { name, run, needs_loops: true }
 }
 
 enum Step {
@@ -49,20 +60,22 @@ enum Step {
 }
 use Step::{Repeat, Run};
 
-const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
-const LOAD_ELIMINATION: Pass = Pass { name: "load-elimination", run: forward::early };
-const INLINE: Pass = Pass { name: "inline", run: inline::run };
-const SPLIT_BRANCHES: Pass = Pass { name: "split-branches", run: split_branches::run };
-const ESCAPE: Pass = Pass { name: "escape", run: escape::run };
-const ESCAPE_AGAIN: Pass = Pass { name: "escape", run: escape::run_again };
-const TWIN_PHIS: Pass = Pass { name: "twin-phis", run: twin_phis::run };
-const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
-const FORWARD_LOADS: Pass = Pass { name: "lse", run: forward::late };
-const PREDICATE: Pass = Pass { name: "predicate", run: predicate::run };
-const SELECT: Pass = Pass { name: "select", run: select::run };
-const SINK_STORES: Pass = Pass { name: "lse", run: stores::sink };
-const DEAD_STORES: Pass = Pass { name: "lse", run: stores::remove_dead };
-const UNROLL: Pass = Pass { name: "unroll", run: unroll::run };
+const SIMPLIFY: Pass = pass("simplify", simplify::run);
+const LOAD_ELIMINATION: Pass = pass("load-elimination", forward::early);
+const INLINE: Pass = pass("inline", inline::run);
+const SPLIT_BRANCHES: Pass = pass("split-branches", split_branches::run);
+const ESCAPE: Pass = pass("escape", escape::run);
+const ESCAPE_AGAIN: Pass = pass("escape", escape::run_again);
+const TWIN_PHIS: Pass = pass("twin-phis", twin_phis::run);
+const HOIST: Pass = loop_pass("hoist", hoist::run);
+const FORWARD_LOADS: Pass = pass("lse", forward::late);
+const PREDICATE: Pass = loop_pass("predicate", predicate::run);
+const SELECT: Pass = pass("select", select::run);
+const SINK_STORES: Pass = loop_pass("lse", stores::sink);
+const DEAD_STORES: Pass = pass("lse", stores::remove_dead);
+const FLATTEN_OVER_ARRAYS: Pass = loop_pass("unroll", unroll::flatten_over_new_arrays);
+const FLATTEN: Pass = loop_pass("unroll", unroll::flatten_short);
+const UNROLL: Pass = loop_pass("unroll", unroll::repeat_hot);
 
 const SPLIT: Step = Repeat(3, SPLIT_BRANCHES, &[Run(SIMPLIFY)]);
 
@@ -72,6 +85,8 @@ const WITH_CHECKPOINTS: &[Step] = &[
     Run(LOAD_ELIMINATION),
     Run(SIMPLIFY),
     Repeat(inline::MOST_ROUNDS, INLINE, &[Run(LOAD_ELIMINATION), Run(SIMPLIFY)]),
+    // A constant index lets an array stay virtual.
+    Repeat(2, FLATTEN_OVER_ARRAYS, &[Run(SIMPLIFY)]),
     // A merge that is split away cannot force an object into the heap.
     SPLIT,
     // Fields that became values decide branches, and the paths that go may have let objects escape.
@@ -98,8 +113,11 @@ const WITH_FRAME_STATES: &[Step] = &[
 ];
 
 /// These trade size for speed, after the counts of a report are taken.
-const BEFORE_LOWERING: &[Step] =
-    &[Repeat(1, SELECT, &[Run(SELECT), Run(SIMPLIFY)]), Repeat(1, UNROLL, &[Run(SIMPLIFY)])];
+const BEFORE_LOWERING: &[Step] = &[
+    Repeat(1, SELECT, &[Run(SELECT), Run(SIMPLIFY)]),
+    Repeat(1, FLATTEN, &[Run(SIMPLIFY)]),
+    Repeat(1, UNROLL, &[Run(SIMPLIFY)]),
+];
 
 /// The names that [`Options::disabled_passes`] takes, in the order in which the passes first run.
 pub fn pass_names() -> Vec<&'static str> {
@@ -152,7 +170,8 @@ impl Unit<'_> {
     }
 
     fn run_pass(&mut self, pass: Pass) -> Result<bool, CompileError> {
-        if self.options.disabled_passes.iter().any(|name| name == pass.name) {
+        let is_disabled = self.options.disabled_passes.iter().any(|name| name == pass.name);
+        if is_disabled || (pass.needs_loops && !self.has_cycles) {
             return Ok(false);
         }
         let changed = (pass.run)(self);
@@ -162,7 +181,7 @@ impl Unit<'_> {
 
     fn finish_step(&mut self, name: &'static str, needs_cleanup: bool) -> Result<(), CompileError> {
         if needs_cleanup {
-            cleanup::run(&mut self.graph);
+            self.has_cycles = cleanup::run(&mut self.graph).has_cycles();
         }
         self.recorder.step(name, Some(&self.graph));
         if self.options.self_check {

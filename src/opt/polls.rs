@@ -14,11 +14,11 @@ use crate::ir::{Arith, Block, Cfg, Graph, Location, Loop, Loops, Op, Value};
 const MOST_UNPOLLED_ITERATIONS: i64 = 1 << 16;
 
 pub fn insert(unit: &mut Unit) {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
-    if !cfg.order.iter().any(|&block| cfg.closes_cycle(block)) {
+    if !unit.has_cycles {
         return;
     }
+    let graph = &mut unit.graph;
+    let cfg = Cfg::new(graph);
     let (loops, homes) = (Loops::new(graph, &cfg), cfg.homes(graph));
     let judge = Judge { graph, cfg: &cfg, loops: &loops, homes: &homes };
     let mut brief = EntitySet::new();
@@ -46,7 +46,10 @@ impl Judge<'_> {
     fn is_plain(&self, lp: &Loop) -> bool {
         let graph = self.graph;
         let can_take_long = |&inst: &Value| {
-            matches!(graph[inst].op, Op::Call(_) | Op::CopyElements(_) | Op::NewArray(_) | Op::NewArrayLike | Op::Lock)
+            matches!(
+                graph[inst].op,
+                Op::Call(_) | Op::CopyElements(_) | Op::FillElements(_) | Op::NewArray(_) | Op::NewArrayLike | Op::Lock
+            )
         };
         lp.blocks[1..].iter().all(|&block| !self.cfg.closes_cycle(block))
             && !lp.blocks.iter().flat_map(|&block| &graph[block].insts).any(can_take_long)

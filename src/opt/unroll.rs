@@ -1,36 +1,85 @@
-//! Repeats the body of a small, hot innermost loop, so that several iterations share one poll and one
-//! jump back. Each copy keeps its exits, so any loop qualifies, counted or not.
+//! Copies the bodies of small innermost loops.
+//!
+//! A loop with a few iterations, known in advance, is replaced by that many copies. A hot loop is
+//! repeated, so that several iterations share one poll and one jump back. Each copy keeps its exits, so
+//! neither form depends on the count being right.
 
 use rustc_hash::FxHashMap;
 
 use super::Unit;
-use super::duplicate::{Copies, Renaming, open_target};
-use crate::ir::{Block, Cfg, Graph, Loop, Loops, Op, Terminator};
+use super::counted_loop::CountedLoop;
+use super::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
+use crate::ir::{Block, Cfg, Graph, Location, Loop, Loops, Op, Value};
 
 /// The most instructions in the unrolled loop.
 const MOST_INSTRUCTIONS: usize = 48;
 const MOST_COPIES: usize = 4;
+const MOST_FLATTENED_ITERATIONS: usize = 8;
+const MOST_FLATTENED_INSTRUCTIONS: usize = 160;
 /// A loop must repeat this often each time it is entered, by its profile.
 const FEWEST_ITERATIONS: f32 = 16.0;
 
-pub fn run(unit: &mut Unit) -> bool {
+/// Flattens the short loops that index a new array, which escape analysis can then take apart.
+pub fn flatten_over_new_arrays(unit: &mut Unit) -> bool {
+    flatten(unit, |graph, inst| {
+        matches!(graph[inst].op, Op::Load(Location::Element(_)) | Op::Store(Location::Element(_)))
+            && graph.as_int(graph[inst].args[1]).is_none()
+            && matches!(graph.def(graph[inst].args[0]), array if matches!(array.op, Op::NewArray(_)) && graph.as_int(array.args[0]).is_some())
+    })
+}
+
+pub fn flatten_short(unit: &mut Unit) -> bool {
+    flatten(unit, |_, _| true)
+}
+
+fn flatten(unit: &mut Unit, gains: fn(&Graph, Value) -> bool) -> bool {
+    let graph = &mut unit.graph;
+    let cfg = Cfg::new(graph);
+    let (loops, homes) = (Loops::new(graph, &cfg), cfg.homes(graph));
+    let plan = |lp: &Loop| {
+        let counted = CountedLoop::find(graph, &cfg, &loops, &homes, lp)?;
+        let (start, limit) = (graph.as_integer(counted.start)?, graph.as_integer(counted.limit)?);
+        // One more copy holds the test that fails.
+        let count = (limit + counted.slack - counted.offset - start) / counted.step + 2;
+        let count = usize::try_from(count).ok().filter(|count| (1..=MOST_FLATTENED_ITERATIONS + 1).contains(count))?;
+        let is_worthwhile = lp.blocks.iter().flat_map(|&block| &graph[block].insts).any(|&inst| gains(graph, inst));
+        (is_worthwhile && (count - 1) * size(graph, &cfg, lp)? <= MOST_FLATTENED_INSTRUCTIONS)
+            .then_some((counted, count))
+    };
+    let plans: Vec<_> = loops.all.iter().filter_map(|lp| Some((lp, plan(lp)?))).collect();
+    let mut copies = Copies::default();
+    for (lp, (counted, count)) in &plans {
+        let rounds = copy_body(graph, &cfg, &mut copies, lp, *count);
+        chain(graph, counted.entry, &rounds, lp.header, counted.latch);
+        unit.recorder.fired("unroll.flattened");
+    }
+    if !plans.is_empty() {
+        copies.repair(graph);
+    }
+    !plans.is_empty()
+}
+
+/// The instructions of a loop; `None` if it holds another, or something that outweighs its jumps.
+fn size(graph: &Graph, cfg: &Cfg, lp: &Loop) -> Option<usize> {
+    let ops = || lp.blocks.iter().flat_map(|&block| &graph[block].insts).map(|&inst| graph[inst].op);
+    let is_heavy =
+        |op: Op| matches!(op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_)) || op.is_allocation();
+    let is_light = !ops().any(is_heavy) && lp.blocks[1..].iter().all(|&block| !cfg.closes_cycle(block));
+    is_light.then(|| ops().filter(|op| !matches!(op, Op::Narrow | Op::Checkpoint)).count() + lp.blocks.len())
+}
+
+pub fn repeat_hot(unit: &mut Unit) -> bool {
     let graph = &mut unit.graph;
     let cfg = Cfg::new(graph);
     let loops = Loops::new(graph, &cfg);
     let (mut copies, mut changed) = (Copies::default(), false);
-    for lp in loops.all.iter().filter(|lp| lp.is_innermost) {
-        let Some((entry, latch)) = loops.entry_and_latch(&cfg, lp) else { continue };
-        let insts = || lp.blocks.iter().flat_map(|&block| &graph[block].insts).map(|&inst| &graph[inst]);
-        let size = insts().filter(|inst| inst.op != Op::Narrow).count() + lp.blocks.len();
-        let is_light = insts().all(|inst| {
-            !matches!(inst.op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_))
-                && !inst.op.is_allocation()
-        });
-        let is_simple = lp.blocks[1..].iter().all(|&block| !cfg.closes_cycle(block));
+    for lp in &loops.all {
+        let Some(((entry, latch), size)) = loops.entry_and_latch(&cfg, lp).zip(size(graph, &cfg, lp)) else { continue };
         let is_hot = loops.frequency[lp.header] >= FEWEST_ITERATIONS * loops.frequency[entry].max(0.1);
         let factor = (MOST_INSTRUCTIONS / size).min(MOST_COPIES);
-        if is_light && is_simple && is_hot && factor > 1 {
-            unroll(graph, &mut copies, lp, latch, factor);
+        if is_hot && factor > 1 {
+            let rounds = copy_body(graph, &cfg, &mut copies, lp, factor - 1);
+            chain(graph, latch, &rounds, lp.header, latch);
             unit.recorder.fired("unroll.loop");
             changed = true;
         }
@@ -41,19 +90,29 @@ pub fn run(unit: &mut Unit) -> bool {
     changed
 }
 
-fn unroll(graph: &mut Graph, copies: &mut Copies, lp: &Loop, latch: Block, factor: usize) {
+/// Each block of a loop, with its copy.
+type Round = FxHashMap<Block, Block>;
+
+fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count: usize) -> Vec<Round> {
     // Each way out gets a block of its own, which is copied with the loop.
     let mut blocks = lp.blocks.clone();
     for &block in &lp.blocks {
         for index in 0..graph[block].end.targets.len() {
             if !lp.blocks.contains(&graph[block].end.targets[index]) {
-                open_target(graph, block, index);
+                let exit = open_target(graph, block, index);
+                let has_checkpoint =
+                    |&block: &Block| graph[block].insts.iter().any(|&inst| graph[inst].op == Op::Checkpoint);
+                let above = std::iter::successors(Some(block), |&below| cfg.idom(below))
+                    .take_while(|above| lp.blocks.contains(above));
+                if let Some(source) = above.clone().find(has_checkpoint).filter(|&source| source != block) {
+                    copy_last_checkpoint(graph, source, exit);
+                }
                 blocks.push(graph[block].end.targets[index]);
             }
         }
     }
-    let rounds: Vec<FxHashMap<Block, Block>> =
-        (1..factor).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
+    let rounds: Vec<Round> =
+        (0..count).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
     for round in &rounds {
         let mut renaming = Renaming::default();
         for &block in &blocks {
@@ -71,10 +130,12 @@ fn unroll(graph: &mut Graph, copies: &mut Copies, lp: &Loop, latch: Block, facto
             graph[copy].insts = graph[copy].insts.iter().copied().filter(|&inst| graph[inst].op != Op::Poll).collect();
         }
     }
-    let latches = [latch].into_iter().chain(rounds.iter().map(|round| round[&latch]));
-    let headers = rounds.iter().map(|round| round[&lp.header]).chain([lp.header]);
-    for (latch, header) in latches.zip(headers) {
-        let end = &graph[latch].end;
-        graph[latch].end = Terminator::jump(header, &end.args, end.pos);
-    }
+    rounds
+}
+
+/// Leads the jump that ends `first` through the copies, and then to the loop's own header.
+fn chain(graph: &mut Graph, first: Block, rounds: &[Round], header: Block, latch: Block) {
+    let sources = [first].into_iter().chain(rounds.iter().map(|round| round[&latch]));
+    let targets = rounds.iter().map(|round| round[&header]).chain([header]);
+    sources.zip(targets).for_each(|(source, target)| graph[source].end.targets[0] = target);
 }

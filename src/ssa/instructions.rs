@@ -222,7 +222,11 @@ impl Builder<'_, '_> {
             next += param.register_count();
         }
         let intrinsic = target.intrinsic.filter(|_| callee.dispatch == Dispatch::Direct);
-        let expanded = intrinsic.and_then(|intrinsic| self.intrinsic(intrinsic, &args));
+        let expanded = match intrinsic {
+            _ if method.class.is_array() && &*method.name == "clone" => self.array_clone(args[0]),
+            Some(intrinsic) => self.intrinsic(intrinsic, &args),
+            None => None,
+        };
         Some(expanded.unwrap_or_else(|| self.emit_throwing(Op::Call(callee), &args, self.state_in_call())))
     }
 

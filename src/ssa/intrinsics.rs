@@ -35,6 +35,7 @@ impl Builder<'_, '_> {
             Intrinsic::RawFetchAdd(storage) => Op::FetchAdd(storage),
             Intrinsic::NewArrayLike => return Some(self.emit(Op::NewArrayLike, &[args[1], args[0]])),
             Intrinsic::GetClass => return Some(self.class_of(args[0])),
+            Intrinsic::ArrayFill(storage) => return self.array_fill(storage, args),
             Intrinsic::ArrayCopy => return self.array_copy(args.try_into().ok()?),
         };
         Some(self.emit(op, args))
@@ -56,10 +57,39 @@ impl Builder<'_, '_> {
         guarded
     }
 
+    /// Only the method itself throws with the right trace, so bad arguments must be left to the interpreter.
+    fn may_guard_arguments(&self) -> bool {
+        self.options.checks == Checks::Deopt && !self.failures().intersects(Failures::CHECK | Failures::THREW)
+    }
+
+    fn array_fill(&mut self, storage: Storage, args: &[Value]) -> Option<Value> {
+        self.may_guard_arguments().then_some(())?;
+        let (is_null, zero) = (self.is_null(args[0]), self.graph.int(0));
+        let array = self.require(is_null, false, Reason::NullCheck, args[0]);
+        let length = self.emit(Op::Length, &[array]);
+        let (from, to) = if let [_, from, to, _] = *args { (from, to) } else { (zero, length) };
+        [(from, zero), (to, from), (length, to)].into_iter().for_each(|(a, b)| self.forbid_less(a, b));
+        let count = self.emit(Op::Arith(Arith::Sub), &[to, from]);
+        Some(self.emit(Op::FillElements(storage), &[*args.last()?, from, array, count]))
+    }
+
+    /// `clone` of an array that is not null, if its type tells what its elements are.
+    pub fn array_clone(&mut self, array: Value) -> Option<Value> {
+        let ty = self.graph[array].ty;
+        let (storage, zero) = (ty.element_storage(self.graph.host)?, self.graph.int(0));
+        let length = self.emit(Op::Length, &[array]);
+        let copy = match ty.exact_class() {
+            Some(class) => self.emit(Op::NewArray(class), &[length]),
+            None => self.emit(Op::NewArrayLike, &[length, array]),
+        };
+        self.emit(Op::CopyElements(storage), &[array, zero, copy, zero, length]);
+        Some(copy)
+    }
+
     /// Covers copies that neither throw nor check their elements. Any other sends the site back to a call.
     fn array_copy(&mut self, [source, from, destination, to, count]: [Value; 5]) -> Option<Value> {
         let host = self.graph.host;
-        if self.options.checks == Checks::Throw || self.failures().intersects(Failures::CHECK | Failures::THREW) {
+        if !self.may_guard_arguments() {
             return None;
         }
         let (storage, class): (Storage, ClassId) = [source, destination].into_iter().find_map(|array| {

@@ -28,7 +28,7 @@ use self::flow::Flow;
 use self::live_registers::LiveRegisters;
 pub use self::live_registers::{destination, for_each_source};
 use self::register_types::{RegisterTypes, Slot};
-use crate::bytecode::Code;
+use crate::bytecode::{Code, Insn};
 use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Pos, Terminator, Ty, Value};
 use crate::{CompileError, Entry, Options};
@@ -61,7 +61,15 @@ impl Bodies {
             return Err(CompileError::new(format!("instructions times registers exceed {MOST_REGISTER_FACTS}")));
         }
         let (info, flow) = (host.method(id), Flow::new(&code));
-        let (live, types) = (LiveRegisters::new(&code, &flow), RegisterTypes::kinds(&code, &flow, &info));
+        // Copies are expanded as they are built, so the arrays' types must be known by then, even in phis.
+        let copies =
+            |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if matches!(&*method.name, "arraycopy" | "clone"));
+        let types = if code.insns.iter().any(copies) {
+            RegisterTypes::with_classes(&code, &flow, &info, host)
+        } else {
+            RegisterTypes::kinds(&code, &flow, &info)
+        };
+        let live = LiveRegisters::new(&code, &flow);
         let body = Rc::new(Body { id, info, code, profile: host.profile(id).unwrap_or_default(), flow, live, types });
         self.0.insert(id, body.clone());
         Ok(body)

@@ -40,7 +40,7 @@ impl RegisterTypes {
         Solver { code, flow, host: None }.solve(method)
     }
 
-    /// With the classes of references too, for an entry at a loop, where no instruction says them.
+    /// With the classes of references too, which loads them. An entry at a loop has no other source for them.
     pub fn with_classes(code: &Code, flow: &Flow, method: &MethodInfo, host: &dyn Host) -> Self {
         Solver { code, flow, host: Some(host) }.solve(method)
     }

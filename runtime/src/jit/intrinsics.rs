@@ -7,6 +7,10 @@ use crate::classes::{Class, Method, Origin};
 use crate::natives::pure_math;
 
 pub(super) fn intrinsic(class: &Class, method: &Method) -> Option<Intrinsic> {
+    if class.origin == Origin::Jdk && class.name.descriptor() == "Ljava/util/Arrays;" && &*method.name == "fill" {
+        let element = method.proto.params.last()?.storage();
+        return element.filter(|&element| element != Storage::Reference).map(Intrinsic::ArrayFill);
+    }
     if class.origin != Origin::Core {
         return None;
     }

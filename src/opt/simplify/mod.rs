@@ -165,6 +165,7 @@ impl Simplifier<'_, '_> {
         let (expect, subject) = (expect != is_negated, self.graph[guard].args.get(1).copied());
         (self.graph[guard].op, self.graph[guard].args[0]) = (Op::Guard { expect, reason }, test);
         match self.facts.outcome(self.graph, test) {
+            None if let Some(cast) = self.merge_with_cast(guard) => Some(cast),
             None => {
                 self.facts.learn(self.graph, test, expect, subject.map(|_| guard));
                 if let (None, Some((object, proven))) = (subject, self.graph.implied_type(test, expect))

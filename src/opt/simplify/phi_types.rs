@@ -17,7 +17,7 @@ pub fn sharpen(graph: &mut Graph, cfg: &Cfg, block: Block) {
 
 /// Types phis in cycles too: it starts from nothing, and widens until all inputs are covered.
 pub fn infer(graph: &mut Graph, cfg: &Cfg) {
-    if !cfg.order.iter().any(|&block| cfg.closes_cycle(block)) {
+    if !cfg.has_cycles() {
         return;
     }
     let places = cfg.order[1..]

@@ -1,6 +1,7 @@
 //! What types and constant objects decide.
 
 use super::Simplifier;
+use crate::codegen::Reason;
 use crate::host::{ClassId, ClassKind, Constant, ObjectId};
 use crate::ir::{Kind, Location, Op, Relation, Value};
 
@@ -74,6 +75,28 @@ impl Simplifier<'_, '_> {
             .map(|constant| self.graph.constant(constant));
         let is_null = self.emit(Op::Test(Relation::Equal), &[object, null]);
         Some(self.emit(Op::Select, &[is_null, yes, no]))
+    }
+
+    /// A null check right after a cast of the same value makes the cast refuse null too, which is one test less.
+    pub(super) fn merge_with_cast(&mut self, guard: Value) -> Option<Value> {
+        let (Op::Guard { reason: Reason::NullCheck, .. }, &[is_null, cast]) =
+            (self.graph[guard].op, &self.graph[guard].args[..])
+        else {
+            return None;
+        };
+        let &[.., fits, last_guard, last] = &self.graph[self.block].insts[..] else { return None };
+        let (Op::CanCast(class), Op::Guard { expect: true, .. }) = (self.graph[fits].op, self.graph[cast].op) else {
+            return None;
+        };
+        if (last_guard, last, self.graph[cast].args[0]) != (cast, is_null, fits) || self.graph[cast].state.is_some() {
+            return None;
+        }
+        let is_instance = self.graph.create(Op::InstanceOf(class), &[self.graph.root(cast)], self.graph[cast].pos);
+        let index = self.graph[self.block].insts.len() - 2;
+        self.graph[self.block].insts.insert(index, is_instance);
+        self.graph[cast].args[0] = is_instance;
+        self.graph[cast].ty = self.graph[cast].ty.non_null();
+        Some(cast)
     }
 
     fn fold_store_check(&mut self, array: Value, value: Value) -> Option<Value> {

@@ -21,9 +21,6 @@ pub fn run(unit: &mut Unit) -> bool {
     let graph = &mut unit.graph;
     let cfg = Cfg::new(graph);
     let loops = Loops::new(graph, &cfg);
-    if loops.all.is_empty() {
-        return false;
-    }
     let sinker = Sinker { aliases: Aliases::new(graph, &cfg), homes: cfg.homes(graph), cfg: &cfg, loops: &loops };
     let (mut edited, mut delayed) = (EntitySet::new(), Vec::new());
     for lp in &loops.all {
