@@ -59,3 +59,9 @@ pub const SITE_ARGUMENTS: Limit = Limit { name: "the bootstrap arguments of a me
 
 /// The translation of one method of a class file. An instruction, or a slot where paths meet, is a step.
 pub const TRANSLATION_WORK: Limit = Limit { name: "the complexity of a method", most: 1 << 24, unit: "steps" };
+
+/// The verification of one method. An instruction, or a register where paths meet, is a step.
+pub const VERIFICATION_WORK: Limit = Limit { name: "the work of verifying a method", most: 1 << 26, unit: "steps" };
+
+/// The longest chain of supertypes above a class.
+pub const HIERARCHY_DEPTH: Limit = Limit { name: "the depth of a class hierarchy", most: 256, unit: "levels" };

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::abi::{HEADER_SIZE, INTERFACE_CACHE_SIZE, OBJECT_ALIGNMENT, PRIMARY_SUPERS, SECONDARY_SUPERS};
+use dexlift_compiler::bytecode::limits::HIERARCHY_DEPTH;
 use dexlift_compiler::bytecode::{self, AccessFlags, EncodedValue, Insn, Storage, Type};
 use dexlift_compiler::host::{ClassId, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::loader::{MAX_HIERARCHY_DEPTH, too_deep};
+use super::loader::too_deep;
 use super::table::METHOD_RECORD_SIZE;
 use super::{Class, Field, Kind, LinkError, Method, OBJECT, Origin, is_virtual, layout};
 use crate::heap::{Layout, Strength, Tracking};
@@ -117,7 +118,7 @@ impl Runtime {
     }
 
     fn check_supertypes(&self, class: &Class, supertypes: &Supertypes<'_>) -> Result<(), LinkError> {
-        if class.depth as usize > MAX_HIERARCHY_DEPTH {
+        if class.depth as usize > HIERARCHY_DEPTH.most {
             return Err(too_deep(&class.name));
         }
         let refusal = |relation: &str, other: &Class| format!("{} {relation} {}", class.java_name(), other.java_name());

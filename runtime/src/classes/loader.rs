@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::abi::PRIMARY_SUPERS;
+use dexlift_compiler::bytecode::limits::HIERARCHY_DEPTH;
 use dexlift_compiler::bytecode::{self, AccessFlags, Jdk, Type, classfile};
 
 use super::link::Supertypes;
@@ -10,8 +11,6 @@ use super::{Class, Kind, LinkError, OBJECT, Origin};
 use crate::library;
 use crate::vm::{HostMethod, JdkChoice, Runtime};
 
-/// The longest chain of supertypes that a class may have.
-pub(super) const MAX_HIERARCHY_DEPTH: usize = 256;
 const MAX_ARRAY_DIMENSIONS: usize = 255;
 
 /// The packages in which a JDK has classes. No other name opens the JDK.
@@ -157,7 +156,7 @@ impl Runtime {
         if subtypes.contains(name) {
             return Ok(Err(LinkError::new("java/lang/ClassCircularityError", name.java_name())));
         }
-        if subtypes.len() > MAX_HIERARCHY_DEPTH {
+        if subtypes.len() > HIERARCHY_DEPTH.most {
             return Err(TooDeep);
         }
         match self.find_definition(name) {
@@ -270,6 +269,6 @@ pub(super) fn too_deep(name: &Type) -> LinkError {
     let name = name.java_name();
     LinkError::new(
         "java/lang/LinkageError",
-        format_args!("the hierarchy above {name} is deeper than the limit of {MAX_HIERARCHY_DEPTH}"),
+        format_args!("{name} is {HIERARCHY_DEPTH}"),
     )
 }

@@ -9,10 +9,8 @@ use super::structure::{check_operands, require};
 use super::transfer::{THROWABLE, Transfer};
 use super::types::{RefId, References, RegType};
 use super::{Cause, Fault};
-use crate::bytecode::{Class, Code, Condition, Insn, Method, Pc, Reg, Type, Width};
+use crate::bytecode::{Class, Code, Condition, Insn, Method, Pc, Reg, Type, Width, limits};
 
-/// Bounds the time and memory of one method.
-const MAX_STEPS: usize = 1 << 26;
 
 const NO_EXCEPTION: &str = "move-exception is reached without an exception";
 
@@ -104,8 +102,7 @@ impl Flow<'_> {
     }
 
     fn check_budget(&self) -> Result<(), Cause> {
-        require!(self.transfer.steps <= MAX_STEPS, "the method is too complex: the limit is {MAX_STEPS} steps");
-        Ok(())
+        limits::VERIFICATION_WORK.check(self.transfer.steps).map_err(|limit| format!("it is too complex, {limit}"))
     }
 
     /// Follows the jumps of `insn`, which comes after `before` in its block.
