@@ -15,6 +15,12 @@ impl Runtime {
 
     /// Finds the faults of a program's class that would otherwise show only when its parts are used.
     pub fn link_fully(&self, class: &Class) -> Result<(), LinkError> {
+        if class.def.is_some() && class.flags.contains(AccessFlags::ABSTRACT | AccessFlags::FINAL) {
+            return Err(LinkError::new(
+                "java/lang/VerifyError",
+                format_args!("{} is abstract and final", class.java_name()),
+            ));
+        }
         let methods = class.require_whole()?.methods.iter().filter(|_| class.origin == Origin::App);
         let mut with_code =
             methods.filter(|method| !method.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::NATIVE));

@@ -164,6 +164,11 @@ fn a_rejected_method_throws_and_its_neighbours_run() {
 }
 
 #[test]
+fn nonsense_that_nothing_reaches_is_no_fault() {
+    assert_eq!(outcome(&["LEmpty;"], "const v0, 4|goto :end|invoke-static {v0, v1}, LEmpty;->f()V|:end"), "4");
+}
+
+#[test]
 fn asking_for_a_class_by_name_finds_its_faults() {
     let classes = ["LMixed;|.method static bad()I|.locals 1|return v0|.end method", "LOrphan;|.super LGone;"];
     let ask = |name| {
@@ -172,6 +177,7 @@ fn asking_for_a_class_by_name_finds_its_faults() {
         )
     };
     fails(&classes, &ask("Mixed"), "VerifyError", "LMixed;->bad()I");
+    fails(&["abstract final LNever;"], &ask("Never"), "VerifyError", "abstract and final");
     fails(&classes, &ask("Orphan"), "ClassNotFoundException", "Orphan");
 }
 

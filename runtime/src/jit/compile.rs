@@ -85,10 +85,9 @@ impl Runtime {
             }
             outcome.is_ok()
         };
-        let mut state = jit.state.lock();
-        let tier = state.tiers.entry(method).or_default();
-        tier.requested.retain(|&other| other != entry);
-        tier.is_refused |= !is_installed;
+        if !is_installed {
+            jit.state.lock().tiers.entry(method).or_default().refuse();
+        }
     }
 
     fn report_panic(&self, method: MethodId, panic: &(dyn std::any::Any + Send)) -> String {

@@ -36,9 +36,9 @@ pub(super) struct Tier {
     /// What is in use: at most one piece for each entry.
     code: Vec<Arc<Installed>>,
     /// What is being compiled, or waits for that.
-    pub requested: Vec<Entry>,
+    requested: Vec<Entry>,
     /// The compiler has given up on it, or may not have it.
-    pub is_refused: bool,
+    is_refused: bool,
     /// One call can run for long.
     has_long_loops: bool,
     failures: u32,
@@ -51,6 +51,11 @@ pub(super) struct Tier {
 impl Tier {
     pub fn code_for(&self, entry: Entry) -> Option<&Arc<Installed>> {
         self.code.iter().find(|code| code.entry == entry)
+    }
+
+    pub fn refuse(&mut self) {
+        self.is_refused = true;
+        self.requested.clear();
     }
 
     /// What the compiler is told has failed at every instruction.
@@ -126,7 +131,10 @@ impl Runtime {
     /// Puts code to use.
     pub(super) fn activate(&self, state: &mut State, code: &Arc<Installed>) {
         self.jit.code.insert(code);
-        state.tiers.entry(code.method).or_default().code.push(Arc::clone(code));
+        // The request ends at once: if the code is retired soon, the next must not be taken for this one.
+        let tier = state.tiers.entry(code.method).or_default();
+        tier.requested.retain(|&entry| entry != code.entry);
+        tier.code.push(Arc::clone(code));
         match code.entry {
             Entry::Call => self.set_compiled_entry(self.method(code.method), Some(code.block.address())),
             Entry::Loop(_) => self.body_of(code.method).loops.ring_after(0),
