@@ -6,8 +6,8 @@ use crate::heap::Ref;
 use crate::vm::{Native, Result, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
-    "java/lang/FloatText.decimal(D)Ljava/lang/String;" => |t: &mut Thread, x: f64| t.new_string(&decimal(x)),
-    "java/lang/FloatText.decimal(F)Ljava/lang/String;" => |t: &mut Thread, x: f32| t.new_string(&decimal(x)),
+    "java/lang/FloatText.decimal(D)Ljava/lang/String;" => print::<f64>,
+    "java/lang/FloatText.decimal(F)Ljava/lang/String;" => print::<f32>,
     "java/lang/FloatText.parseDecimal(Ljava/lang/String;Z)D" => parse,
 };
 
@@ -15,6 +15,14 @@ fn parse(t: &mut Thread, literal: Ref, to_float: bool) -> Result<f64> {
     let literal = t.non_null(literal)?;
     let literal = t.string(literal);
     Ok(if to_float { literal.parse::<f32>().map(f64::from) } else { literal.parse() }.unwrap_or(f64::NAN))
+}
+
+fn print<F: ryu::Float + LowerExp + Into<f64>>(t: &mut Thread, number: F) -> Result<Ref> {
+    if (1e-3..1e7).contains(&number.into().abs()) {
+        // Here Java's layout is Ryu's.
+        return t.new_string(ryu::Buffer::new().format_finite(number));
+    }
+    t.new_string(&decimal(number))
 }
 
 /// The text of `Double.toString` and `Float.toString`, by the rule of JDK 19 and later.

@@ -7,9 +7,8 @@ use crate::vm::{Native, Result, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Object.getClass()Ljava/lang/Class;" => get_class,
-    "java/lang/Object.hashCode()I" => identity_hash,
-    "java/lang/Object.clone()Ljava/lang/Object;" => clone,
-    "java/lang/System.identityHashCode(Ljava/lang/Object;)I" => identity_hash,
+    "jdk/internal/core/Identity.findHash(Ljava/lang/Object;)I" => identity_hash,
+    "jdk/internal/core/Identity.copyAny(Ljava/lang/Object;)Ljava/lang/Object;" => clone,
     "java/lang/String.intern()Ljava/lang/String;" => |t: &mut Thread, this: Ref| t.intern(this),
 };
 
@@ -18,7 +17,7 @@ fn get_class(t: &mut Thread, this: Ref) -> Result<Ref> {
 }
 
 fn identity_hash(t: &mut Thread, object: Ref) -> i32 {
-    if object.is_null() { 0 } else { t.mutator.identity_hash(object) }
+    t.mutator.identity_hash(object)
 }
 
 fn clone(t: &mut Thread, this: Local) -> Result<Ref> {

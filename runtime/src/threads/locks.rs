@@ -7,6 +7,7 @@
 //! | 2 | the index of a monitor |
 //!
 //! The word changes only by compare-and-swap, the owner's changes too, so any thread can inflate a lock.
+//! The core library's `Identity` class reads hashes from the word too.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;

@@ -1,4 +1,4 @@
-// System.arraycopy and clone, with their faults.
+// System.arraycopy and clone, with their faults, and identity hashes.
 public class Copies {
     interface Case {
         Object run() throws Exception;
@@ -47,5 +47,15 @@ public class Copies {
         show(copy(ints, 0, ints, 1, 3), () -> "" + ints[0] + ints[1] + ints[2] + ints[3], copy(mixed, 0, strings, 0, 4),
                 () -> String.join(",", strings), copy(strings, 0, new Integer[4], 0, 1), copy(strings, 1, new Integer[4], 0, 1));
         show(() -> new Plain().copy(), () -> new Cell().copy().value, () -> strings.clone()[0], () -> ints.clone() == ints);
+        show(() -> strings.clone().getClass(), () -> ints.clone()[3], () -> new byte[] {1, 2}.clone()[1],
+                () -> new char[] {'c'}.clone()[0], () -> new long[] {-1}.clone()[0], () -> new double[] {0.5}.clone()[0],
+                () -> new short[] {4}.clone()[0], () -> new int[2][1].clone()[1].length);
+
+        // A hash survives locking, and a copy does not share it.
+        int hash = ints.hashCode();
+        synchronized (ints) {
+            show(() -> ints.hashCode() == hash);
+        }
+        show(() -> System.identityHashCode(ints) == hash, () -> ints.clone().hashCode() == hash);
     }
 }

@@ -58,6 +58,11 @@ public class Strings {
             String same = "x".repeat(length);
             System.out.print((same + "a").equals(same + "a") + "," + (same + "a").equals(same + "b") + " ");
         }
+        for (int at = 0; at < 40; at++) {
+            String haystack = "\u00e8".repeat(at) + "\u00e9" + "\u0001".repeat(39 - at);
+            System.out.print(haystack.indexOf(0xe9) + "," + haystack.indexOf(0xe9, 9) + "," + haystack.indexOf(0x1e9) + " ");
+        }
+        show(() -> "@AZ[`az{".toUpperCase(), () -> "@AZ[`az{".toLowerCase(), () -> "same".toLowerCase() == "same");
         show(() -> "ab".replace("", "-"), () -> hex("\ud800x\udc00".getBytes()), () -> new String(new char[2], 1, 4),
                 () -> new String(new int[] {65, 0x1f600}, 0, 2), () -> new String(new byte[] {65, 66}, 1));
         show(() -> decode(0xc0, 0x80), () -> decode(0xe2, 0x82), () -> decode(0xe2, 0x41), () -> decode(0xed, 0xa0, 0x80),

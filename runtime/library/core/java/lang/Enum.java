@@ -10,8 +10,6 @@ import java.util.Optional;
 public abstract class Enum<E extends Enum<E>> implements Constable, Comparable<E>, Serializable {
     private final String name;
     private final int ordinal;
-    /** The identity hash once it is known, which spares hash tables a native call. */
-    private int hash;
 
     protected Enum(String name, int ordinal) {
         this.name = name;
@@ -45,10 +43,7 @@ public abstract class Enum<E extends Enum<E>> implements Constable, Comparable<E
     public final boolean equals(Object other) { return this == other; }
 
     @Override
-    public final int hashCode() {
-        int known = hash;
-        return known != 0 ? known : (hash = System.identityHashCode(this));
-    }
+    public final int hashCode() { return super.hashCode(); }
 
     @Override
     public final int compareTo(E other) {

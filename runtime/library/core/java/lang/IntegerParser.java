@@ -6,10 +6,26 @@ import java.util.Objects;
 final class IntegerParser {
     /** Below this, a magnitude takes another digit of any radix with no overflow. */
     private static final long SAFE_MAGNITUDE = Long.MAX_VALUE / (Character.MAX_RADIX + 1);
+    private static final int SAFE_DIGITS = 18;
 
     private IntegerParser() {}
 
-    static long parse(String text, int radix, long max) { return parse(text, radix, max, false); }
+    static long parse(String text, int radix, long max) {
+        long plain = radix == 10 && text != null ? plainDecimal(text) : -1;
+        return plain >= 0 && plain <= max ? plain : parse(text, radix, max, false);
+    }
+
+    /** The value of ASCII digits that are too few to overflow; -1 for any other text. */
+    private static long plainDecimal(String text) {
+        byte[] digits = text.value;
+        if (text.coder != Chars.LATIN1 || digits.length == 0 || digits.length > SAFE_DIGITS) return -1;
+        long value = 0;
+        for (byte digit : digits) {
+            if (digit < '0' || digit > '9') return -1;
+            value = value * 10 + (digit - '0');
+        }
+        return value;
+    }
 
     static long parse(CharSequence text, int begin, int end, int radix, long max) {
         return parse(range(text, begin, end), radix, max, true);

@@ -1,16 +1,18 @@
 package java.lang;
 
+import jdk.internal.core.Identity;
+
 /** The root of the class hierarchy. */
 public class Object {
     public Object() {}
 
     public final native Class<?> getClass();
 
-    public native int hashCode();
+    public int hashCode() { return Identity.hash(this); }
 
     public boolean equals(Object other) { return this == other; }
 
-    protected native Object clone() throws CloneNotSupportedException;
+    protected Object clone() throws CloneNotSupportedException { return Identity.copy(this); }
 
     public String toString() { return getClass().getName() + "@" + Integer.toHexString(hashCode()); }
 

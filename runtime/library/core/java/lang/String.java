@@ -158,7 +158,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public boolean equalsIgnoreCase(String other) {
-        return other != null && length() == other.length() && compareToIgnoreCase(other) == 0;
+        return other != null && length() == other.length() && (equals(other) || compareToIgnoreCase(other) == 0);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import jdk.internal.core.Identity;
 import jdk.internal.core.StandardInput;
 import jdk.internal.core.StandardOutput;
 
@@ -32,7 +33,7 @@ public final class System {
 
     public static native void arraycopy(Object source, int from, Object destination, int to, int length);
 
-    public static native int identityHashCode(Object object);
+    public static int identityHashCode(Object object) { return object == null ? 0 : Identity.hash(object); }
 
     public static String lineSeparator() { return "\n"; }
 

@@ -29,6 +29,23 @@ final class TextCase {
     /** Converts by the rules of a locale, or by the common ones if it is null. */
     static String convert(String text, boolean toUpper, Locale locale) {
         Locale special = locale != null && hasOwnRules(locale.getLanguage()) ? locale : null;
+        String ascii = special == null && text.coder == Chars.LATIN1 ? convertAscii(text, toUpper ? 'a' : 'A') : null;
+        return ascii != null ? ascii : convertAny(text, toUpper, special);
+    }
+
+    /** Flips the case of the 26 letters from {@code first} on. Returns null if the text is not all ASCII. */
+    private static String convertAscii(String text, char first) {
+        byte[] bytes = new byte[text.value.length];
+        int all = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            int c = text.value[i];
+            all |= c;
+            bytes[i] = (byte) ((char) (c - first) < 26 ? c ^ ('a' - 'A') : c);
+        }
+        return all < 0 ? null : TextSearch.sameBytes(bytes, text.value) ? text : new String(bytes, Chars.LATIN1);
+    }
+
+    private static String convertAny(String text, boolean toUpper, Locale special) {
         StringBuilder result = new StringBuilder(text.length());
         for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
             c = text.codePointAt(i);

@@ -7,6 +7,7 @@ final class TextSearch {
     /** An array's length lies at this offset, and its bytes follow it. */
     private static final int LENGTH_OFFSET = 8;
     private static final int BYTES_OFFSET = 12;
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     private TextSearch() {}
 
@@ -22,26 +23,44 @@ final class TextSearch {
 
     static int compare(byte[] a, int aCoder, int aLength, byte[] b, int bCoder, int bLength) {
         int common = Math.min(aLength, bLength);
-        for (int i = 0; i < common; i++) {
-            int difference = Chars.get(a, aCoder, i) - Chars.get(b, bCoder, i);
-            if (difference != 0) return difference;
-        }
-        return aLength - bLength;
+        int index = mismatch(a, aCoder, 0, b, bCoder, 0, common);
+        return index < common ? Chars.get(a, aCoder, index) - Chars.get(b, bCoder, index) : aLength - bLength;
     }
 
     static boolean matches(byte[] a, int aCoder, int aFrom, byte[] b, int bCoder, int bFrom, int length) {
-        for (int i = 0; i < length; i++) {
-            if (Chars.get(a, aCoder, aFrom + i) != Chars.get(b, bCoder, bFrom + i)) return false;
+        return mismatch(a, aCoder, aFrom, b, bCoder, bFrom, length) >= length;
+    }
+
+    /** How many chars two ranges agree on, from their start. */
+    private static int mismatch(byte[] a, int aCoder, int aFrom, byte[] b, int bCoder, int bFrom, int length) {
+        int i = 0;
+        if ((aCoder | bCoder) == Chars.LATIN1) {
+            while (i < length && a[aFrom + i] == b[bFrom + i]) i++;
+        } else {
+            while (i < length && Chars.get(a, aCoder, aFrom + i) == Chars.get(b, bCoder, bFrom + i)) i++;
         }
-        return true;
+        return i;
     }
 
     static int indexOf(byte[] text, int coder, int from, int end, int codePoint) {
         if (coder != Chars.LATIN1) return wideIndexOf(text, from, end, codePoint);
+        if (end - from > 2 * Long.BYTES) from = skipWordsWithout((byte) codePoint, text, from, end);
         for (int i = from; i < end; i++) {
             if ((text[i] & 0xff) == codePoint) return i;
         }
         return -1;
+    }
+
+    /** Advances eight bytes at a time, to the first word that holds a byte or that reaches past the end. */
+    private static int skipWordsWithout(byte wanted, byte[] text, int from, int end) {
+        // A builder that is shared without a lock can give an end past its array.
+        int last = Math.clamp(end, 0, text.length) - Long.BYTES;
+        long pattern = (wanted & 0xff) * EACH_BYTE;
+        for (; from >= 0 && from <= last; from += Long.BYTES) {
+            long differences = Raw.getLong(text, BYTES_OFFSET + (long) from) ^ pattern;
+            if ((differences - EACH_BYTE & ~differences & EACH_BYTE << 7) != 0) break;
+        }
+        return from;
     }
 
     private static int wideIndexOf(byte[] text, int from, int end, int codePoint) {

@@ -2,10 +2,13 @@ package java.lang.reflect;
 
 import java.util.Objects;
 import jdk.internal.core.reflect.Primitives;
+import jdk.internal.misc.Raw;
 
 /** Arrays whose type is known only at run time. */
 public final class Array {
     private static final int MAX_DIMENSIONS = 255;
+    /** Empty arrays of references, by the hash of their component type. Compiled code allocates their like inline. */
+    private static final Object[] RECENT = new Object[64];
 
     private Array() {}
 
@@ -14,6 +17,10 @@ public final class Array {
     public static Object newInstance(Class<?> component, int length) {
         Objects.requireNonNull(component);
         if (length < 0) throw new NegativeArraySizeException(Integer.toString(length));
+        int slot = component.hashCode() & RECENT.length - 1;
+        Object like = RECENT[slot];
+        if (like != null && like.getClass().getComponentType() == component) return Raw.newArrayLike(like, length);
+        if (!component.isPrimitive()) RECENT[slot] = allocate(arrayOf(component), 0);
         return allocate(arrayOf(component), length);
     }
 
