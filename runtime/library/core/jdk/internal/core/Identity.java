@@ -21,17 +21,50 @@ public final class Identity {
 
     /** The object is not null. */
     public static Object copy(Object object) throws CloneNotSupportedException {
-        if (object instanceof Object[] array) return filled(Raw.newArrayLike(array, array.length), array, array.length);
-        if (object instanceof int[] array) return filled(new int[array.length], array, array.length);
-        if (object instanceof byte[] array) return filled(new byte[array.length], array, array.length);
-        if (object instanceof long[] array) return filled(new long[array.length], array, array.length);
-        if (object instanceof char[] array) return filled(new char[array.length], array, array.length);
-        if (object instanceof double[] array) return filled(new double[array.length], array, array.length);
+        if (object instanceof Object[] array) return copyOf(array);
+        if (object instanceof int[] array) return copyOf(array);
+        if (object instanceof byte[] array) return copyOf(array);
+        if (object instanceof long[] array) return copyOf(array);
+        if (object instanceof char[] array) return copyOf(array);
+        if (object instanceof double[] array) return copyOf(array);
         return copyAny(object);
     }
 
-    private static Object filled(Object copy, Object original, int length) {
-        System.arraycopy(original, 0, copy, 0, length);
+    // The compiler expands arraycopy only where the method itself names the arrays' type.
+
+    private static Object copyOf(Object[] array) {
+        Object copy = Raw.newArrayLike(array, array.length);
+        System.arraycopy(array, 0, copy, 0, array.length);
+        return copy;
+    }
+
+    private static Object copyOf(int[] array) {
+        Object copy = new int[array.length];
+        System.arraycopy(array, 0, copy, 0, array.length);
+        return copy;
+    }
+
+    private static Object copyOf(byte[] array) {
+        Object copy = new byte[array.length];
+        System.arraycopy(array, 0, copy, 0, array.length);
+        return copy;
+    }
+
+    private static Object copyOf(long[] array) {
+        Object copy = new long[array.length];
+        System.arraycopy(array, 0, copy, 0, array.length);
+        return copy;
+    }
+
+    private static Object copyOf(char[] array) {
+        Object copy = new char[array.length];
+        System.arraycopy(array, 0, copy, 0, array.length);
+        return copy;
+    }
+
+    private static Object copyOf(double[] array) {
+        Object copy = new double[array.length];
+        System.arraycopy(array, 0, copy, 0, array.length);
         return copy;
     }
 
