@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::abi::Address;
+use crate::abi::{Address, HEADER_SIZE};
 use crate::bytecode::{Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Numeric, Pc, Storage, Type};
 
 /// A loaded and linked class: the address of its [`ClassRecord`](crate::abi::ClassRecord).
@@ -59,6 +59,7 @@ pub enum ClassKind {
 
 /// The facts about a class that never change.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ClassInfo {
     /// Its name.
     pub name: Type,
@@ -81,8 +82,27 @@ pub struct ClassInfo {
     pub super_slot: u32,
 }
 
+impl ClassInfo {
+    /// A class with no superclass, no fields and none of the flags.
+    pub fn new(name: Type, kind: ClassKind) -> Self {
+        let instance_size = if kind == ClassKind::Instance { HEADER_SIZE } else { 0 };
+        Self {
+            name,
+            kind,
+            superclass: None,
+            is_final: false,
+            is_abstract: false,
+            is_tracked: false,
+            instance_size,
+            fields: Vec::new(),
+            super_slot: 0,
+        }
+    }
+}
+
 /// A resolved field. `holder`, `offset` and whether it is static identify it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct FieldInfo {
     /// The field, named by the class that declares it.
     pub reference: Arc<FieldRef>,
@@ -96,8 +116,16 @@ pub struct FieldInfo {
     pub is_constant: bool,
 }
 
+impl FieldInfo {
+    /// A plain field: neither volatile nor constant.
+    pub fn new(reference: Arc<FieldRef>, holder: ClassId, offset: u32) -> Self {
+        Self { reference, holder, offset, is_volatile: false, is_constant: false }
+    }
+}
+
 /// The facts about a method that never change.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct MethodInfo {
     /// The method, named by the class that declares it.
     pub reference: Arc<MethodRef>,
@@ -109,6 +137,13 @@ pub struct MethodInfo {
     pub freezes_fields: bool,
     /// What the compiler may do in place of a call.
     pub intrinsic: Option<Intrinsic>,
+}
+
+impl MethodInfo {
+    /// A method that freezes no fields, and is no intrinsic.
+    pub fn new(reference: Arc<MethodRef>, holder: ClassId, is_static: bool) -> Self {
+        Self { reference, holder, is_static, freezes_fields: false, intrinsic: None }
+    }
 }
 
 /// How a call reaches its target.

@@ -3,6 +3,21 @@
 //! A method flows one way: [`bytecode`] is read and verified, built into typed SSA, optimized, and
 //! lowered through Cranelift. The compiler knows a runtime only through [`host::Host`], and the code
 //! that it emits relies only on the layouts in [`abi`].
+//!
+//! Start at [`Compiler`]. The example `tiny_host` is a whole host in one file: it compiles a method, runs
+//! the code, and finishes a frame that deoptimizes.
+//!
+//! ```
+//! use dexlift_compiler::{Compiler, Inlining, Options, Target};
+//!
+//! let mut options = Options::default();
+//! options.inlining = Inlining::Constructors;
+//! options.disabled_passes.push("unroll".into());
+//! assert!(Compiler::new(Target::Aarch64, options.clone()).is_ok());
+//!
+//! options.disabled_passes.push("no-such-pass".into());
+//! assert!(Compiler::new(Target::Aarch64, options).is_err());
+//! ```
 
 pub mod abi;
 pub mod bytecode;

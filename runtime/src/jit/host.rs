@@ -90,13 +90,11 @@ impl<'vm> CompilationHost<'vm> {
 
     fn describe_field(&self, field: &Field) -> FieldInfo {
         let class = self.vm.class(field.holder).name.clone();
-        FieldInfo {
-            reference: Arc::new(FieldRef { class, name: field.name.clone(), ty: field.ty.clone() }),
-            holder: field.holder,
-            offset: field.offset,
-            is_volatile: field.is_volatile(),
-            is_constant: self.vm.constancy(field) != Constancy::Mutable,
-        }
+        let reference = Arc::new(FieldRef { class, name: field.name.clone(), ty: field.ty.clone() });
+        let mut info = FieldInfo::new(reference, field.holder, field.offset);
+        info.is_volatile = field.is_volatile();
+        info.is_constant = self.vm.constancy(field) != Constancy::Mutable;
+        info
     }
 
     fn describe_class(&self, class: &Class) -> ClassInfo {
@@ -109,33 +107,25 @@ impl<'vm> CompilationHost<'vm> {
         };
         let fields = vm.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static());
         let innermost = vm.innermost(class);
-        ClassInfo {
-            name: class.name.clone(),
-            kind,
-            superclass: class.superclass,
-            is_final: innermost.flags.contains(AccessFlags::FINAL) && !innermost.is_interface(),
-            is_abstract: class.kind != Kind::Array && !class.is_instantiable(),
-            is_tracked: class.tracking != Tracking::None,
-            instance_size: if class.kind == Kind::Array {
-                0
-            } else {
-                class.fields_end.next_multiple_of(OBJECT_ALIGNMENT)
-            },
-            fields: fields.map(|field| self.describe_field(field)).collect(),
-            super_slot: vm.space().class_record(class.id).super_slot,
-        }
+        let mut info = ClassInfo::new(class.name.clone(), kind);
+        info.superclass = class.superclass;
+        info.is_final = innermost.flags.contains(AccessFlags::FINAL) && !innermost.is_interface();
+        info.is_abstract = class.kind != Kind::Array && !class.is_instantiable();
+        info.is_tracked = class.tracking != Tracking::None;
+        info.instance_size =
+            if class.kind == Kind::Array { 0 } else { class.fields_end.next_multiple_of(OBJECT_ALIGNMENT) };
+        info.fields = fields.map(|field| self.describe_field(field)).collect();
+        info.super_slot = vm.space().class_record(class.id).super_slot;
+        info
     }
 
     fn describe_method(&self, method: &Method) -> MethodInfo {
         let class = self.vm.class(method.holder);
         let is_frozen = |field: &Field| field.flags.contains(AccessFlags::FINAL) && !field.is_static();
-        MethodInfo {
-            reference: Arc::new(method.reference()),
-            holder: method.holder,
-            is_static: method.is_static(),
-            freezes_fields: method.is_constructor() && class.fields.iter().any(is_frozen),
-            intrinsic: intrinsic(class, method),
-        }
+        let mut info = MethodInfo::new(Arc::new(method.reference()), method.holder, method.is_static());
+        info.freezes_fields = method.is_constructor() && class.fields.iter().any(is_frozen);
+        info.intrinsic = intrinsic(class, method);
+        info
     }
 
     fn take_profile(&self, method: &Method) -> Option<MethodProfile> {
