@@ -267,8 +267,5 @@ impl Runtime {
 
 pub(super) fn too_deep(name: &Type) -> LinkError {
     let name = name.java_name();
-    LinkError::new(
-        "java/lang/LinkageError",
-        format_args!("{name} is {HIERARCHY_DEPTH}"),
-    )
+    LinkError::new("java/lang/LinkageError", format_args!("{name} is {HIERARCHY_DEPTH}"))
 }

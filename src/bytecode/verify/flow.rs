@@ -11,7 +11,6 @@ use super::types::{RefId, References, RegType};
 use super::{Cause, Fault};
 use crate::bytecode::{Class, Code, Condition, Insn, Method, Pc, Reg, Type, Width, limits};
 
-
 const NO_EXCEPTION: &str = "move-exception is reached without an exception";
 
 /// Whether a branch on `instance-of` sharpens the type of the object.
