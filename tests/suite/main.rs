@@ -3,6 +3,7 @@
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
 mod cli;
+mod fences;
 mod javac;
 mod library;
 mod linkage;
@@ -10,6 +11,7 @@ mod memory;
 mod passes;
 mod programs;
 mod support;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -23,8 +25,10 @@ fn main() -> ExitCode {
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
     trials.extend(cli::trials());
+    trials.extend(fences::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());
+    trials.extend(threads::trials());
     libtest_mimic::run(&arguments, trials).exit_code()
 }

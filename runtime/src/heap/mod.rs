@@ -64,6 +64,12 @@ pub trait Roots: Send {
     /// Shows each slot to the visitor, exactly once.
     fn visit(&mut self, visitor: &mut Visitor<'_>);
 
+    /// The size of the frames that a visit walks, apart from those on the machine's stack. It is a cost of
+    /// each collection, by which they are spaced.
+    fn frame_bytes(&self) -> usize {
+        0
+    }
+
     /// Lets whoever stops the world see what these roots are.
     fn as_any(&mut self) -> Option<&mut dyn Any> {
         None
@@ -97,6 +103,10 @@ impl<R: Roots> Roots for &mut R {
         R::visit(self, visitor);
     }
 
+    fn frame_bytes(&self) -> usize {
+        R::frame_bytes(self)
+    }
+
     fn as_any(&mut self) -> Option<&mut dyn Any> {
         R::as_any(self)
     }
@@ -106,6 +116,10 @@ impl<A: Roots, B: Roots> Roots for (A, B) {
     fn visit(&mut self, visitor: &mut Visitor<'_>) {
         self.0.visit(visitor);
         self.1.visit(visitor);
+    }
+
+    fn frame_bytes(&self) -> usize {
+        self.0.frame_bytes() + self.1.frame_bytes()
     }
 
     fn as_any(&mut self) -> Option<&mut dyn Any> {

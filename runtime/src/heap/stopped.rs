@@ -122,10 +122,10 @@ impl<'a, 'w> AllRoots<'a, 'w> {
         Self { space, memory: Memory { base: space.base(), space: PhantomData }, tracked, heap, world, metadata }
     }
 
-    /// Replaces each strong root that is not null, and returns how many slots there are.
+    /// Replaces each strong root that is not null, and returns the work of finding them, in slots or their worth.
     pub(super) fn update_strong(&mut self, mut update: impl FnMut(Address) -> Address) -> u64 {
         self.update_slots(&self.metadata.strong.all, &mut update);
-        let mut count = self.metadata.strong.all.len() as u64;
+        let mut count = (self.metadata.strong.all.len() + self.world.frame_bytes() / 4) as u64;
         let visitor: &mut Visitor<'_> = &mut |slot| {
             count += 1;
             if *slot > TERMINATION {

@@ -13,7 +13,7 @@ mod state;
 mod tests;
 
 pub(crate) use monitors::Monitors;
-pub use mutator::{Local, Mutator};
+pub use mutator::{Local, Mutator, stack_pointer};
 pub(crate) use registry::Registry;
 pub use registry::{MAX_THREADS, World};
 pub use state::{Activity, ThreadHandle};

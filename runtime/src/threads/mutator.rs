@@ -33,6 +33,13 @@ pub(super) fn deadline(timeout: Option<Duration>) -> Option<Instant> {
     Instant::now().checked_add(timeout?)
 }
 
+/// Near enough to the stack pointer.
+#[inline(always)]
+pub fn stack_pointer() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
 /// While this lives, other threads may visit the roots that it was made with.
 struct Published<'a>(&'a ThreadState);
 
@@ -41,7 +48,10 @@ impl<'a> Published<'a> {
         // SAFETY: the thread is running, so the cell is its own. The lifetime that is erased outlasts the guard.
         unsafe {
             let frames = std::mem::transmute::<NonNull<dyn Roots + 'a>, NonNull<dyn Roots>>(NonNull::from(roots));
-            (*thread.private.get()).frames = Some(frames);
+            let private = &mut *thread.private.get();
+            private.frames = Some(frames);
+            // Rounded down, so that the schedule of a shallow program does not depend on how the VM was built.
+            private.stack_bytes = private.stack_start.saturating_sub(stack_pointer()) >> 16 << 16;
         }
         Self(thread)
     }
@@ -91,6 +101,7 @@ impl Mutator {
     pub fn enter(&mut self) {
         self.heap.threads.start_running(&self.state);
         self.is_inside = true;
+        self.private().stack_start = stack_pointer();
     }
 
     /// Stops, with no roots but its locals and its context, until it enters again.

@@ -167,6 +167,14 @@ impl World<'_> {
         }
     }
 
+    /// The size of all threads' frames.
+    pub(crate) fn frame_bytes(&mut self) -> usize {
+        // SAFETY: the threads are stopped.
+        let mut bytes = self.threads.list.iter().map(|thread| unsafe { (*thread.private.get()).stack_bytes }).sum();
+        self.visit_frames(|frames| bytes += frames.frame_bytes());
+        bytes
+    }
+
     pub(crate) fn retire_buffers(&mut self) {
         // SAFETY: the threads are stopped.
         self.threads.list.iter().for_each(|thread| unsafe { thread.retire_buffer() });

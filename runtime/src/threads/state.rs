@@ -19,6 +19,9 @@ pub(super) struct Private {
     pub(super) locals: Vec<Ref>,
     /// The roots that the thread stopped with.
     pub(super) frames: Option<NonNull<dyn Roots>>,
+    /// Where the machine's stack stood when the thread entered, and how far it had grown when it last stopped.
+    pub(super) stack_start: usize,
+    pub(super) stack_bytes: usize,
     /// The bytes of all its buffers and objects, less what it left unused in buffers that it has retired.
     pub(super) taken_bytes: u64,
 }
@@ -76,7 +79,14 @@ impl ThreadState {
             result: 0,
             overflow_args: [0; MAX_ARGS],
         };
-        let private = Private { owner: std::ptr::null_mut(), locals: Vec::new(), frames: None, taken_bytes: 0 };
+        let private = Private {
+            owner: std::ptr::null_mut(),
+            locals: Vec::new(),
+            frames: None,
+            stack_start: 0,
+            stack_bytes: 0,
+            taken_bytes: 0,
+        };
         Self {
             context: UnsafeCell::new(context),
             private: UnsafeCell::new(private),

@@ -2,19 +2,14 @@
 
 use std::cell::OnceCell;
 
+pub(crate) use crate::threads::stack_pointer as here;
+
 /// The most that guest calls may use, so that runaway recursion ends soon.
 pub(super) const GUEST_BYTES: usize = 8 << 20;
 /// What is kept below the limit, for the runtime's work at the deepest frame.
 pub(super) const HEADROOM: usize = 384 << 10;
 /// The part of the headroom that guest code may use while a `StackOverflowError` is made.
 pub(super) const RESERVE: usize = 64 << 10;
-
-/// Near enough to the stack pointer.
-#[inline(always)]
-pub(crate) fn here() -> usize {
-    let marker = 0u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
-}
 
 /// The lowest stack pointer with which the current thread may enter a method, if it may use so many bytes.
 pub(super) fn limit(bytes: usize) -> usize {

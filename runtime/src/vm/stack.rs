@@ -319,6 +319,10 @@ impl Stack {
 }
 
 impl Roots for Stack {
+    fn frame_bytes(&self) -> usize {
+        self.top.0.addr().get() - self.memory.as_ptr().addr()
+    }
+
     fn as_any(&mut self) -> Option<&mut dyn std::any::Any> {
         Some(self)
     }
