@@ -1,6 +1,6 @@
 //! Executable memory for position-independent code.
 //!
-//! Code is packed into chunks. On Linux a chunk is one anonymous file mapped twice, once to write and once to
+//! Code is packed into chunks. On Linux a chunk is mapped twice, once to write and once to
 //! run. On macOS it is one `MAP_JIT` mapping, which each thread sees as either writable or executable.
 
 use std::collections::BTreeMap;
@@ -106,38 +106,95 @@ impl Drop for CodeBlock {
 
 #[cfg(target_os = "linux")]
 mod system {
+    use std::ffi::c_void;
     use std::fs::File;
-    use std::io;
-    use std::os::fd::FromRawFd;
+    use std::os::fd::{AsRawFd, FromRawFd};
+    use std::{io, ptr};
 
-    use memmap2::{Mmap, MmapMut, MmapOptions};
+    /// One mapping of a chunk.
+    struct View {
+        address: usize,
+        size: usize,
+    }
+
+    impl View {
+        fn checked(start: *mut c_void, size: usize) -> io::Result<Self> {
+            if start == libc::MAP_FAILED {
+                return Err(io::Error::last_os_error());
+            }
+            Ok(Self { address: start.expose_provenance(), size })
+        }
+
+        /// A writable view of a file, or of fresh memory.
+        fn new(file: Option<&File>, size: usize) -> io::Result<Self> {
+            let flags = libc::MAP_SHARED | if file.is_none() { libc::MAP_ANONYMOUS } else { 0 };
+            let (protection, descriptor) = (libc::PROT_READ | libc::PROT_WRITE, file.map_or(-1, File::as_raw_fd));
+            // SAFETY: a fresh mapping, of nothing that has a name.
+            Self::checked(unsafe { libc::mmap(ptr::null_mut(), size, protection, flags, descriptor, 0) }, size)
+        }
+
+        fn pointer(&self, offset: usize) -> *mut c_void {
+            ptr::with_exposed_provenance_mut(self.address + offset)
+        }
+
+        fn protect(&self, offset: usize, size: usize, protection: i32) -> io::Result<()> {
+            assert!(offset + size <= self.size);
+            // SAFETY: the pages are this view's.
+            match unsafe { libc::mprotect(self.pointer(offset), size, protection) } {
+                0 => Ok(()),
+                _ => Err(io::Error::last_os_error()),
+            }
+        }
+    }
+
+    impl Drop for View {
+        fn drop(&mut self) {
+            // SAFETY: the mapping is this view's, and all blocks in it are gone.
+            unsafe { libc::munmap(self.pointer(0), self.size) };
+        }
+    }
+
+    /// `perf` looks up names only for code in anonymous memory.
+    fn anonymous_views(size: usize) -> io::Result<[View; 2]> {
+        let first = View::new(None, size)?;
+        // SAFETY: with an old size of 0, this maps the same pages again and leaves the first mapping alone.
+        let second = View::checked(unsafe { libc::mremap(first.pointer(0), 0, size, libc::MREMAP_MAYMOVE) }, size)?;
+        Ok([first, second])
+    }
+
+    /// qemu cannot map anonymous memory twice.
+    fn file_views(size: usize) -> io::Result<[View; 2]> {
+        // SAFETY: the name is a C string.
+        let descriptor = unsafe { libc::memfd_create(c"dexlift-code".as_ptr(), libc::MFD_CLOEXEC) };
+        if descriptor < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        // SAFETY: the descriptor is open, and has no other owner.
+        let file = unsafe { File::from_raw_fd(descriptor) };
+        file.set_len(size as u64)?;
+        Ok([View::new(Some(&file), size)?, View::new(Some(&file), size)?])
+    }
 
     pub(super) struct Pages {
-        writable: MmapMut,
-        executable: Mmap,
+        writable: View,
+        executable: View,
     }
 
     impl Pages {
         pub(super) fn new(size: usize) -> io::Result<Self> {
-            // SAFETY: the name is a C string.
-            let descriptor = unsafe { libc::memfd_create(c"dexlift-code".as_ptr(), libc::MFD_CLOEXEC) };
-            if descriptor < 0 {
-                return Err(io::Error::last_os_error());
-            }
-            // SAFETY: the descriptor is open, and has no other owner.
-            let file = unsafe { File::from_raw_fd(descriptor) };
-            file.set_len(size as u64)?;
-            let options = MmapOptions::new();
-            // SAFETY: the file has no name, so only these mappings reach it, and no slice of the second is kept.
-            unsafe { Ok(Self { writable: options.map_mut(&file)?, executable: options.map_exec(&file)? }) }
+            let [writable, executable] = anonymous_views(size).or_else(|_| file_views(size))?;
+            executable.protect(0, size, libc::PROT_READ | libc::PROT_EXEC)?;
+            Ok(Self { writable, executable })
         }
 
         pub(super) fn address(&self) -> usize {
-            self.executable.as_ptr().expose_provenance()
+            self.executable.address
         }
 
         pub(super) fn write(&mut self, offset: usize, code: &[u8]) -> io::Result<()> {
-            self.writable[offset..offset + code.len()].copy_from_slice(code);
+            assert!(offset + code.len() <= self.writable.size);
+            // SAFETY: the range is mapped, and no block uses it.
+            unsafe { self.writable.pointer(offset).copy_from_nonoverlapping(code.as_ptr().cast(), code.len()) };
             self.forget_old_code(offset, code.len())
         }
 
@@ -150,28 +207,28 @@ mod system {
         #[cfg(target_arch = "aarch64")]
         fn forget_old_code(&self, offset: usize, size: usize) -> io::Result<()> {
             unsafe extern "C" {
-                fn __clear_cache(start: *const u8, end: *const u8);
+                fn __clear_cache(start: *mut c_void, end: *mut c_void);
             }
             const SYNC_CORES: i32 = 1 << 5;
             const REGISTER_SYNC_CORES: i32 = 1 << 6;
-            let code = self.executable[offset..offset + size].as_ptr_range();
-            // SAFETY: the range is mapped. Its pages stay executable throughout, for the threads that are in them.
-            unsafe {
-                __clear_cache(code.start, code.end);
-                // qemu ignores the flush, and drops its translations only when a page's protection changes.
-                let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-                let start = code.start.sub(offset % page).cast_mut().cast();
-                for protection in [libc::PROT_EXEC, libc::PROT_EXEC | libc::PROT_READ] {
-                    if libc::mprotect(start, offset % page + size, protection) != 0 {
-                        return Err(io::Error::last_os_error());
-                    }
-                }
+            // SAFETY: the range is mapped, and the other calls touch no memory.
+            let page = unsafe {
+                __clear_cache(self.executable.pointer(offset), self.executable.pointer(offset + size));
                 // Other cores must also drop what they have fetched ahead. Where the kernel lacks this call,
                 // they do at their next interrupt.
                 libc::syscall(libc::SYS_membarrier, REGISTER_SYNC_CORES, 0, 0);
                 libc::syscall(libc::SYS_membarrier, SYNC_CORES, 0, 0);
-            }
-            Ok(())
+                libc::sysconf(libc::_SC_PAGESIZE) as usize
+            };
+            self.forget_translations(offset - offset % page, offset % page + size)
+        }
+
+        /// qemu ignores the flush, and drops its translations only when a page's protection changes. The pages
+        /// stay executable throughout, for the threads that are in them.
+        #[cfg(target_arch = "aarch64")]
+        fn forget_translations(&self, offset: usize, size: usize) -> io::Result<()> {
+            self.executable.protect(offset, size, libc::PROT_EXEC)?;
+            self.executable.protect(offset, size, libc::PROT_EXEC | libc::PROT_READ)
         }
     }
 }
@@ -283,9 +340,9 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn no_mapping_of_code_is_writable_and_executable() {
-        let _block = CodeMemory::new().publish(&returning(1, 8)).unwrap();
+        let block = CodeMemory::new().publish(&returning(1, 8)).unwrap();
         let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
-        let ours: Vec<_> = maps.lines().filter(|line| line.contains("dexlift-code")).collect();
-        assert!(ours.len() >= 2 && ours.iter().all(|line| !line.contains("wx")), "{ours:?}");
+        let ours = maps.lines().find(|line| line.starts_with(&format!("{:x}-", block.address()))).unwrap();
+        assert!(ours.contains(" r-xs "), "{ours}");
     }
 }

@@ -51,10 +51,8 @@ public class Stubborn {
         } catch (OutOfMemoryError error) {
             System.out.println(error.getMessage());
         }
-        while (count > 0) {
-            threads[--count].interrupt();
-            threads[count].join();
-        }
+        for (int i = 0; i < count; i++) threads[i].interrupt();
+        for (int i = 0; i < count; i++) threads[i].join();
         Thread more = new Thread(() -> System.out.println("recovered"));
         more.start();
     }

@@ -110,12 +110,6 @@ impl Mutator {
         self.heap.threads.stop_running(&self.state);
     }
 
-    /// The heap.
-    #[inline]
-    pub fn heap(&self) -> &Arc<Heap> {
-        &self.heap
-    }
-
     /// The heap's memory.
     #[inline]
     pub fn space(&self) -> &Space {
@@ -224,12 +218,6 @@ impl Mutator {
     #[inline]
     pub fn local(&self, local: Local) -> Ref {
         self.locals()[local.0 as usize]
-    }
-
-    /// Replaces the object in a local.
-    #[inline]
-    pub fn set_local(&mut self, local: Local, object: Ref) {
-        self.private().locals[local.0 as usize] = object;
     }
 
     /// How many locals there are.

@@ -26,7 +26,7 @@ fn add_one(mutator: &Mutator, object: Local) {
 
 fn await_activity(mutator: &mut Mutator, name: u64, activity: Activity) -> ThreadHandle {
     loop {
-        match mutator.heap().thread(name) {
+        match mutator.heap.thread(name) {
             Some(other) if other.activity() == activity => return other,
             _ => mutator.blocking(&mut (), thread::yield_now),
         }
