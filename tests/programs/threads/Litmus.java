@@ -27,8 +27,9 @@ public class Litmus {
 
         abstract boolean isForbidden(Cell cell);
 
+        /** Yields only after long enough for the other thread to arrive, if that is on a processor. */
         private static void pause(int spins) {
-            if (spins > 2000) Thread.yield();
+            if (spins > 50_000) Thread.yield();
         }
 
         final void run(String name, int sweeps) throws InterruptedException {
