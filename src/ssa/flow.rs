@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bytecode::{Code, Handler, Pc};
+use crate::bytecode::{Code, Handler, Insn, Pc};
 
 pub struct FlowBlock {
     pub pcs: Range<Pc>,
@@ -34,9 +34,9 @@ impl Flow {
         let end = code.insns.len() as Pc;
         let mut starts = vec![0, end];
         for (insn, next) in code.insns.iter().zip(1..) {
-            let before = starts.len();
             starts.extend(insn.targets());
-            if starts.len() > before || !insn.falls_through() {
+            // A switch ends its block even if it has no cases.
+            if matches!(insn, Insn::If { .. } | Insn::Switch { .. }) || !insn.falls_through() {
                 starts.push(next);
             }
         }

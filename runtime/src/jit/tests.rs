@@ -11,7 +11,7 @@ const THRESHOLD: i32 = 100;
 
 fn tiered(classes: &[impl AsRef<str>]) -> Builder {
     let (call_threshold, loop_threshold) = (THRESHOLD as u32, THRESHOLD as u32);
-    builder(classes).tiering(Tiering { call_threshold, loop_threshold, background: false })
+    builder(classes).tiering(Tiering { call_threshold, loop_threshold, background: false, ..Tiering::default() })
 }
 
 fn call(vm: &mut Vm, method: &str, argument: i32) -> i32 {
@@ -125,6 +125,14 @@ fn retired_code_is_freed() {
     let kept = machine.vm().jit.code.by_address.read().len() as u64;
     // Each `run` was retired once, and only those since the last sweep are left.
     assert!(kept + 70 - SWEEP_INTERVAL as u64 <= machine.stats().compiled_methods, "{kept} of {:?}", machine.stats());
+}
+
+#[test]
+fn a_switch_without_cases_compiles() {
+    let class = "LBare;|.method static of(I)I|.locals 0|packed-switch p0, :cases|const p0, 5|return p0\
+        |:cases|.packed-switch 0|.end packed-switch|.end method";
+    let mut vm = builder(&[class]).mode(Mode::Compile).build().unwrap();
+    assert_eq!((call(&mut vm, "Bare.of", 0), vm.stats().compiled_methods), (5, 1));
 }
 
 #[test]
