@@ -1,6 +1,6 @@
 //! Natural loops, and how often each block runs.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::{Block, Cfg, Graph, Terminator, Transfer};
@@ -25,11 +25,25 @@ pub struct Loops {
     /// How often each block runs for one entry of the method.
     pub frequency: SecondaryMap<Block, f32>,
     innermost: SecondaryMap<Block, Option<usize>>,
+    /// The blocks from which the method can only throw or deoptimize, unless something catches that.
+    doomed: EntitySet<Block>,
 }
 
 impl Loops {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
-        let mut loops = Self { all: Vec::new(), frequency: SecondaryMap::new(), innermost: graph.block_table(None) };
+        let mut loops = Self {
+            all: Vec::new(),
+            frequency: SecondaryMap::new(),
+            innermost: graph.block_table(None),
+            doomed: EntitySet::new(),
+        };
+        for &block in cfg.order.iter().rev() {
+            let end = &graph[block].end;
+            let ways = if end.transfer == Transfer::Try { &end.targets[..1] } else { &end.targets[..] };
+            if end.transfer != Transfer::Return && ways.iter().all(|&way| loops.doomed.contains(way)) {
+                loops.doomed.insert(block);
+            }
+        }
         for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block)) {
             loops.discover(cfg, header);
         }
@@ -97,8 +111,7 @@ impl Loops {
             return SmallVec::from_slice(&[1.0]);
         }
         let guess = |(index, &target): (usize, &Block)| {
-            let gives_up = matches!(graph[target].end.transfer, Transfer::Throw | Transfer::Unreachable);
-            if gives_up || (end.transfer == Transfer::Try && index == 1) {
+            if self.doomed.contains(target) || (end.transfer == Transfer::Try && index == 1) {
                 Terminator::RARE
             } else if self.innermost[block].is_some_and(|index| !self.contains(&self.all[index], target)) {
                 GUESSED_EXIT_WEIGHT

@@ -7,7 +7,8 @@
 //!   for the same value: the result of a guard, or a `narrow`. A load depends on its checks through
 //!   such names.
 //! - Until states are attached, an instruction that can deoptimize resumes at the last `checkpoint`
-//!   before it, and no side effect lies between the two. Passes can so add and move guards freely.
+//!   before it, and no side effect lies between the two. Each merge opens with one, and one follows each side
+//!   effect before control merges. Passes can so add and move guards freely.
 
 mod cfg;
 mod check;

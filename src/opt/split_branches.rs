@@ -54,8 +54,6 @@ struct Plan {
     length: Option<usize>,
     /// Who gets a copy, and the index of the target that the copy goes to, if that is decided.
     preds: Vec<(Block, Option<usize>)>,
-    /// Merges below that rely on the block's checkpoint. Its targets get copies of that, so these need one too.
-    joins: Vec<Block>,
 }
 
 fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
@@ -77,7 +75,7 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
         let keeps_virtual = |view: &View| view.opens_new_object(cfg, block, copyable).then_some((view.pred, None));
         let preds: Vec<_> = views.iter().filter_map(|view| decide(view).or_else(|| keeps_virtual(view))).collect();
         if !preds.is_empty() {
-            return Some(Plan { block, length: None, preds, joins: joins_without_checkpoint(graph, cfg, block) });
+            return Some(Plan { block, length: None, preds });
         }
     }
     // A branch that was never taken has become a guard.
@@ -86,27 +84,7 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
     let guard = copyable.iter().position(|&inst| is_branch(inst))?;
     let deciding = views.iter().filter(|view| view.int(graph[insts[guard]].args[0]).is_some());
     let preds: Vec<_> = deciding.map(|view| (view.pred, None)).collect();
-    (!preds.is_empty()).then_some(Plan { block, length: Some(guard + 1), preds, joins: Vec::new() })
-}
-
-/// The merges that the branch at the end of `block` leads to with no checkpoint on the way, such as the end
-/// of the test of whether a lazy object is real.
-fn joins_without_checkpoint(graph: &Graph, cfg: &Cfg, block: Block) -> Vec<Block> {
-    let mut work = if graph[block].end.is_jump() { Vec::new() } else { graph[block].end.targets.to_vec() };
-    let (mut arrivals, mut joins) = (FxHashMap::<Block, usize>::default(), Vec::new());
-    while let Some(next) = work.pop() {
-        let ends_reliance = |&inst: &Value| graph[inst].op == Op::Checkpoint || graph.effects(inst).is_observable;
-        let end = graph[next].insts.iter().position(ends_reliance);
-        let is_merge = cfg.preds(next).len() > 1;
-        if !is_merge {
-            work.extend(graph[next].end.targets.iter().filter(|_| end.is_none()));
-        } else if end != Some(0) {
-            let count = arrivals.entry(next).or_default();
-            *count += 1;
-            joins.extend((*count == cfg.preds(next).len()).then_some(next));
-        }
-    }
-    joins
+    (!preds.is_empty()).then_some(Plan { block, length: Some(guard + 1), preds })
 }
 
 /// A merge as one of its predecessors sees it.
@@ -186,9 +164,8 @@ impl<'a> View<'a> {
     }
 }
 
-fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds, joins }: Plan) {
+fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: Plan) {
     let pos = graph[block].end.pos;
-    joins.into_iter().for_each(|join| copy_last_checkpoint(graph, block, join));
     if let Some(length) = length {
         let rest = graph.split_block(block, length);
         graph[block].end = Terminator::jump(rest, &[], pos);

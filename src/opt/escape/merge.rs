@@ -93,6 +93,7 @@ impl Round<'_, '_> {
             tail: block,
             pos,
             checkpoint: None,
+            stale_arm: None,
             variables: FxHashMap::default(),
             objects: FxHashMap::default(),
         };

@@ -36,6 +36,10 @@ impl Round<'_, '_> {
         self.graph[path.tail].insts.push(inst);
         if original.op == Op::Checkpoint {
             path.checkpoint = Some(inst);
+            if let Some(arm) = path.stale_arm.take() {
+                let copy = self.graph.duplicate(inst);
+                self.graph[arm].insts.push(copy);
+            }
         }
     }
 

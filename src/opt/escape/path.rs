@@ -17,6 +17,8 @@ pub struct Path {
     pub pos: Pos,
     /// The last checkpoint, as rewritten.
     pub checkpoint: Option<Value>,
+    /// An arm that ends with a store, and so needs a copy of the checkpoint that follows.
+    pub stale_arm: Option<Block>,
     /// What stands for the original values that are or were virtual.
     pub variables: FxHashMap<Value, Content>,
     pub objects: FxHashMap<ObjectId, Rc<Object>>,
@@ -62,7 +64,7 @@ impl Round<'_, '_> {
         self.graph.append(path.tail, op, args, path.pos)
     }
 
-    /// Runs `then` only if the test holds. Gives its value, or `otherwise`.
+    /// Runs `then` only if the test holds. Gives its value, or `otherwise`; a store has neither.
     pub fn when(
         &mut self,
         path: &mut Path,
@@ -77,8 +79,12 @@ impl Round<'_, '_> {
         self.graph[taken].end = Terminator::jump(join, value.as_slice(), path.pos);
         self.graph[skipped].end = Terminator::jump(join, otherwise.as_slice(), path.pos);
         path.tail = join;
-        let ty = value.zip(otherwise).map(|(a, b)| self.graph[a].ty.join(self.graph[b].ty, self.graph.host))?;
-        // A merge has a checkpoint of its own. After a store, which has no value, one follows anyway.
+        let Some((a, b)) = value.zip(otherwise) else {
+            path.stale_arm = Some(taken);
+            return None;
+        };
+        let ty = self.graph[a].ty.join(self.graph[b].ty, self.graph.host);
+        // Every merge has a checkpoint of its own.
         let checkpoint = path.checkpoint.map(|checkpoint| self.graph.duplicate(checkpoint));
         self.graph[join].insts.extend(checkpoint);
         Some(self.graph.add_param(join, ty, path.pos))

@@ -69,7 +69,8 @@ impl Policy {
         if options.never_inline.iter().any(|pattern| method.to_string().contains(pattern)) {
             return Err("excluded by name");
         }
-        if site.frequency < COLD && !(method.is_constructor() && site.frequency >= COLD / 16.0) {
+        // An object that one cold path constructs out of line is real at the merge, so that pays a little longer.
+        if site.frequency < COLD && !(method.is_constructor() && site.frequency >= COLD / 4.0) {
             return Err("rarely called");
         }
         let code = graph.host.code(target).ok_or("no bytecode")?;
