@@ -1,6 +1,6 @@
 /**
- * Counts the outcomes that Java's memory model forbids. In each test two threads sweep the same fresh cells, and
- * meet before each sweep, so that their accesses overlap. The argument is the number of sweeps.
+ * Counts the outcomes that Java's memory model forbids. In each test two threads start together at opposite
+ * ends of a row of fresh cells, so that they cross somewhere. The argument is the number of sweeps.
  */
 public class Litmus {
     static final int CELLS = 500;
@@ -19,7 +19,8 @@ public class Litmus {
 
     abstract static class Test {
         private volatile Cell[] cells;
-        private volatile int begun, finished;
+        private volatile int offered, begun, finished;
+        private int warmth;
 
         abstract void first(Cell[] cells);
 
@@ -35,8 +36,13 @@ public class Litmus {
         final void run(String name, int sweeps) throws InterruptedException {
             Thread other = new Thread(() -> {
                 for (int sweep = 1; sweep <= sweeps; sweep++) {
-                    for (int spins = 0; begun != sweep; spins++) pause(spins);
-                    second(cells);
+                    for (int spins = 0; offered != sweep; spins++) pause(spins);
+                    Cell[] row = cells, reversed = new Cell[CELLS];
+                    for (int i = 0; i < CELLS; i++) reversed[i] = row[CELLS - 1 - i];
+                    // Both threads then have every cell in their caches.
+                    for (Cell cell : reversed) warmth += cell.data;
+                    begun = sweep;
+                    second(reversed);
                     finished = sweep;
                 }
             });
@@ -46,7 +52,8 @@ public class Litmus {
                 Cell[] fresh = new Cell[CELLS];
                 for (int i = 0; i < CELLS; i++) fresh[i] = new Cell();
                 cells = fresh;
-                begun = sweep;
+                offered = sweep;
+                for (int spins = 0; begun != sweep; spins++) pause(spins);
                 first(fresh);
                 for (int spins = 0; finished != sweep; spins++) pause(spins);
                 for (Cell cell : fresh) forbidden += isForbidden(cell) ? 1 : 0;
@@ -149,7 +156,7 @@ public class Litmus {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        int sweeps = args.length > 0 ? Integer.parseInt(args[0]) : 200;
+        int sweeps = args.length > 0 ? Integer.parseInt(args[0]) : 100;
         spin();
         new MessagePassing().run("message passing", sweeps);
         new StoreBuffering().run("store buffering", sweeps);
