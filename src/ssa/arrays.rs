@@ -5,10 +5,12 @@ use crate::abi::{FailedCheck, elements_offset};
 use crate::bytecode::{ArrayData, Reg, Storage, Type};
 use crate::codegen::Reason;
 use crate::host::{Constant, Failures};
-use crate::ir::{Kind, Location, Op, Ty, Value};
+use crate::ir::{Kind, Location, Op, Relation, Ty, Value};
 
 /// Longer array data goes in as plain words: no pass gains from seeing its elements.
 const MOST_VISIBLE_ELEMENTS: usize = 64;
+/// No program relies on running out of memory for an array of this length.
+const LONGEST_SURE_ARRAY: i32 = 1 << 12;
 
 impl Builder<'_, '_> {
     /// The checked operands of an element's location.
@@ -26,6 +28,19 @@ impl Builder<'_, '_> {
     pub fn store_element(&mut self, storage: Storage, array: Value, index: Value, value: Value) -> Value {
         let value = if storage == Storage::Reference { self.check_store(array, value) } else { value };
         self.emit(Op::Store(Location::Element(storage)), &[array, index, value])
+    }
+
+    pub fn new_array(&mut self, name: &Type, length: Reg) -> Option<Value> {
+        let (class, length, zero) = (self.resolve(name)?, self.read(length, Kind::Int), self.graph.int(0));
+        let is_negative = self.emit(Op::Test(Relation::Less), &[length, zero]);
+        let checked = self.check(is_negative, false, length, FailedCheck::NegativeSize, &[length]);
+        let array = self.emit(Op::NewArray(class), &[checked]);
+        // A program may ask for a huge array only to see whether that throws.
+        let may_be_huge = self.graph.as_int(length).is_none_or(|length| length > LONGEST_SURE_ARRAY);
+        if may_be_huge && !self.body.code.handlers_at(self.pc).is_empty() {
+            self.emit(Op::KeepAlive, &[array]);
+        }
+        Some(array)
     }
 
     pub fn filled_array(&mut self, name: &Type, args: &[Reg]) -> Option<Value> {

@@ -79,12 +79,7 @@ impl Builder<'_, '_> {
                 self.initialize(class);
                 self.emit(Op::New(class), &[])
             }
-            Insn::NewArray { length, ref class, .. } => {
-                let (class, length, zero) = (self.resolve(class)?, self.read(length, Kind::Int), self.graph.int(0));
-                let is_negative = self.emit(Op::Test(Relation::Less), &[length, zero]);
-                let length = self.check(is_negative, false, length, FailedCheck::NegativeSize, &[length]);
-                self.emit(Op::NewArray(class), &[length])
-            }
+            Insn::NewArray { length, ref class, .. } => self.new_array(class, length)?,
             Insn::FilledNewArray { ref class, ref args } => self.filled_array(class, args)?,
             Insn::FillArrayData { array, ref data } => self.fill_array(array, data),
             Insn::Compare { kind, left, right, .. } => {
