@@ -158,6 +158,7 @@ impl Flow<'_> {
     fn reach(&mut self, target: Pc, caught: RefId) -> Result<(), Cause> {
         let Transfer { frame, references, classes, steps, code, .. } = &mut self.transfer;
         let takes_result = matches!(code.insns[target as usize], Insn::MoveResult { .. });
+        require!(!takes_result || target > 0, "move-result does not follow a call");
         require!(!takes_result, "a branch or a handler leads to a move-result");
         let index = self.blocks.partition_point(|block| block.start < target);
         let block = &mut self.blocks[index];
