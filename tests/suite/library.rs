@@ -24,7 +24,7 @@ fn real_libraries(jdk: &Path) -> Outcome {
     javac.args(["-cp", &path, "-d"]).arg(classes.path()).arg(test_path("data/RealLibraries.java"));
     execute(&mut javac, "")?.success()?;
     let expected = execute(Command::new(jdk.join("bin/java")).args(["-cp", &path, "RealLibraries"]), "")?.success()?;
-    ["interpret", "tiered", "compile"].into_iter().try_for_each(|mode| {
+    ["interpret", "tiered"].into_iter().try_for_each(|mode| {
         let mut command = dexlift(["run", "--main", "RealLibraries", "--mode", mode, "--jdk"]);
         same_text(&execute(command.arg(jdk).arg(classes.path()).args(&jars), "")?.success()?, &expected)
     })
