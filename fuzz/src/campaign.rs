@@ -233,7 +233,7 @@ impl Failure {
 
     /// Takes the verdict of a variant, if that fails in the same way.
     fn recurs(&mut self, target: Target, worker: &mut Worker, input: &[u8], schedule: &Schedule) -> io::Result<bool> {
-        let verdict = worker.judge(target, input, schedule)?;
+        let verdict = worker.judge(target, input, &schedule.with("hasty"))?;
         let recurs = verdict.outcome == self.verdict.outcome;
         if recurs {
             (self.input, self.schedule, self.verdict) = (input.to_vec(), schedule.clone(), verdict);
@@ -261,7 +261,7 @@ impl Failure {
     fn blame(&self, target: Target, worker: &mut Worker) -> io::Result<String> {
         let mut needed = Vec::new();
         for pass in pass_names() {
-            if !worker.judge(target, &self.input, &self.schedule.without_pass(pass))?.is_failure() {
+            if !worker.judge(target, &self.input, &self.schedule.with(&format!("no-{pass}")))?.is_failure() {
                 needed.push(pass);
             }
         }

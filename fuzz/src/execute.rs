@@ -18,10 +18,10 @@ use crate::{Outcome, Schedule, Totals, Verdict};
 const CALM_ROUNDS: usize = 32;
 const WILD_ROUNDS: [i32; 4] = [0x0a5, 0, 0x5a2, 0xfff];
 const MAX_HEAP: u64 = 16 << 20;
-/// A round of a generated program takes about a millisecond; one that reduction has broken may never end.
-const REFERENCE_TIMEOUT: Duration = Duration::from_secs(1);
-/// It includes compiling, perhaps under an emulator.
-const COMPILED_TIMEOUT: Duration = Duration::from_secs(15);
+/// A call takes milliseconds, but includes compiling, perhaps under an emulator on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(90);
+/// For the reference of a program that reduction may have made endless.
+const HASTY_TIMEOUT: Duration = Duration::from_millis(200);
 /// Damaged programs often loop, and only need to do no harm.
 const DAMAGED_TIMEOUT: Duration = Duration::from_millis(100);
 const MAX_DAMAGED_CALLS: usize = 12;
@@ -135,7 +135,10 @@ impl Judge {
     pub fn compare(&mut self, text: &[u8], schedule: &Schedule) -> Verdict {
         let debuggable = schedule.has("debuggable");
         let known = self.0.take().filter(|reference| reference.text == text && reference.debuggable == debuggable);
-        match known.map_or_else(|| Reference::new(text, debuggable), Ok) {
+        match known.map_or_else(
+            || Reference::new(text, debuggable, if schedule.has("hasty") { HASTY_TIMEOUT } else { TIMEOUT }),
+            Ok,
+        ) {
             Ok(reference) => self.0.insert(reference).compare(schedule),
             Err(error) => Verdict::new(Outcome::Invalid, error),
         }
@@ -169,11 +172,11 @@ fn step(vm: &mut Vm, method: &Method, arguments: [i32; 2]) -> Result<String, Err
 }
 
 impl Reference {
-    fn new(text: &[u8], debuggable: bool) -> Result<Self, Box<dyn std::error::Error>> {
+    fn new(text: &[u8], debuggable: bool, timeout: Duration) -> Result<Self, Box<dyn std::error::Error>> {
         let mut program = Program::default();
         program.add_bytes("input.smali", text.to_vec())?;
         let schedule = if debuggable { "interpret,debuggable" } else { "interpret" }.parse()?;
-        let mut vm = Run::new(without_jdk(&program, REFERENCE_TIMEOUT), &schedule)?.vm;
+        let mut vm = Run::new(without_jdk(&program, timeout), &schedule)?.vm;
         let classes = program.class_names().filter_map(|name| program.class(name)).collect::<Result<Vec<_>, _>>()?;
         let bodies =
             classes.iter().flat_map(|class| &class.methods).filter_map(|method| method.code.as_ref()?.load().ok());
@@ -194,7 +197,7 @@ impl Reference {
     }
 
     fn compare(&self, schedule: &Schedule) -> Verdict {
-        let mut run = Run::new(without_jdk(&self.program, COMPILED_TIMEOUT), schedule).expect("the reference has run");
+        let mut run = Run::new(without_jdk(&self.program, TIMEOUT), schedule).expect("the reference has run");
         let failure = calls(&run.vm).iter().zip(&self.steps).find_map(|((method, arguments), expected)| {
             let (outcome, detail) = match step(&mut run.vm, method, *arguments) {
                 Ok(actual) => (Outcome::Differs, first_difference(&actual, expected)?),
@@ -225,7 +228,7 @@ pub fn compare_output(path: &Path, expected: &[u8], schedule: &Schedule) -> Verd
     let files = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let classes = files.filter(|file| is_needed(&file.file_name().to_string_lossy()));
     let builder = classes.fold(Vm::builder(), |builder, file| builder.path(file.path()));
-    match Run::new(builder.stdout(output.clone()).stderr(errors.clone()).timeout(COMPILED_TIMEOUT), schedule) {
+    match Run::new(builder.stdout(output.clone()).stderr(errors.clone()).timeout(TIMEOUT), schedule) {
         Err(error) => Verdict::new(Outcome::Invalid, error),
         Ok(mut run) => {
             let status = run.vm.run(Some(&class), &[]);

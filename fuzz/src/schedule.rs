@@ -7,7 +7,7 @@ use dexlift_compiler::{Checks, Inlining, Options, pass_names};
 
 use crate::Dice;
 
-const SWITCHES: [&str; 12] = [
+const SWITCHES: [&str; 13] = [
     "interpret",
     "compile",
     "throw",
@@ -18,6 +18,7 @@ const SWITCHES: [&str; 12] = [
     "shifted",
     "library",
     "trace",
+    "hasty",
     "inline-constructors",
     "inline-none",
 ];
@@ -68,8 +69,8 @@ impl Schedule {
         self.0.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
     }
 
-    pub(crate) fn without_pass(&self, pass: &str) -> Self {
-        Self(self.0.iter().cloned().chain([format!("no-{pass}")]).collect())
+    pub(crate) fn with(&self, word: &str) -> Self {
+        Self(self.0.iter().cloned().chain([word.to_owned()]).collect())
     }
 
     /// This schedule less one of the words that only vary it.

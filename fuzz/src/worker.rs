@@ -16,7 +16,7 @@ use crate::execute::Judge;
 use crate::{Outcome, Schedule, Target, Verdict};
 
 /// The VM's own timeout ends most runs long before; this is for a compiler or a reader that never returns.
-const PATIENCE: Duration = Duration::from_secs(40);
+const PATIENCE: Duration = Duration::from_secs(150);
 const MAX_RESIDENT_KB: u64 = 1 << 20;
 
 /// Answers requests on standard input until it ends.
