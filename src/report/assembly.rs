@@ -68,7 +68,7 @@ impl Annotator<'_> {
 
     /// The name of a number that is a stand-in. That of an exit is also left in `exit`.
     fn name_of(&self, number: u64, exit: &mut Option<u32>) -> Option<String> {
-        let (number, shift) = if number as u32 == 0 { (number >> 32, "<<32") } else { (number, "") };
+        let (number, shift) = if number as u32 == 0 { (number >> 32, " << 32") } else { (number, "") };
         let (symbol, offset) = self.listing.symbols.find(number)?;
         if let Symbol::Exit(number) = symbol {
             *exit = Some(number);
@@ -185,7 +185,7 @@ impl Annotator<'_> {
             rows.extend(labels.contains_key(&offset).then(|| Row::Label(label(offset))));
             let stretch = self.stretch_at(offset);
             let pos = stretch.and_then(|stretch| stretch.pos);
-            if let Some(pos) = pos.filter(|&pos| shown.replace(pos) != Some(pos)) {
+            if let Some(pos) = pos.filter(|&pos| shown.replace(&self.places[pos]) != Some(&self.places[pos])) {
                 rows.push(Row::Origin(pos, self.origin(pos)));
             }
             let call = stretch.and_then(|stretch| stretch.call).filter(|_| inst.flow == Flow::Call);

@@ -48,7 +48,7 @@ impl Page {
     pub fn add(&mut self, report: &MethodReport, note: &str) {
         self.data += &data_element(&format!("method-{}", self.index.len()), &self.method(report));
         self.index.push(json!({
-            "name": one_line(method_name(&report.method)),
+            "name": one_line(method_name(&report.method)) + report.loop_entry.as_ref().map_or("", |_| " (loop)"),
             "title": report.title(),
             "note": one_line(note),
             "before": report.before.json(),

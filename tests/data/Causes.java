@@ -84,11 +84,13 @@ public class Causes {
 
     static int unknownLength(int n) {
         int[] numbers = new int[n]; // remark: it has a length that is not a constant
+        numbers[0] = 1;
         return numbers[n / 2];
     }
 
     static int large(int x) {
         int[] numbers = new int[100]; // remark: it has more than 32 elements
+        numbers[0] = 1;
         return numbers[x];
     }
 

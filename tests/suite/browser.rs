@@ -25,20 +25,29 @@ impl Browser {
         // Chromium reads the protocol from descriptor 3, and answers on 4. `timeout` ends one that hangs.
         let mut command = Command::new("sh");
         command.args(["-c", "exec timeout 600 \"$@\" 3<&0 4>&1 >&2", "sh"]).arg(chromium.get_program());
-        command.args(["--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--window-size=1500,900"]);
+        command.args([
+            "--headless",
+            "--remote-debugging-pipe",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--window-size=1500,900",
+        ]);
         command.args(["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]);
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let replies = BufReader::new(child.stdout.take().expect("it is piped"));
         let mut browser = Self { child, replies, session: None, serial: 0, events: Vec::new(), _profile: profile };
         let target = browser.ask("Target.createTarget", json!({ "url": "about:blank" }))?;
-        let attached = browser.ask("Target.attachToTarget", json!({ "targetId": target["targetId"], "flatten": true }))?;
+        let attached =
+            browser.ask("Target.attachToTarget", json!({ "targetId": target["targetId"], "flatten": true }))?;
         browser.session = Some(attached["sessionId"].clone());
         for domain in ["Runtime", "Log", "Network", "Page"] {
             browser.ask(&format!("{domain}.enable"), json!({}))?;
         }
         browser.ask("Page.navigate", json!({ "url": format!("file://{}", page.display()) }))?;
-        browser.evaluate("document.readyState == 'complete' || new Promise(done => addEventListener('load', () => done()))")?;
+        browser.evaluate(
+            "document.readyState == 'complete' || new Promise(done => addEventListener('load', () => done()))",
+        )?;
         Ok(browser)
     }
 
@@ -101,7 +110,8 @@ impl Browser {
         self.evaluate("new Promise(done => requestAnimationFrame(() => done()))")?;
         let mut requests = self.events.iter().filter(|event| event["method"] == "Network.requestWillBeSent");
         requests.next().ok_or(Problem::Failed("the request for the page was not seen".into()))?;
-        let noise = ["Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Page.javascriptDialogOpening"];
+        let noise =
+            ["Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Page.javascriptDialogOpening"];
         let noise = self.events.iter().filter(|event| noise.iter().any(|method| event["method"] == *method));
         Ok(requests.chain(noise).collect())
     }

@@ -9,14 +9,11 @@ use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
 use crate::javac::data_classes;
-use crate::support::{Finished, Outcome, dexlift, execute, newest_jdk, test_path, trial};
-
-macro_rules! trials {
-    ($($test:ident),* $(,)?) => { vec![$(trial(concat!("cli::", stringify!($test)), $test)),*] };
-}
+use crate::support::{Finished, Outcome, dexlift, execute, newest_jdk, test_path, trials};
 
 pub fn trials() -> Vec<Trial> {
     trials![
+        "cli":
         the_example_needs_no_jdk,
         exit_statuses,
         a_timeout_holds_in_every_mode,

@@ -2,6 +2,7 @@
 //!
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
+mod browser;
 mod cli;
 mod fences;
 mod javac;
@@ -10,8 +11,10 @@ mod linkage;
 mod memory;
 mod passes;
 mod programs;
+mod reports;
 mod support;
 mod threads;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -30,5 +33,7 @@ fn main() -> ExitCode {
     trials.extend(linkage::trials());
     trials.extend(memory::trials());
     trials.extend(threads::trials());
+    trials.extend(reports::trials());
+    trials.extend(viewer::trials());
     libtest_mimic::run(&arguments, trials).exit_code()
 }

@@ -49,6 +49,14 @@ pub fn trial(name: impl Into<String>, test: impl FnOnce() -> Outcome + Send + 's
     })
 }
 
+/// A [`trial`] for each function, named after its group and itself.
+macro_rules! trials {
+    ($group:literal: $($test:ident),* $(,)?) => {
+        vec![$($crate::support::trial(concat!($group, "::", stringify!($test)), $test)),*]
+    };
+}
+pub(crate) use trials;
+
 /// A path below `tests/`.
 pub fn test_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(relative)

@@ -16,6 +16,8 @@ struct Trail {
     value: Value,
     /// The first store of the object into another new one.
     stored_by: Option<Value>,
+    /// How many objects lie around it.
+    holders: u32,
     /// The first merge with a different object, and that object.
     merged: Option<(Block, Value)>,
 }
@@ -28,7 +30,7 @@ impl Witness<'_> {
         if let Some(cause) = self.switched_off("escape") {
             return cause;
         }
-        let start = Trail { value: allocation, stored_by: None, merged: None };
+        let start = Trail { value: allocation, stored_by: None, holders: 0, merged: None };
         let (mut work, mut seen, mut first_merge) = (VecDeque::from([start]), FxHashSet::default(), None);
         while let Some(trail) = work.pop_front() {
             if !seen.insert(trail.value) {
@@ -48,13 +50,13 @@ impl Witness<'_> {
     /// Makes a sentence of a cause whose text has no subject.
     fn tell(&self, trail: Trail, cause: Cause) -> Cause {
         let graph = self.graph;
-        let merge =
-            trail.merged.map(|(block, _)| format!("after paths merge at {}, ", self.places[self.start_of(block)]));
-        let merge = merge.unwrap_or_default();
-        let Some(store) = trail.stored_by else { return Cause { text: format!("{merge}it {}", cause.text), ..cause } };
+        // An object that is virtual on some paths only is merged with itself just before its use.
+        let merge = trail.merged.map(|(block, _)| self.start_of(block)).filter(|&pos| Some(pos) != cause.culprit);
+        let merge = merge.map(|pos| format!("meets other references at {} and ", self.places[pos])).unwrap_or_default();
+        let Some(store) = trail.stored_by else { return Cause { text: format!("it {merge}{}", cause.text), ..cause } };
         let holder = graph.root(graph[store].args[0]);
         let (name, pos) = (type_name(graph, holder), graph[holder].pos);
-        let link = if holder == trail.value || trail.merged.is_some() { "which" } else { "and what holds that" };
+        let link = if trail.holders == 1 { "which" } else { "and what holds that" };
         let text = format!("it is held by the `{name}` made at {}, {link} {merge}{}", self.places[pos], cause.text);
         Cause { name: "held", text, culprit: cause.culprit.or(Some(pos)) }
     }
@@ -102,7 +104,12 @@ impl Witness<'_> {
                     if index == location.operand_count() && self.stores_in_new_object(inst, location) =>
                 {
                     let value = graph.root(graph[inst].args[0]);
-                    work.push_back(Trail { value, stored_by: trail.stored_by.or(Some(inst)), ..trail });
+                    work.push_back(Trail {
+                        value,
+                        stored_by: trail.stored_by.or(Some(inst)),
+                        holders: trail.holders + 1,
+                        ..trail
+                    });
                     None
                 }
                 _ => Some(self.operand(inst, index, trail.value)?.at(graph[inst].pos)),

@@ -110,7 +110,8 @@ impl RemarkPrinter {
             (!callers.is_empty()).then(|| format!("{gutter} = note: inlined into {}", callers.join(", into "))),
         );
         for copy in copies {
-            let call = copy.place.chain().last().filter(|_| copy.place.caller.is_some());
+            let mut calls = copy.place.chain().skip(1).map(Place::to_string);
+            let call = calls.find(|call| place.chain().all(|own| own.to_string() != *call));
             let which = call.map_or("in another copy".into(), |call| format!("as inlined at {call}"));
             lines.push(format!("{gutter} = note: {which}, {}", copy.message()));
         }

@@ -151,7 +151,7 @@ function drawSegment({ upper, lower, kind }) {
 /** @param {Spot} spot */
 function drawBlock({ block, x, layer }) {
   if (!block) return [];
-  const operations = block.lines.map((line) => /^(?:v\d+: .*? = )?([a-z]+)/.exec(line.text)?.[1] ?? "");
+  const operations = block.lines.map((line) => operationOf(line).split("-")[0]);
   const notable = ["new", "call", "return", "throw"].filter((operation) => operations.includes(operation));
   const group = shape(
     "g",

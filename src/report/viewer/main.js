@@ -10,7 +10,7 @@ const showStates = /** @type {HTMLInputElement} */ (byId("show-states"));
 let method = null;
 /** @type {{method: number, step: number, value: string | null, site: string | null, block: string | null}} */
 const chosen = { method: 0, step: 0, value: null, site: null, block: null };
-let zoom = 1;
+let zoom = 0.85;
 
 /**
  * Gives a class to the elements with this data, and takes it from all others.

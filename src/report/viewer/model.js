@@ -111,3 +111,21 @@ function historyOf(method, value) {
     return line?.text === old?.text ? [] : [{ step, index, line }];
   });
 }
+
+/** @param {Line} line */
+function operationOf(line) {
+  return /^(?:v\d+: .*? = )?([a-z-]+)/.exec(line.text)?.[1] ?? "";
+}
+
+/**
+ * The values that do the same as a line at the same position, and that only one of two steps has.
+ * @param {Line | undefined} line
+ * @param {Step | null} having
+ * @param {Step | null} lacking
+ */
+function copiesOf(line, having, lacking) {
+  if (!line || operationOf(line) === "phi") return "";
+  const others = [...(having?.lines.values() ?? [])].filter((other) => other.value && !lacking?.lines.has(other.value));
+  const copies = others.filter((other) => other.pos === line.pos && operationOf(other) === operationOf(line));
+  return copies.map((copy) => copy.value).join(", ");
+}

@@ -50,7 +50,7 @@ function siteOf(method, pos) {
 function bytecodePane(method) {
   return method.bytecode.map(({ name, insns }, body) => {
     const rows = insns.flatMap(({ text, line, source }, pc) => {
-      const row = element("div", "row", element("span", "gutter", String(pc)), shorten(text));
+      const row = element("div", "row numbered", element("span", "gutter", String(pc)), shorten(text));
       withData(row, { site: `${body}:${pc}` });
       if (line === null || line === insns[pc - 1]?.line) return [row];
       if (/\.smali:\d+$/.test(line)) {
@@ -81,7 +81,9 @@ function irPane(method, step, shows) {
       row.title = `${line.text}\n${method.places[line.pos].text}`;
       return withData(row, { defines: line.value, site: siteOf(method, line.pos) });
     });
-    return fill(withData(element("div", ""), { body: block.name }), [head, ...lines]);
+    const body = withData(element("div", ""), { body: block.name });
+    body.style.setProperty("--rows", String(lines.length));
+    return fill(body, [head, ...lines]);
   });
 }
 
@@ -133,8 +135,10 @@ function remarksPane(method) {
 function tracePane(method, current, value) {
   if (!value) return [element("p", "hint", "Click a value or an instruction to follow it through all passes.")];
   const history = historyOf(method, value).map(({ step, index, line }) => {
-    const replacement = step.replaced[value];
+    const replacement = step.replaced[value] ?? copiesOf(step.before?.lines.get(value), step, step.before);
+    const origin = step.before?.lines.has(value) ? "" : copiesOf(line, step.before, step);
     const fate = line ? lineText(line) : replacement ? ["replaced by ", ...irText(replacement)] : ["removed"];
+    if (origin) fate.push(element("div", "faint", "in the place of ", ...irText(origin)));
     const name = withData(element("button", "step", step.name), { step: index });
     return element("div", "event", name, element("div", "code", ...fate));
   });
@@ -163,7 +167,7 @@ function assemblyPane(method) {
     if (kind === "label") return withData(element("h3", "", `${text}:`), { label: text });
     if (kind === "origin") return element("div", "source", element("span", "gutter", ";"), shorten(text));
     const [, start = text, label] = /^(.* )(L[0-9a-f]+|exit\d+)$/.exec(text) ?? [];
-    const row = element("div", "row", element("span", "gutter", offset?.toString(16) ?? ""), start);
+    const row = element("div", "row numbered", element("span", "gutter", offset?.toString(16) ?? ""), start);
     if (label) row.append(withData(element("span", "block", label), { jump: label }));
     if (note) row.append(element("span", "note", `  ${shorten(note)}`));
     return withData(row, { site: siteOf(method, pos) });
