@@ -82,6 +82,16 @@ public class Causes {
         return box.value;
     }
 
+    static void either(boolean which) {
+        Box box = new Box(); // remark: stays: it is stored in the static field `Causes.sink` at {6}
+        if (which) {
+            box = new Box(); // remark: where paths merge, the one at {-2} may stand in for it
+            box.value = 1;
+        }
+        flag = 1;
+        sink = box;
+    }
+
     static int unknownLength(int n) {
         int[] numbers = new int[n]; // remark: it has a length that is not a constant
         numbers[0] = 1;

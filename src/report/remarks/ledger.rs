@@ -23,7 +23,7 @@ struct Sighting {
     value: Value,
     what: String,
     frequency: f32,
-    /// The class of a new object that is merged with others or stored, and so may take another's position.
+    /// The class of a new object that reaches a merge or another new object, and so may take another's position.
     mingles_as: Option<ClassId>,
 }
 
@@ -33,6 +33,8 @@ pub struct Ledger {
     removed: FxHashMap<Key, (Sighting, &'static str)>,
     /// Allocations that escape analysis took off some paths.
     moved: FxHashSet<Pos>,
+    /// Allocations that escape analysis may have made for objects from other places too.
+    heirs: FxHashSet<Pos>,
     pub refusals: Refusals,
 }
 
@@ -48,7 +50,11 @@ fn sightings(graph: &Graph) -> FxHashMap<Key, Sighting> {
     let cfg = Cfg::new(graph);
     let (frequency, mut mingling) = (Loops::new(graph, &cfg).frequency, EntitySet::new());
     for &block in &cfg.order {
-        let stores = graph[block].insts.iter().filter(|&&inst| matches!(graph[inst].op, Op::Store(_)));
+        let is_held = |&&inst: &&Value| {
+            matches!(graph[inst].op, Op::Store(Location::Field(_) | Location::Element(_)))
+                && graph.def(graph[inst].args[0]).op.is_allocation()
+        };
+        let stores = graph[block].insts.iter().filter(is_held);
         let passed = graph[block].end.args.iter().filter(|_| graph[block].end.is_jump());
         mingling.extend(stores.filter_map(|&store| graph[store].args.last()).chain(passed).map(|&arg| graph.root(arg)));
     }
@@ -69,7 +75,13 @@ fn sightings(graph: &Graph) -> FxHashMap<Key, Sighting> {
 impl Ledger {
     /// Notes what a step has left.
     pub fn step(&mut self, pass: &'static str, graph: &Graph) {
-        for (key, before) in std::mem::replace(&mut self.present, sightings(graph)) {
+        let earlier = std::mem::replace(&mut self.present, sightings(graph));
+        if pass == "escape" {
+            let allocations = self.present.keys().filter(|key| key.0 == Subject::Allocation);
+            let heirs = allocations.filter(|key| earlier.get(key).is_none_or(|before| before.mingles_as.is_some()));
+            self.heirs.extend(heirs.map(|key| key.1));
+        }
+        for (key, before) in earlier {
             match self.present.get(&key) {
                 None => drop(self.removed.insert(key, (before, pass))),
                 Some(after) => {
@@ -84,7 +96,7 @@ impl Ledger {
     pub fn close(self, graph: &Graph, options: &Options) -> Vec<Remark> {
         let places = Places::new(graph);
         let witness = Witness::new(graph, options, &places, &self.refusals);
-        let (mut remarks, mut allocations) = (Vec::new(), FxHashMap::default());
+        let (mut remarks, mut heirs) = (Vec::new(), FxHashMap::default());
         let remark = |subject, pos, value, what, frequency, outcome, reason, culprit_pos: Option<Pos>| {
             let (place, culprit) = (places[pos].clone(), culprit_pos.map(|pos| places[pos].clone()));
             Remark { subject, what, place, outcome, reason, culprit, frequency, value, pos, culprit_pos }
@@ -95,7 +107,9 @@ impl Ledger {
             {
                 let mut cause = witness.cause(subject, inst);
                 if subject == Subject::Allocation {
-                    allocations.entry(graph[inst].ty.class).or_insert(pos);
+                    if self.heirs.contains(&pos) {
+                        heirs.entry(graph[inst].ty.class).or_insert(pos);
+                    }
                     if self.moved.contains(&pos) {
                         cause.text += "; it is made only on the paths that need it";
                     }
@@ -106,7 +120,7 @@ impl Ledger {
             }
         }
         for (key, (seen, pass)) in self.removed.into_iter().filter(|(key, _)| !self.present.contains_key(key)) {
-            let heir = allocations.get(&seen.mingles_as).filter(|_| pass == "escape" && seen.mingles_as.is_some());
+            let heir = heirs.get(&seen.mingles_as).filter(|_| pass == "escape" && seen.mingles_as.is_some());
             let reason =
                 heir.map(|&heir| format!("where paths merge, the one at {} may stand in for it", places[heir]));
             let (outcome, reason) = (Outcome::Removed(pass), reason.unwrap_or_default());

@@ -78,7 +78,7 @@ impl<'a> Witness<'a> {
         let knows_target = || callee.dispatch != Dispatch::Direct && self.graph[inst.args[0]].ty.is_exact;
         self.switched_off("inline").unwrap_or_else(|| match self.refusals.get(&(inst.pos, callee)) {
             Some(&refusal) if !knows_target() || refusal.ends_with("switched off") => Cause::new("refused", refusal),
-            _ => Cause::new("too-late", "its target was found only after the last round of inlining"),
+            _ => Cause::new("too-late", "it, or its target, came to light only in the last round of inlining or later"),
         })
     }
 

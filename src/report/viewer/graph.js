@@ -123,21 +123,23 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
+/**
+ * A way back leaves its block at the bottom and enters its header at the top, passing between the layers.
+ * @param {Spot} upper
+ * @param {Spot} lower
+ */
+function drawTurn(upper, lower) {
+  const middle = upper.layer * LAYER_HEIGHT + NODE_HEIGHT / 2;
+  const d = lower.block
+    ? `M${lower.x + NODE_WIDTH / 3},${middle + NODE_HEIGHT / 2}v7H${upper.x}V${middle}`
+    : `M${lower.x},${middle}v${-NODE_HEIGHT / 2 - 12}H${upper.x + NODE_WIDTH / 3}v12`;
+  return shape("path", { class: `edge back ${upper.block ? "arrow" : ""}`, d });
+}
+
 /** @param {Segment} segment */
 function drawSegment({ upper, lower, kind }) {
   const [top, bottom] = [upper.layer * LAYER_HEIGHT, lower.layer * LAYER_HEIGHT];
-  const side = NODE_WIDTH / 2;
-  if (kind === "back" && lower.block) {
-    const y = bottom + NODE_HEIGHT;
-    return shape("path", {
-      class: "edge back",
-      d: `M${lower.x + side},${y - 8}Q${upper.x},${y - 8} ${upper.x},${y - 19}`,
-    });
-  }
-  if (kind === "back" && upper.block) {
-    const d = `M${lower.x},${top + 19}Q${lower.x},${top + 8} ${upper.x + side + 2},${top + 8}`;
-    return shape("path", { class: "edge back arrow", d });
-  }
+  if (kind === "back" && (lower.block || upper.block)) return drawTurn(upper, lower);
   const inset = kind === "back" ? NODE_HEIGHT / 2 : 0;
   const start = upper.block ? "" : `M${upper.x},${top + inset}V${top + NODE_HEIGHT}`;
   const middle = (top + NODE_HEIGHT + bottom) / 2;
