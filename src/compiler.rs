@@ -106,6 +106,7 @@ impl Compiler {
             recorder,
             has_opened_objects: false,
             has_cycles: false,
+            may_have_same_value_stores: false,
         };
         let code = self.run(&mut unit, entry);
         (code, unit.recorder.finish(&unit.graph, start.elapsed()))

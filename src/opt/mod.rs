@@ -35,6 +35,8 @@ pub struct Unit<'a> {
     pub has_opened_objects: bool,
     /// As the last clean-up found. Without any, the loop passes have nothing to look at.
     pub has_cycles: bool,
+    /// It is worth looking again for stores of what a cell holds already.
+    pub may_have_same_value_stores: bool,
 }
 
 /// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
@@ -73,6 +75,7 @@ const PREDICATE: Pass = loop_pass("predicate", predicate::run);
 const SELECT: Pass = pass("select", select::run);
 const SINK_STORES: Pass = loop_pass("lse", stores::sink);
 const DEAD_STORES: Pass = pass("lse", stores::remove_dead);
+const SAME_VALUE_STORES: Pass = pass("lse", forward::last);
 const FLATTEN_OVER_ARRAYS: Pass = loop_pass("unroll", unroll::flatten_over_new_arrays);
 const FLATTEN: Pass = loop_pass("unroll", unroll::flatten_short);
 const UNROLL: Pass = loop_pass("unroll", unroll::repeat_hot);
@@ -106,11 +109,8 @@ const WITH_CHECKPOINTS: &[Step] = &[
 ];
 
 /// These need to know which instructions really keep a frame state.
-const WITH_FRAME_STATES: &[Step] = &[
-    Repeat(3, SINK_STORES, &[]),
-    // With a store gone, the next one may only put back what the cell holds.
-    Repeat(1, DEAD_STORES, &[Repeat(1, FORWARD_LOADS, &[Run(SIMPLIFY)])]),
-];
+const WITH_FRAME_STATES: &[Step] =
+    &[Repeat(3, SINK_STORES, &[]), Run(DEAD_STORES), Repeat(1, SAME_VALUE_STORES, &[Run(SIMPLIFY)])];
 
 /// These trade size for speed, after the counts of a report are taken.
 const BEFORE_LOWERING: &[Step] = &[

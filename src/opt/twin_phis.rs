@@ -22,10 +22,14 @@ pub fn run(unit: &mut Unit) -> bool {
         let mut is_settled = true;
         for &block in &merges {
             groups.clear();
-            for (index, &phi) in graph[block].params.iter().enumerate() {
+            let leader_of = |(index, &phi): (usize, &Value)| {
                 let inputs = cfg.inputs(graph, block, index).filter(|_| round > 0).map(|input| graph.root(input));
                 let inputs: SmallVec<[_; 4]> = inputs.map(|input| leaders[input].unwrap_or(input)).collect();
-                let leader = *groups.entry((graph.kind(phi), leaders[phi], inputs)).or_insert(phi);
+                *groups.entry((graph.kind(phi), leaders[phi], inputs)).or_insert(phi)
+            };
+            // All phis of a block are judged by the old groups, or those that feed each other would part.
+            let regrouped: SmallVec<[_; 8]> = graph[block].params.iter().enumerate().map(leader_of).collect();
+            for (&phi, leader) in graph[block].params.iter().zip(regrouped) {
                 is_settled &= leaders[phi].replace(leader) == Some(leader);
             }
         }

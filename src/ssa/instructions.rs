@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::builder::Builder;
+use super::intrinsics::is_arithmetic;
 use super::live_registers::{destination, for_each_source};
 use crate::abi::FailedCheck;
 use crate::bytecode::{
@@ -206,10 +207,10 @@ impl Builder<'_, '_> {
         let callee = host.resolve_call(self.body.id, kind, method)?;
         let target = host.method(callee.method);
         let mut args = Vec::new();
-        if target.is_static {
-            self.initialize(target.holder);
-        } else {
+        if !target.is_static {
             args.push(self.object(regs[0]));
+        } else if !target.intrinsic.is_some_and(is_arithmetic) {
+            self.initialize(target.holder);
         }
         let mut next = args.len();
         for param in method.proto.params.iter() {

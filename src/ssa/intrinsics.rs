@@ -7,6 +7,28 @@ use crate::host::{Failures, Intrinsic};
 use crate::ir::{Arith, Math, Op, Relation, Ty, Value};
 use crate::{Checks, host::ClassId};
 
+/// Whether a call always becomes arithmetic, which needs nothing of its class.
+pub fn is_arithmetic(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::*;
+    matches!(
+        intrinsic,
+        Abs(_)
+            | Min(_)
+            | Max(_)
+            | Sqrt
+            | Floor
+            | Ceil
+            | Rint
+            | MultiplyHigh
+            | PureMath(_)
+            | Reinterpret(_)
+            | LeadingZeros(_)
+            | TrailingZeros(_)
+            | BitCount(_)
+            | ReverseBytes(_)
+    )
+}
+
 impl Builder<'_, '_> {
     /// `None`, with nothing built, if the method is better called.
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {

@@ -100,7 +100,8 @@ impl Round<'_, '_> {
         match paths.first() {
             None => return merged,
             Some(only) if !analysis.original[only.block].end.is_jump() => {
-                let only = paths.swap_remove(0);
+                let mut only = paths.swap_remove(0);
+                only.drop_dead(analysis.liveness.live_in(block));
                 return Path { block, tail: block, pos, ..only };
             }
             Some(_) => paths.iter_mut().for_each(|path| path.pos = pos),

@@ -12,6 +12,8 @@ use crate::opt::evaluate::evaluate;
 
 /// An array of at most this many numbers stays virtual even where its index is not a constant.
 const MOST_SELECTED_ELEMENTS: usize = 4;
+/// Every frame state describes all the live virtual objects, so with this many the next one is allocated.
+const MOST_LIVE_OBJECTS: usize = 64;
 /// What it costs to ask a lazy object whether it is real, in allocations.
 const LAZY_ACCESS_COST: f32 = 0.05;
 
@@ -80,6 +82,10 @@ impl Round<'_, '_> {
     fn absorb(&mut self, path: &mut Path, inst: Value) -> Option<()> {
         let original = &self.analysis.original[inst];
         if let Some(layout) = self.analysis.layouts.of(inst) {
+            let state = path.checkpoint.and_then(|checkpoint| self.graph[checkpoint].state.as_ref());
+            if state.is_some_and(|state| state.objects.len() >= MOST_LIVE_OBJECTS) {
+                return None;
+            }
             let cells =
                 layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect();
             let object = Object {

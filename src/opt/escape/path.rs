@@ -8,6 +8,9 @@ use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
 use crate::ir::{Block, FrameState, Kind, Location, Op, Pos, Terminator, Ty, Value, VirtualObject};
 
+/// So many dead variables are not worth dropping.
+const FEW_VARIABLES: usize = 16;
+
 #[derive(Clone)]
 pub struct Path {
     /// The block of the original graph that the path is in.
@@ -27,6 +30,24 @@ pub struct Path {
 impl Path {
     pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
         Rc::make_mut(self.objects.get_mut(&id).expect("an object that is referred to is on the path"))
+    }
+
+    /// Keeps the path cheap to copy at branches. It waits until most variables are dead, to spread its cost.
+    pub fn drop_dead(&mut self, live: &[Value]) {
+        if self.variables.len() <= 2 * live.len() + FEW_VARIABLES {
+            return;
+        }
+        self.variables = live.iter().filter_map(|variable| Some((*variable, *self.variables.get(variable)?))).collect();
+        let mut all = std::mem::take(&mut self.objects);
+        let mut work: Vec<_> = self.variables.values().copied().collect();
+        while let Some(content) = work.pop() {
+            if let Content::Object(id) = content
+                && let Some(object) = all.remove(&id)
+            {
+                work.extend(&object.cells);
+                self.objects.insert(id, object);
+            }
+        }
     }
 
     /// The object, if the content is one that is not in the heap for certain.

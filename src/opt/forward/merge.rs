@@ -5,12 +5,14 @@ use rustc_hash::FxHashSet;
 
 use super::knowledge::{Cell, Cells, Content, Knowledge, MOST_CELLS};
 use crate::ir::{Block, Cfg, Graph, Op, Value};
-use crate::opt::alias::{Aliases, Write, Writes, family, is_safe_access};
+use crate::opt::alias::{Address, Aliases, Write, Writes, family, is_safe_access};
 
 /// A cell stays known in a loop if it must be loaded again less often than this for each iteration.
 const RARE_RELOADS: f32 = 0.1;
 /// A cell that more instructions than this may kill is not worth following through a loop.
 const MOST_KILLS: usize = 64;
+/// How many cells are loaded ahead of one cycle, to be carried around it in registers.
+const MOST_CARRIED: usize = 6;
 
 /// Finds what is known when one block starts.
 pub struct Merger<'a> {
@@ -106,16 +108,19 @@ impl Merger<'_> {
     fn enter_cycle(&self, before: &Knowledge) -> Knowledge {
         let blocks = self.cfg.blocks_since_dominator(self.block);
         let writes = Writes::in_blocks(self.graph, &blocks);
+        let insts = blocks.iter().flat_map(|&block| &self.graph[block].insts).map(|&inst| &self.graph[inst]);
+        let loaded: FxHashSet<_> = insts
+            .filter_map(|inst| match inst.op {
+                Op::Load(location) => Some(Address::new(self.graph, location, &inst.args)),
+                _ => None,
+            })
+            .collect();
         let mut families: FxHashSet<_> = writes.by_family.keys().copied().collect();
         let mut known = before.clone();
         if !writes.clobbers.is_empty() {
             // Only what the cycle accesses is worth following past its calls.
             known.mutable.clear();
-            for &inst in blocks.iter().flat_map(|&block| &self.graph[block].insts) {
-                if let Op::Load(location) = self.graph[inst].op {
-                    families.insert(family(location));
-                }
-            }
+            families.extend(loaded.iter().map(|address| family(address.location)));
         }
         for family in families {
             let parts =
@@ -127,7 +132,26 @@ impl Merger<'_> {
                 }
             }
         }
+        self.carry_updated_cells(&mut known, &writes, &loaded);
         known
+    }
+
+    /// Plans phis for the hottest cells that the cycle both loads and stores, and that nothing has accessed yet.
+    fn carry_updated_cells(&self, known: &mut Knowledge, writes: &Writes, loaded: &FxHashSet<Address>) {
+        let Some(frequency) = self.frequency else { return };
+        let updates = writes.by_family.values().flatten().filter(|write| loaded.contains(&write.address));
+        let mut updates: Vec<_> = updates.filter(|write| !self.graph.effects(write.inst).releases).collect();
+        updates.sort_by(|a, b| frequency[b.block].total_cmp(&frequency[a.block]).then(a.inst.cmp(&b.inst)));
+        let cells = updates.iter().filter_map(|write| Cell::stored_by(self.graph, write.inst));
+        for mut cell in cells.filter(|cell| self.can_load_anywhere(cell)).take(MOST_CARRIED) {
+            cell.content = Content::Merged { block: self.block, missing: None };
+            let to_family = writes.to_family(cell.address.location);
+            if known.find(self.graph, self.aliases, cell.address).is_none()
+                && self.stays_known(&mut cell, to_family, &writes.clobbers)
+            {
+                known.learn(self.graph, self.aliases, cell);
+            }
+        }
     }
 
     /// A cell that the cycle may change is known up to a phi, if that costs few loads.

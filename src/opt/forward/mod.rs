@@ -29,12 +29,24 @@ use crate::report::Recorder;
 /// A load moves to the paths that lack its value if they run at most this often, against the load.
 const MOST_RELOAD_SHARE: f32 = 0.6;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Early,
+    Late,
+    /// As `Late`, once dead stores are gone.
+    Last,
+}
+
 pub fn early(unit: &mut Unit) -> bool {
-    run(unit, false)
+    run(unit, Form::Early)
 }
 
 pub fn late(unit: &mut Unit) -> bool {
-    run(unit, true)
+    run(unit, Form::Late)
+}
+
+pub fn last(unit: &mut Unit) -> bool {
+    unit.may_have_same_value_stores && run(unit, Form::Last)
 }
 
 struct Forwarder<'a, 'h> {
@@ -44,7 +56,7 @@ struct Forwarder<'a, 'h> {
     aliases: Aliases,
     homes: SecondaryMap<Value, Block>,
     /// Only the late form has these, and makes phis.
-    frequency: Option<SecondaryMap<Block, f32>>,
+    frequency: Option<&'a SecondaryMap<Block, f32>>,
     at_end: SecondaryMap<Block, Option<Knowledge>>,
     phis: FxHashMap<(Block, Address), Value>,
     /// Phis that lack their inputs, in the order in which they were made.
@@ -55,7 +67,7 @@ struct Forwarder<'a, 'h> {
     changed: bool,
 }
 
-fn run(unit: &mut Unit, is_late: bool) -> bool {
+fn run(unit: &mut Unit, form: Form) -> bool {
     let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
     let cfg = Cfg::new(graph);
     let mut class_keys = FxHashMap::default();
@@ -65,10 +77,11 @@ fn run(unit: &mut Unit, is_late: bool) -> bool {
             class_keys.entry(class).or_insert(next);
         }
     }
+    let loops = (form != Form::Early).then(|| Loops::new(graph, &cfg));
     let mut forwarder = Forwarder {
         aliases: Aliases::new(graph, &cfg),
         homes: cfg.homes(graph),
-        frequency: is_late.then(|| Loops::new(graph, &cfg).frequency),
+        frequency: loops.as_ref().map(|loops| &loops.frequency),
         graph,
         recorder,
         cfg: &cfg,
@@ -81,7 +94,16 @@ fn run(unit: &mut Unit, is_late: bool) -> bool {
     };
     cfg.order.iter().for_each(|&block| forwarder.visit_block(block));
     forwarder.close_phis();
-    forwarder.remove_same_value_stores();
+    for (store, held) in forwarder.same_value_stores() {
+        // After a merge, it is better to keep this store if that makes those on the arms dead.
+        let is_in_loop = loops.as_ref().is_some_and(|loops| loops.depth(forwarder.homes[store]) > 0);
+        if form == Form::Last || is_in_loop || matches!(held, Content::Value(_)) {
+            forwarder.graph.remove(store);
+            forwarder.fired("lse.same-value");
+        } else {
+            unit.may_have_same_value_stores = true;
+        }
+    }
     forwarder.changed
 }
 
@@ -101,7 +123,7 @@ impl Forwarder<'_, '_> {
             cfg: self.cfg,
             aliases: &self.aliases,
             homes: &self.homes,
-            frequency: self.frequency.as_ref(),
+            frequency: self.frequency,
             block,
         };
         let mut known = merger
@@ -177,7 +199,7 @@ impl Forwarder<'_, '_> {
 
     fn load(&mut self, known: &mut Knowledge, block: Block, load: Value, location: Location) {
         let mut cell = Cell::accessed(self.graph, location, &self.graph[load].args, load);
-        let is_cheap = |found: &Cell| match (found.content.missing(), &self.frequency) {
+        let is_cheap = |found: &Cell| match (found.content.missing(), self.frequency) {
             (Some(missing), Some(frequency)) => missing <= MOST_RELOAD_SHARE * frequency[block],
             _ => true,
         };
@@ -222,14 +244,11 @@ impl Forwarder<'_, '_> {
     }
 
     /// Such a store changes no memory, so all that the walk has found stays true without it.
-    fn remove_same_value_stores(&mut self) {
-        for (store, held) in std::mem::take(&mut self.overwrites) {
-            let cell = Cell::stored_by(self.graph, store).expect("the instruction is a store");
-            if self.are_equal(cell.address, held, cell.content) {
-                self.graph.remove(store);
-                self.fired("lse.same-value");
-            }
-        }
+    fn same_value_stores(&self) -> Vec<(Value, Content)> {
+        let is_same = |&(store, held): &(Value, Content)| {
+            Cell::stored_by(self.graph, store).is_some_and(|cell| self.are_equal(cell.address, held, cell.content))
+        };
+        self.overwrites.iter().copied().filter(is_same).collect()
     }
 
     fn value_of(&mut self, cell: Cell) -> Value {

@@ -93,6 +93,8 @@ pub fn run(unit: &mut Unit) -> bool {
         }
         walk.at_start[block] = cells;
     }
+    // With a store gone, the next one may only put back what the cell holds.
+    unit.may_have_same_value_stores |= walk.changed;
     walk.changed
 }
 

@@ -223,6 +223,82 @@
     return v0
 .end method
 
+# The field is not known ahead of the loop, so it is loaded there, and stored at the end.
+# ir: load field
+# ir: poll
+# ir-not: field
+# ir: jump
+# ir: store field
+.method public static updatedField(LPoint;I)I
+    .locals 3
+    and-int/lit8 p1, p1, 7
+    sput p1, LCases;->b:I
+    invoke-static {}, LCases;->bump()V
+    sget p1, LCases;->b:I
+    const/4 v1, 0
+    :loop
+    if-ge v1, p1, :done
+    iget v2, p0, LPoint;->x:I
+    add-int/2addr v2, v1
+    iput v2, p0, LPoint;->x:I
+    add-int/lit8 v1, v1, 1
+    goto :loop
+    :done
+    invoke-static {}, LCases;->bump()V
+    iget v0, p0, LPoint;->x:I
+    return v0
+.end method
+
+# So is an element whose index does not change, and a bad index still throws only if the loop runs.
+# ir: load element
+# ir: poll
+# ir-not: element
+# ir: jump
+# ir: store element
+.method public static updatedElement([III)I
+    .locals 3
+    :try
+    const/4 v1, 0
+    :loop
+    if-ge v1, p2, :done
+    aget v2, p0, p1
+    add-int/2addr v2, v1
+    aput v2, p0, p1
+    add-int/lit8 v1, v1, 1
+    goto :loop
+    :done
+    :end
+    .catchall {:try .. :end} :failed
+    invoke-static {}, LCases;->bump()V
+    const/4 v0, 1
+    aget v0, p0, v0
+    return v0
+    :failed
+    const/4 v0, -1
+    return v0
+.end method
+
+# Not here: the other point may be the same.
+# ir: poll
+# ir: load field
+.method public static updatedThroughAlias(LPoint;LPoint;II)I
+    .locals 3
+    const/4 v1, 0
+    :loop
+    if-ge v1, p3, :done
+    iget v2, p0, LPoint;->x:I
+    add-int/lit8 v2, v2, 1
+    iput v2, p0, LPoint;->x:I
+    iget v2, p1, LPoint;->x:I
+    add-int/2addr v2, v2
+    iput v2, p1, LPoint;->x:I
+    add-int/lit8 v1, v1, 1
+    goto :loop
+    :done
+    iget v0, p0, LPoint;->x:I
+    return v0
+.end method
+
 # Only one path checks the index, so the element is not loaded again where the call may have changed it.
 .method public static uncheckedElement(II)I
     .locals 4

@@ -95,12 +95,44 @@
     const-string v1, "sumInField "
     invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
 
+    invoke-static {}, LMain;->point()LPoint;
+    move-result-object v2
+    invoke-static {v2, p0}, LCases;->updatedField(LPoint;I)I
+    move-result v0
+    const-string v1, "updatedField "
+    invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
+
+    invoke-static {}, LMain;->numbers()[I
+    move-result-object v1
+    invoke-static {v1, p0, p1}, LCases;->updatedElement([III)I
+    move-result v0
+    const-string v1, "updatedElement "
+    invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
+
+    invoke-static {}, LMain;->point()LPoint;
+    move-result-object v2
+    invoke-static {v2, v2, p0, p1}, LCases;->updatedThroughAlias(LPoint;LPoint;II)I
+    move-result v0
+    const-string v1, "updatedThroughAlias "
+    invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
+
     invoke-static {p0, p1}, LCases;->uncheckedElement(II)I
     move-result v0
     const-string v1, "uncheckedElement "
     invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
 
     return-void
+.end method
+
+.method static numbers()[I
+    .locals 4
+    const/16 v0, 10
+    const/16 v1, 20
+    const/16 v2, 30
+    const/16 v3, 40
+    filled-new-array {v0, v1, v2, v3}, [I
+    move-result-object v0
+    return-object v0
 .end method
 
 .method static point()LPoint;
