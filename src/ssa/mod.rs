@@ -28,7 +28,7 @@ use self::flow::Flow;
 use self::live_registers::LiveRegisters;
 pub use self::live_registers::{destination, for_each_source};
 use self::register_types::{RegisterTypes, Slot};
-use crate::bytecode::{Code, Insn};
+use crate::bytecode::{Code, Insn, limits};
 use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Pos, Terminator, Ty, Value};
 use crate::{CompileError, Entry, Options};
@@ -57,6 +57,7 @@ impl Bodies {
             return Ok(body.clone());
         }
         let code = host.code(id).ok_or_else(|| CompileError::new("the method has no verified code"))?;
+        limits::COMPILATION_SIZE.check(code.insns.len()).map_err(CompileError::new)?;
         if code.insns.len() * usize::from(code.registers) > MOST_REGISTER_FACTS {
             return Err(CompileError::new(format!("instructions times registers exceed {MOST_REGISTER_FACTS}")));
         }
