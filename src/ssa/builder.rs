@@ -127,6 +127,14 @@ impl<'a, 'h> Builder<'a, 'h> {
         for pc in source.pcs.clone() {
             let insn = &self.body.code.insns[pc as usize];
             self.move_to(pc);
+            // An older state would keep dead objects alive through the collection that this may wait for.
+            self.needs_checkpoint |= matches!(
+                insn,
+                Insn::NewInstance { .. }
+                    | Insn::NewArray { .. }
+                    | Insn::FilledNewArray { .. }
+                    | Insn::MonitorEnter { .. }
+            );
             // The interpreter cannot resume with a result or an exception that no register holds yet.
             if self.needs_checkpoint && !matches!(insn, Insn::MoveResult { .. } | Insn::MoveException { .. }) {
                 self.checkpoint(pc);
