@@ -137,10 +137,9 @@ mod system {
             ptr::with_exposed_provenance_mut(self.address + offset)
         }
 
-        fn protect(&self, offset: usize, size: usize, protection: i32) -> io::Result<()> {
-            assert!(offset + size <= self.size);
+        fn make_executable(&self) -> io::Result<()> {
             // SAFETY: the pages are this view's.
-            match unsafe { libc::mprotect(self.pointer(offset), size, protection) } {
+            match unsafe { libc::mprotect(self.pointer(0), self.size, libc::PROT_READ | libc::PROT_EXEC) } {
                 0 => Ok(()),
                 _ => Err(io::Error::last_os_error()),
             }
@@ -155,15 +154,15 @@ mod system {
     }
 
     /// `perf` looks up names only for code in anonymous memory.
-    fn anonymous_views(size: usize) -> io::Result<[View; 2]> {
+    fn anonymous_pages(size: usize) -> io::Result<Pages> {
         let first = View::new(None, size)?;
         // SAFETY: with an old size of 0, this maps the same pages again and leaves the first mapping alone.
         let second = View::checked(unsafe { libc::mremap(first.pointer(0), 0, size, libc::MREMAP_MAYMOVE) }, size)?;
-        Ok([first, second])
+        Ok(Pages { writable: first, executable: second, file: None })
     }
 
     /// qemu cannot map anonymous memory twice.
-    fn file_views(size: usize) -> io::Result<[View; 2]> {
+    fn file_pages(size: usize) -> io::Result<Pages> {
         // SAFETY: the name is a C string.
         let descriptor = unsafe { libc::memfd_create(c"dexlift-code".as_ptr(), libc::MFD_CLOEXEC) };
         if descriptor < 0 {
@@ -172,19 +171,23 @@ mod system {
         // SAFETY: the descriptor is open, and has no other owner.
         let file = unsafe { File::from_raw_fd(descriptor) };
         file.set_len(size as u64)?;
-        Ok([View::new(Some(&file), size)?, View::new(Some(&file), size)?])
+        Ok(Pages {
+            writable: View::new(Some(&file), size)?,
+            executable: View::new(Some(&file), size)?,
+            file: Some(file),
+        })
     }
 
     pub(super) struct Pages {
         writable: View,
         executable: View,
+        file: Option<File>,
     }
 
     impl Pages {
         pub(super) fn new(size: usize) -> io::Result<Self> {
-            let [writable, executable] = anonymous_views(size).or_else(|_| file_views(size))?;
-            executable.protect(0, size, libc::PROT_READ | libc::PROT_EXEC)?;
-            Ok(Self { writable, executable })
+            let pages = anonymous_pages(size).or_else(|_| file_pages(size))?;
+            pages.executable.make_executable().map(|()| pages)
         }
 
         pub(super) fn address(&self) -> usize {
@@ -195,40 +198,40 @@ mod system {
             assert!(offset + code.len() <= self.writable.size);
             // SAFETY: the range is mapped, and no block uses it.
             unsafe { self.writable.pointer(offset).copy_from_nonoverlapping(code.as_ptr().cast(), code.len()) };
-            self.forget_old_code(offset, code.len())
+            #[cfg(target_arch = "aarch64")]
+            flush_instruction_cache(&self.executable, offset, code.len());
+            self.file.as_ref().map_or(Ok(()), |file| self.remap(file, offset, code.len().max(1)))
         }
 
-        /// x86-64 keeps its caches coherent.
-        #[cfg(not(target_arch = "aarch64"))]
-        fn forget_old_code(&self, _offset: usize, _size: usize) -> io::Result<()> {
-            Ok(())
-        }
-
-        #[cfg(target_arch = "aarch64")]
-        fn forget_old_code(&self, offset: usize, size: usize) -> io::Result<()> {
-            unsafe extern "C" {
-                fn __clear_cache(start: *mut c_void, end: *mut c_void);
-            }
-            const SYNC_CORES: i32 = 1 << 5;
-            const REGISTER_SYNC_CORES: i32 = 1 << 6;
-            // SAFETY: the range is mapped, and the other calls touch no memory.
-            let page = unsafe {
-                __clear_cache(self.executable.pointer(offset), self.executable.pointer(offset + size));
-                // Other cores must also drop what they have fetched ahead. Where the kernel lacks this call,
-                // they do at their next interrupt.
-                libc::syscall(libc::SYS_membarrier, REGISTER_SYNC_CORES, 0, 0);
-                libc::syscall(libc::SYS_membarrier, SYNC_CORES, 0, 0);
-                libc::sysconf(libc::_SC_PAGESIZE) as usize
+        /// qemu ignores a flush, and runs what it translated earlier until the pages are mapped anew. That is
+        /// one step, so the threads that are in them do not notice.
+        fn remap(&self, file: &File, offset: usize, size: usize) -> io::Result<()> {
+            let (protection, flags) = (libc::PROT_READ | libc::PROT_EXEC, libc::MAP_SHARED | libc::MAP_FIXED);
+            // SAFETY: the pages are ours, and get the contents that they have.
+            let mapped = unsafe {
+                let start = offset - offset % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+                let size = offset + size - start;
+                libc::mmap(self.executable.pointer(start), size, protection, flags, file.as_raw_fd(), start as _)
             };
-            self.forget_translations(offset - offset % page, offset % page + size)
+            if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(()) }
         }
+    }
 
-        /// qemu ignores the flush, and drops its translations only when a page's protection changes. The pages
-        /// stay executable throughout, for the threads that are in them.
-        #[cfg(target_arch = "aarch64")]
-        fn forget_translations(&self, offset: usize, size: usize) -> io::Result<()> {
-            self.executable.protect(offset, size, libc::PROT_EXEC)?;
-            self.executable.protect(offset, size, libc::PROT_EXEC | libc::PROT_READ)
+    /// x86-64 keeps its caches coherent by itself.
+    #[cfg(target_arch = "aarch64")]
+    fn flush_instruction_cache(view: &View, offset: usize, size: usize) {
+        unsafe extern "C" {
+            fn __clear_cache(start: *mut c_void, end: *mut c_void);
+        }
+        const SYNC_CORES: i32 = 1 << 5;
+        const REGISTER_SYNC_CORES: i32 = 1 << 6;
+        // SAFETY: the range is mapped, and the system calls touch no memory.
+        unsafe {
+            __clear_cache(view.pointer(offset), view.pointer(offset + size));
+            // Other cores must also drop what they have fetched ahead. Where the kernel lacks this call,
+            // they do at their next interrupt.
+            libc::syscall(libc::SYS_membarrier, REGISTER_SYNC_CORES, 0, 0);
+            libc::syscall(libc::SYS_membarrier, SYNC_CORES, 0, 0);
         }
     }
 }

@@ -52,7 +52,8 @@ pub(super) const NATIVES: &[Native] = natives! {
         compare_and_exchange::<Ref>,
     "jdk/internal/misc/Raw.exchangeInt(Ljava/lang/Object;JI)I" => exchange::<i32>,
     "jdk/internal/misc/Raw.exchangeLong(Ljava/lang/Object;JJ)J" => exchange::<i64>,
-    "jdk/internal/misc/Raw.exchangeReference(Ljava/lang/Object;JLjava/lang/Object;)Ljava/lang/Object;" => exchange::<Ref>,
+    "jdk/internal/misc/Raw.exchangeReference(Ljava/lang/Object;JLjava/lang/Object;)Ljava/lang/Object;" =>
+        exchange::<Ref>,
     "jdk/internal/misc/Raw.fetchAddInt(Ljava/lang/Object;JI)I" => |t: &mut Thread, object: Ref, at: i64, delta: i32| {
         t.space().atomic_u32(address(object, at)).fetch_add(delta as u32, SeqCst) as i32
     },
@@ -69,8 +70,7 @@ pub(super) const NATIVES: &[Native] = natives! {
         |t: &mut Thread, _: Ref, class: Ref| t.new_instance(t.class_of_mirror(class)),
     "jdk/internal/misc/Unsafe.ensureClassInitialized(Ljava/lang/Class;)V" =>
         |t: &mut Thread, _: Ref, class: Ref| t.initialize(t.class_of_mirror(class)),
-    "jdk/internal/misc/Unsafe.throwException(Ljava/lang/Throwable;)V" =>
-        |t: &mut Thread, _: Ref, thrown: Ref| t.non_null(thrown).and_then(|thrown| Err::<(), _>(t.throw_object(thrown))),
+    "jdk/internal/misc/Unsafe.throwException(Ljava/lang/Throwable;)V" => throw_exception,
     "jdk/internal/misc/Unsafe.copyMemory(Ljava/lang/Object;JLjava/lang/Object;JJ)V" => copy_memory,
     "jdk/internal/misc/Unsafe.setMemory(Ljava/lang/Object;JJB)V" => set_memory,
 };
@@ -172,6 +172,11 @@ fn field_offset(t: &mut Thread, _: Ref, holder: Ref, name: Ref) -> Result<i64> {
 fn index_scale(t: &mut Thread, _: Ref, class: Ref) -> Result<i32> {
     let element = t.class_of_mirror(class).element();
     element.map(|element| element.size() as i32).ok_or_else(|| t.throw_bare("java/lang/IllegalArgumentException"))
+}
+
+fn throw_exception(t: &mut Thread, _: Ref, thrown: Ref) -> Result<()> {
+    let thrown = t.non_null(thrown)?;
+    Err(t.throw_object(thrown))
 }
 
 /// The address of bytes that lie among the elements of an array of numbers.

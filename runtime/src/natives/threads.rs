@@ -18,8 +18,10 @@ pub(super) const NATIVES: &[Native] = natives! {
         |t: &mut Thread, id: i64, on: bool| find(t, id).iter().for_each(|thread| thread.set_interrupted(on)),
     "jdk/internal/core/Threads.sleep(J)V" => sleep,
     "jdk/internal/core/Threads.park(J)V" => park,
-    "jdk/internal/core/Threads.unpark(J)V" => |t: &mut Thread, id: i64| find(t, id).iter().for_each(ThreadHandle::unpark),
-    "jdk/internal/core/Threads.holdsLock(Ljava/lang/Object;)Z" => |t: &mut Thread, lock: Ref| t.mutator.holds_lock(lock),
+    "jdk/internal/core/Threads.unpark(J)V" =>
+        |t: &mut Thread, id: i64| find(t, id).iter().for_each(ThreadHandle::unpark),
+    "jdk/internal/core/Threads.holdsLock(Ljava/lang/Object;)Z" =>
+        |t: &mut Thread, lock: Ref| t.mutator.holds_lock(lock),
     "jdk/internal/core/Threads.await(Ljava/lang/Object;J)Z" => wait,
     "jdk/internal/core/Threads.activity(J)I" =>
         |t: &mut Thread, id: i64| find(t, id).map_or(0, |thread| thread.activity() as i32),
