@@ -10,8 +10,3 @@ static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/core_clas
 pub fn class_file(name: &str) -> Option<&'static [u8]> {
     CLASSES.binary_search_by_key(&name, |&(name, _)| name).ok().map(|index| CLASSES[index].1)
 }
-
-/// The internal names of all core classes, sorted.
-pub fn class_names() -> impl Iterator<Item = &'static str> {
-    CLASSES.iter().map(|&(name, _)| name)
-}

@@ -38,8 +38,8 @@ fn compiled_classes_are_as_new_as_their_sources() {
 
 #[test]
 fn classes_are_found_by_name() {
-    assert!(class_names().any(|name| name == "java/lang/Object"));
-    for name in class_names() {
+    assert!(class_file("java/lang/Object").is_some());
+    for (name, _) in CLASSES {
         assert!(class_file(name).unwrap().starts_with(&[0xca, 0xfe, 0xba, 0xbe]), "{name}");
     }
     assert_eq!(class_file("java/util/HashMap"), None);

@@ -8,7 +8,7 @@ use crate::vm::{Native, Result, Thread, natives};
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Object.getClass()Ljava/lang/Class;" => get_class,
     "jdk/internal/core/Identity.findHash(Ljava/lang/Object;)I" => identity_hash,
-    "jdk/internal/core/Identity.copyAny(Ljava/lang/Object;)Ljava/lang/Object;" => clone,
+    "java/lang/Object.clone()Ljava/lang/Object;" => clone,
     "java/lang/String.intern()Ljava/lang/String;" => |t: &mut Thread, this: Ref| t.intern(this),
 };
 

@@ -42,6 +42,10 @@ public class Integers {
                 () -> Math.toIntExact(1L << 31), () -> Math.absExact(Integer.MIN_VALUE), () -> Math.floorMod(1, 0),
                 () -> Math.floorDiv(Integer.MIN_VALUE, -1), () -> Long.divideUnsigned(1, 0));
 
+        for (long power = 1; power > 0; power = power < Long.MAX_VALUE / 10 ? power * 10 : 0) {
+            System.out.println((power - 1) + " " + power + " " + (1 - power) + " " + -power);
+        }
+
         long bits = 0, division = 0, text = 0;
         for (int i = 0; i < 400; i++) {
             long a = random() >> i, b = random() >> i / 5 | 1;

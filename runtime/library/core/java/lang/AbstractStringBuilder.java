@@ -115,7 +115,12 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
 
     final void add(String text) {
         if (text == null) text = "null";
-        add(text, 0, text.length());
+        // Separators are common, and too short to be worth a copy.
+        if (text.value.length == 1) {
+            add((char) (text.value[0] & 0xff));
+        } else {
+            add(text, 0, text.length());
+        }
     }
 
     private void add(String text, int from, int length) {

@@ -27,11 +27,16 @@ final class IntegerText {
     /** Writes a number in Latin-1, so that it ends just before an index. */
     static void putDecimal(long number, byte[] bytes, int end) {
         long magnitude = number < 0 ? number : -number;
-        do {
-            long rest = magnitude / 10;
-            bytes[--end] = (byte) ('0' + rest * 10 - magnitude);
+        while (magnitude <= -10) {
+            long rest = magnitude / 100;
+            int pair = (int) (rest * 100 - magnitude);
+            // Below 100, this is a division by ten.
+            int tens = pair * 103 >> 10;
+            bytes[--end] = (byte) ('0' + pair - 10 * tens);
+            bytes[--end] = (byte) ('0' + tens);
             magnitude = rest;
-        } while (magnitude != 0);
+        }
+        if (magnitude != 0 || number == 0) bytes[--end] = (byte) ('0' - magnitude);
         if (number < 0) bytes[end - 1] = '-';
     }
 

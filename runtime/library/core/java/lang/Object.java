@@ -12,7 +12,7 @@ public class Object {
 
     public boolean equals(Object other) { return this == other; }
 
-    protected Object clone() throws CloneNotSupportedException { return Identity.copy(this); }
+    protected native Object clone() throws CloneNotSupportedException;
 
     public String toString() { return getClass().getName() + "@" + Integer.toHexString(hashCode()); }
 
