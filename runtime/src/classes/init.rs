@@ -8,7 +8,7 @@ use dexlift_compiler::abi::INITIALIZED;
 use dexlift_compiler::bytecode::{AccessFlags, EncodedValue, Storage};
 use dexlift_compiler::host::ClassId;
 
-use super::{Class, Field, LinkError};
+use super::{Class, Field, LinkError, Origin};
 use crate::heap::{Ref, Tracking};
 use crate::vm::{Result, Runtime, Thread, Thrown, Value};
 
@@ -87,7 +87,9 @@ impl<'vm> Thread<'vm> {
             }
         }
         let outcome = self.run_initialization(class);
-        state.store(if outcome.is_ok() { INITIALIZED } else { FAILED }, Ordering::Release);
+        // HotSpot initializes its core classes at start-up, so ours get another try after a full stack or heap.
+        let failed = if class.origin == Origin::Core { UNINITIALIZED } else { FAILED };
+        state.store(if outcome.is_ok() { INITIALIZED } else { failed }, Ordering::Release);
         std::mem::take(&mut *vm.classes.waiters.lock()).iter().for_each(|waiter| waiter.wake());
         outcome
     }
