@@ -6,7 +6,8 @@ use crate::javac::data_classes;
 use crate::support::{Finished, Outcome, dexlift, execute, trial};
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, fn(&str) -> Outcome); 4] = [
+    type Test = fn(&str) -> Outcome;
+    let tests: [(&str, Test); 4] = [
         ("a_timeout_stops_every_thread", a_timeout_stops_every_thread),
         ("an_exit_stops_every_thread", an_exit_stops_every_thread),
         ("too_many_threads_is_an_error_to_catch", too_many_threads_is_an_error_to_catch),
