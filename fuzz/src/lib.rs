@@ -17,6 +17,7 @@ pub use campaign::{Campaign, Summary};
 pub use dice::Dice;
 pub use faults::{FAULT_VARIABLE, Fault};
 pub use generator::generate;
+pub use java::judging_jdk;
 pub use reduce::reduce;
 pub use schedule::Schedule;
 pub use target::Target;

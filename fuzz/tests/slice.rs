@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use dexlift_compiler::bytecode::Jdk;
-use dexlift_fuzz::{Campaign, Dice, Fault, Outcome, Schedule, Summary, Target, Worker, generate, reduce};
+use dexlift_fuzz::{Campaign, Dice, Fault, Outcome, Schedule, Summary, Target, Worker, generate, judging_jdk, reduce};
 use libtest_mimic::{Arguments, Trial};
 
 #[derive(Parser)]
@@ -101,7 +100,7 @@ fn main() {
             })
         };
     }
-    let lacks_jdk = Jdk::find().is_none_or(|jdk| jdk.version() < 19) && std::env::var_os("CI").is_none();
+    let lacks_jdk = judging_jdk().is_none() && std::env::var_os("CI").is_none();
     let trials = vec![
         trial!(programs_agree_and_reach_every_pass),
         trial!(java_agrees_with_hotspot).with_ignored_flag(lacks_jdk).with_kind(if lacks_jdk {

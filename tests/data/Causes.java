@@ -34,9 +34,9 @@ public class Causes {
         opaque(1, box); // remark: the call to `Causes.opaque` is not inlined: excluded by name
     }
 
-    static int receiver() {
-        Box box = new Box(); // remark: escapes as the receiver of `Object.hashCode` at {1}, not inlined: no bytecode
-        return box.hashCode();
+    static void receiver() {
+        Box box = new Box(); // remark: escapes as the receiver of `Object.notify` at {1}, not inlined: no bytecode
+        box.notify();
     }
 
     static Box returned() {

@@ -69,7 +69,8 @@ fn a_thousand_vms() -> Outcome {
 fn a_long_run() -> Outcome {
     let mut options = Options::default();
     options.stress_deopt = true;
-    let mut vm = Vm::builder().path(data_classes("Churn")?).options(options).build()?;
+    // A heap that may grow takes longer than this test to find its size. With a limit, a leak in it is an error.
+    let mut vm = Vm::builder().path(data_classes("Churn")?).options(options).max_heap(24 << 20).build()?;
     let rounds = env::var(ROUNDS).map_or(Ok(500), |rounds| rounds.parse())?;
     stays_level(rounds, 16 << 10, |number| Ok(vm.call("Churn.round", &[number.into()]).map(drop)?))?;
     let stats = vm.stats();

@@ -16,13 +16,19 @@ use crate::Dice;
 const OLDEST_JDK: u32 = 19;
 const SEPARATOR: &str = "-- next program --\n";
 
+/// The JDK whose HotSpot judges Java programs: that of `JDK25_HOME`, else the machine's own if it is new enough.
+pub fn judging_jdk() -> Option<Jdk> {
+    let named = std::env::var_os("JDK25_HOME").and_then(|home| Jdk::open(home).ok());
+    named.or_else(Jdk::find).filter(|jdk| jdk.version() >= OLDEST_JDK)
+}
+
 /// Java programs, compiled and run on HotSpot together, since each start of javac takes a second.
 pub struct Batch(TempDir);
 
 impl Batch {
     pub fn new(seeds: Range<u64>) -> io::Result<Self> {
-        let jdk = Jdk::find().filter(|jdk| jdk.version() >= OLDEST_JDK);
-        let jdk = jdk.ok_or_else(|| io::Error::other(format!("JAVA_HOME must name a JDK {OLDEST_JDK} or later")))?;
+        let missing = || io::Error::other(format!("JDK25_HOME or JAVA_HOME must name a JDK {OLDEST_JDK} or later"));
+        let jdk = judging_jdk().ok_or_else(missing)?;
         let batch = Self(tempfile::tempdir()?);
         let folder = batch.0.path();
         let mut sources = vec!["Support.java".to_owned(), "All.java".to_owned()];
