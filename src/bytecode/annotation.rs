@@ -120,3 +120,14 @@ pub struct CallSite {
     /// Its further arguments.
     pub arguments: Vec<EncodedValue>,
 }
+
+impl CallSite {
+    /// The values in the arguments. Lowering copies text, so a long string counts as several.
+    pub(crate) fn argument_size(&self) -> usize {
+        let size = |argument: &EncodedValue| match argument {
+            EncodedValue::String(text) => 1 + text.len() / 16,
+            _ => 1,
+        };
+        self.arguments.iter().map(size).sum()
+    }
+}

@@ -60,7 +60,7 @@ pub(crate) fn finish_method(method: &mut Method) -> Result<(), String> {
         flags.insert(AccessFlags::CONSTRUCTOR);
     }
     if method.parameter_annotations.iter().all(Vec::is_empty) {
-        method.parameter_annotations.clear();
+        method.parameter_annotations = Vec::new();
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ impl fmt::Display for ReadError {
             Place::Offset(offset) => write!(f, "{file}: at byte {offset:#x}: {message}"),
             Place::Text { line, column, source } => {
                 let indent = " ".repeat(column.saturating_sub(1) as usize);
-                let source = source.replace(char::is_control, " ");
+                let source = source.replace(crate::text::is_control, " ");
                 write!(f, "{file}:{line}:{column}: {message}\n  {source}\n  {indent}^")
             }
         }

@@ -57,15 +57,19 @@ impl Body {
         let offsets = Offsets(self.insns.iter().map(|insn| insn.offset).collect());
         let (lines, locals) = self.debug_tables(signature, &offsets);
         let mut insns = Vec::with_capacity(self.insns.len());
-        let mut case_count = 0;
+        let (mut case_count, mut site_arguments) = (0, 0);
         for RawInsn { offset, opcode, mut operands } in self.insns {
             if let Argument::Address(address) = operands.argument {
                 operands.argument = offsets.resolve(offset, opcode, address, &self.payloads)?;
             }
-            if let Argument::Switch(table) = &operands.argument {
-                case_count += table.cases.len();
-                limits::METHOD_TABLES.check(case_count).map_err(|limit| Fault::new(offset as usize, limit))?;
+            match &operands.argument {
+                Argument::Switch(table) => case_count += table.cases.len(),
+                Argument::CallSite(site) => site_arguments += site.argument_size(),
+                _ => {}
             }
+            let within_limits =
+                limits::METHOD_TABLES.check(case_count).and(limits::SITE_ARGUMENTS.check(site_arguments));
+            within_limits.map_err(|limit| Fault::new(offset as usize, limit))?;
             let insn = operands.into_insn(opcode.meaning);
             insns.push(insn.ok_or_else(|| Fault::new(offset as usize, "the literal is out of range"))?);
         }

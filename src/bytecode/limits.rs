@@ -54,7 +54,7 @@ pub const METHOD_SIZE: Limit = Limit { name: "the size of a method", most: 1 << 
 /// The switch cases of one method, and likewise its handlers, counted at each place that uses them.
 pub const METHOD_TABLES: Limit = Limit { name: "the cases or handlers of a method", most: 1 << 20, unit: "entries" };
 
-/// The bootstrap arguments in one method of a class file, counted at each call site.
+/// The bootstrap arguments in one method, counted at each call site. A string counts once more for each 16 characters.
 pub const SITE_ARGUMENTS: Limit = Limit { name: "the bootstrap arguments of a method", most: 1 << 20, unit: "values" };
 
 /// The translation of one method of a class file. An instruction, or a slot where paths meet, is a step.

@@ -62,7 +62,7 @@ pub(super) fn of_parameters<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> R
 
 /// The value in an `AnnotationDefault` attribute.
 pub(super) fn default_value<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Result<EncodedValue> {
-    Cursor { pool, rest: attribute.content() }.value(0)
+    Cursor { pool, rest: attribute.content() }.value(1)
 }
 
 /// The annotation in which DEX gathers the defaults of all elements of the interface `class`.
@@ -135,7 +135,7 @@ impl Cursor<'_, '_> {
 
     fn annotation(&mut self, depth: usize) -> Result<Annotation> {
         let class = self.pool.value_type(self.index()?)?;
-        let elements = self.list(|cursor| Ok((cursor.pool.name(cursor.index()?)?, cursor.value(depth)?)))?;
+        let elements = self.list(|cursor| Ok((cursor.pool.name(cursor.index()?)?, cursor.value(depth + 1)?)))?;
         Ok(Annotation { visibility: Visibility::Runtime, class, elements })
     }
 
@@ -153,7 +153,7 @@ impl Cursor<'_, '_> {
                 let name = pool.name(self.index()?)?;
                 EncodedValue::Enum(Arc::new(FieldRef { class: class.clone(), name, ty: class }))
             }
-            b'@' => EncodedValue::Annotation(self.annotation(depth + 1)?),
+            b'@' => EncodedValue::Annotation(self.annotation(depth)?),
             b'[' => EncodedValue::Array(self.list(|cursor| cursor.value(depth + 1))?),
             tag => return Err(Fault::new(format!("{tag:#x} is no kind of annotation value"))),
         })

@@ -85,8 +85,8 @@ impl Registers {
 
 /// Translates the code of `method`, which is in the file `bytes`.
 pub(super) fn translate<'a>(method: &LazyCode, bytes: &[u8], pool: &Pool<'a>) -> Result<Code> {
-    let attributes = pool.file.methods().iter().nth(method.index).transpose()?.map(|method| method.attributes());
-    let code = attributes.map(|list| list.find_attribute::<CodeAttribute<'a>>(pool.entries())).transpose()?.flatten();
+    let attributes = pool.declared_methods()?[method.index].attributes();
+    let code = attributes.find_attribute::<CodeAttribute<'a>>(pool.entries())?;
     let code = code.ok_or_else(|| Fault::new("the code is missing"))?;
     let instructions = bytes[method.content.clone()].split_first_chunk::<HEADER_SIZE>().and_then(|(header, rest)| {
         let [.., 0, 0, high, low] = *header else { return None };

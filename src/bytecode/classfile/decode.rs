@@ -112,7 +112,7 @@ impl Ops {
             let op = decode(pool, class, raw, &bytes[..end as usize], target);
             let op = op.map_err(|fault| fault.at(start + here as usize))?;
             if let Op::InvokeDynamic(site) = &op {
-                site_arguments += site.arguments.len();
+                site_arguments += site.argument_size();
                 SITE_ARGUMENTS.check(site_arguments)?;
             }
             ops.list.push(op);

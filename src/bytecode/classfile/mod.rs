@@ -256,6 +256,7 @@ fn read_method<'a>(
         Method { name, proto, flags, code: None, annotations: Vec::new(), parameter_annotations: Vec::new() };
     each_attribute(bytes, pool, &method.attributes(), |name, attribute| {
         match name {
+            b"Code" if read.code.is_some() => return Err(Fault::new("a method has two Code attributes")),
             b"Code" => {
                 let content = range_in(bytes, attribute.content());
                 let (name, proto) = (read.name.clone(), read.proto.clone());

@@ -56,6 +56,7 @@ pub(super) struct Pool<'a> {
     fields: Memo<Arc<FieldRef>>,
     methods: Memo<Arc<MethodRef>>,
     bootstraps: OnceLock<Result<Vec<Bootstrap<'a>>>>,
+    declared_methods: OnceLock<Result<Vec<noak::reader::Method<'a>>>>,
 }
 
 impl<'a> Pool<'a> {
@@ -70,7 +71,14 @@ impl<'a> Pool<'a> {
             fields: Memo::default(),
             methods: Memo::default(),
             bootstraps: OnceLock::new(),
+            declared_methods: OnceLock::new(),
         })
+    }
+
+    /// The methods that the class declares. In the file, one is found only by passing all before it.
+    pub(super) fn declared_methods(&self) -> Result<&[noak::reader::Method<'a>]> {
+        let read = || self.file.methods().iter().map(|method| Ok(method?)).collect();
+        self.declared_methods.get_or_init(read).as_deref().map_err(Fault::clone)
     }
 
     pub(super) fn entries(&self) -> &ConstantPool<'a> {

@@ -117,3 +117,41 @@ fn no_damaged_byte_causes_a_panic() {
     let accepted = damaged.filter(|&is_ok| is_ok).count();
     assert!(sound.len() < accepted && accepted < 128 * sound.len(), "{accepted}");
 }
+
+#[test]
+fn a_second_code_attribute_is_refused() {
+    // The file ends with the count of the method's attributes, its one attribute, and the class's count.
+    let (long, short) = (class_file("()V", &[0x00, 0x00, 0xb1], &[]), class_file("()V", &[0xb1], &[]));
+    let attribute = short.len() - 21;
+    let mut bytes = [&long[..long.len() - 2], &short[attribute..]].concat();
+    bytes[attribute - 1] = 2;
+    assert_eq!(load(&bytes).unwrap_err().message, "a method has two Code attributes");
+}
+
+#[test]
+fn the_work_of_translation_is_limited() {
+    // iconst_0, ifeq to the next instruction; each time, all the locals are merged.
+    let code = [[0x03, 0x99, 0, 3].repeat(200), vec![0xb1]].concat();
+    let mut bytes = class_file("()V", &code, &[]);
+    assert!(load(&bytes).is_ok());
+    let locals = bytes.len() - 6 - code.len() - 6;
+    bytes[locals..locals + 2].copy_from_slice(&60_000u16.to_be_bytes());
+    assert!(load(&bytes).unwrap_err().message.contains("limit on the complexity of a method"));
+}
+
+#[test]
+fn values_nest_as_deep_as_in_dex() {
+    let nested = |levels: usize| {
+        let arrays = [[b'[', 0, 1].repeat(levels - 1), vec![b'[', 0, 0]].concat();
+        let content = [&[0, 1, 0, 9, 0, 1, 0, 3], &arrays[..]].concat();
+        let plain = class_file("()V", &[0xb1], &[]);
+        let pool_end = plain.windows(6).position(|bytes| bytes == [7, 0, 1, 7, 0, 2]).unwrap() + 6;
+        let constants = b"\x01\x00\x19RuntimeVisibleAnnotations\x01\x00\x03LT;";
+        let header = [0, 1, 0, 8, 0, 0, 0, content.len() as u8];
+        let mut bytes = [&plain[..pool_end], constants, &plain[pool_end..plain.len() - 2], &header, &content].concat();
+        bytes[9] += 2;
+        load(&bytes)
+    };
+    nested(64).unwrap();
+    assert!(nested(65).unwrap_err().message.contains("limit on the nesting"));
+}

@@ -133,7 +133,11 @@ impl Dex {
                 annotations: self.annotation_set(directory.methods.get(&index).copied().unwrap_or(0))?,
                 parameter_annotations: self.annotation_sets(directory.parameters.get(&index).copied().unwrap_or(0))?,
             };
-            method.parameter_annotations.resize(method.proto.params.len(), Vec::new());
+            // Methods share prototypes, but each pays for its parameters when it is hashed or annotated.
+            self.file.spend(method.proto.params.len(), member.at)?;
+            if !method.parameter_annotations.is_empty() {
+                method.parameter_annotations.resize(method.proto.params.len(), Vec::new());
+            }
             finish_method(&mut method).map_err(|message| Fault::new(member.at, message))?;
             Ok(method)
         })

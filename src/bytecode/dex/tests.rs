@@ -64,3 +64,29 @@ fn damage_to_any_byte_is_survived() {
         assert!(refused > original.len() / 4);
     }
 }
+
+/// A file whose first class has these bytes as its static values.
+fn with_static_values(values: &[u8]) -> Vec<u8> {
+    let word = |at: usize| u32::from_le_bytes(RARE_SYNTAX[at..at + 4].try_into().unwrap()) as usize;
+    let first_class = word(100);
+    [&patched(RARE_SYNTAX, first_class + 28, &(RARE_SYNTAX.len() as u32).to_le_bytes()), values].concat()
+}
+
+#[test]
+fn nesting_is_limited() {
+    let arrays = [vec![1], [0x1c, 1].repeat(100_000)].concat();
+    assert!(read_all(with_static_values(&arrays)).err().unwrap().message.contains("limit on the nesting"));
+}
+
+#[test]
+fn what_shared_data_unfolds_to_is_limited() {
+    // A thousand classes name one list of ten thousand interfaces.
+    let (list, count) = (FROM_D8.len() as u32, 10_000u32);
+    let mut bytes = [FROM_D8, &count.to_le_bytes(), &vec![0; 2 * count as usize]].concat();
+    let table = [1000, bytes.len() as u32].map(u32::to_le_bytes);
+    let definition = [0, 0, 0, list, 0, 0, 0, 0].map(u32::to_le_bytes);
+    bytes.extend(definition.as_flattened().repeat(1000));
+    let classes = open("a.dex", patched(&bytes, 96, table.as_flattened())).unwrap();
+    let mut errors = classes.iter().filter_map(|(_, class)| class.read().err());
+    assert!(errors.any(|error| error.message.contains("limit on the expansion")));
+}

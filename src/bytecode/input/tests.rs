@@ -94,3 +94,16 @@ fn a_file_past_the_limit_is_not_read() {
     file.as_file().set_len(1 << 31).unwrap();
     assert!(Program::default().add_path(file.path()).unwrap_err().message.contains("limit on file size"));
 }
+
+#[test]
+fn an_archive_that_lists_too_many_entries_is_not_read() {
+    // Only a ZIP64 directory can state such a count.
+    let plain = zip(&[("classes.dex", HEAP)]);
+    let (entries, end) = plain.split_at(plain.len() - 22);
+    let word = |at: usize| u64::from(u32::from_le_bytes(end[at..at + 4].try_into().unwrap()));
+    let counts = [500_001, 500_001, word(12), word(16)].map(u64::to_le_bytes);
+    let record = [&b"PK\x06\x06"[..], &44u64.to_le_bytes(), &[45, 0, 45, 0], &[0; 8], counts.as_flattened()].concat();
+    let locator = [&b"PK\x06\x07"[..], &[0; 4], &(entries.len() as u64).to_le_bytes(), &[1, 0, 0, 0]].concat();
+    let archive = [entries, &record, &locator, &end[..8], &[0xff; 4], &end[12..]].concat();
+    assert!(open("a.apk", archive).err().unwrap().contains("limit on the entries of an archive"));
+}

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use print::{print_class, print_insn};
-use scanner::Scanner;
+use scanner::{LINE_ENDS, Scanner, line_ends};
 
 use super::fault::Fault;
 use super::{Class, Place, ReadError, Type};
@@ -54,14 +54,13 @@ struct Source {
 impl Source {
     fn error(&self, fault: &Fault) -> ReadError {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(fault.at));
-        let head = before.rsplit('\n').next().unwrap_or_default();
-        let tail: String = after.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(200).collect();
-        let place = Place::Text {
-            line: before.matches('\n').count() as u32 + 1,
-            column: head.chars().count() as u32 + 1,
-            source: format!("{head}{tail}"),
-        };
-        ReadError { file: self.file.clone(), place, message: fault.message.clone() }
+        let head = before.rsplit(LINE_ENDS).next().unwrap_or_default();
+        let tail: String = after.chars().take_while(|c| !LINE_ENDS.contains(c)).take(200).collect();
+        let source = format!("{head}{tail}");
+        // Text that was copied from a web page has these, and they cannot be seen.
+        let hint = if source.contains('\u{a0}') { " (the line holds a no-break space, U+00A0)" } else { "" };
+        let place = Place::Text { line: line_ends(before) + 1, column: head.chars().count() as u32 + 1, source };
+        ReadError { file: self.file.clone(), place, message: format!("{}{hint}", fault.message) }
     }
 }
 

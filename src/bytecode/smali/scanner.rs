@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::bytecode::fault::{Fault, Result, bail};
+use crate::text::one_line;
 
 /// A position in smali text. Space and comments are skipped before each thing that is read.
 pub(super) struct Scanner<'a> {
@@ -10,6 +11,16 @@ pub(super) struct Scanner<'a> {
     pub at: usize,
     counted_to: usize,
     line: u32,
+}
+
+/// Each ends a line, and so do the two together.
+pub(super) const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
+/// How many lines end in `text`.
+pub(super) fn line_ends(text: &str) -> u32 {
+    let bytes = text.as_bytes();
+    let ends_line = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+    (0..bytes.len()).filter(|&at| ends_line(at)).count() as u32
 }
 
 /// Whether a byte can be part of a name. Every character outside ASCII can.
@@ -39,7 +50,7 @@ impl<'a> Scanner<'a> {
 
     /// The line of the current position, which must not be before that of the last call.
     pub fn line(&mut self) -> u32 {
-        self.line += self.text[self.counted_to..self.at].bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.line += line_ends(&self.text[self.counted_to..self.at]);
         self.counted_to = self.at;
         self.line
     }
@@ -85,7 +96,7 @@ impl<'a> Scanner<'a> {
         let is_mid_line = before > 0 && !self.text.as_bytes()[before - 1].is_ascii_whitespace();
         match self.rest().split_ascii_whitespace().next() {
             None => Fault::new(self.text.trim_end().len(), format!("expected {what}, but the file ends")),
-            Some(_) if is_mid_line && self.text[before..at].contains('\n') => {
+            Some(_) if is_mid_line && self.text[before..at].contains(LINE_ENDS) => {
                 Fault::new(before, format!("expected {what}, but the line ends"))
             }
             Some(found) => Fault::new(at, format!("expected {what}, found `{}`", clip(found))),
@@ -121,7 +132,7 @@ impl<'a> Scanner<'a> {
     pub fn take_quotable(&mut self, belongs: impl Fn(u8) -> bool) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(self.take_while(&belongs));
         while self.eat_adjacent("`") {
-            text += self.take_while(|byte| !matches!(byte, b'`' | b'\n'));
+            text += self.take_while(|byte| !matches!(byte, b'`' | b'\n' | b'\r'));
             self.eat_adjacent("`");
             text += self.take_while(&belongs);
         }
@@ -137,7 +148,8 @@ impl<'a> Scanner<'a> {
         self.at += 1;
         let mut units = Vec::new();
         loop {
-            units.extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n')).encode_utf16());
+            units
+                .extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r')).encode_utf16());
             match self.rest().bytes().next() {
                 Some(b'\\') => units.push(self.escape()?),
                 Some(byte) if byte == quote => {
@@ -173,5 +185,5 @@ impl<'a> Scanner<'a> {
 
 /// A piece of the input, made fit for a message.
 pub(super) fn clip(text: &str) -> String {
-    text.chars().take(60).map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    one_line(text.chars().take(60).collect::<String>())
 }

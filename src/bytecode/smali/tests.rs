@@ -39,12 +39,22 @@ fn the_way_a_file_is_saved_does_not_matter() {
     let expected = print_class(&class(RARE_SYNTAX).unwrap());
     let variants = [
         RARE_SYNTAX.replace('\n', "\r\n"),
+        RARE_SYNTAX.replace('\n', "\r"),
         format!("\u{feff}{RARE_SYNTAX}"),
         RARE_SYNTAX.replace("    ", "\t"),
         RARE_SYNTAX.trim_end().to_owned(),
     ];
     for variant in variants {
         assert_eq!(print_class(&class(&variant).unwrap()), expected);
+    }
+}
+
+#[test]
+fn lines_are_counted_however_they_end() {
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(code(&["nop", "# comment", "return-void"].join(end)).unwrap().smali_lines, [5, 7]);
+        let error = code(&["nop", "", " frob", "nop"].join(end)).unwrap_err();
+        assert_eq!(error.place, Place::Text { line: 7, column: 2, source: " frob".to_owned() });
     }
 }
 
@@ -84,6 +94,7 @@ fn errors_give_their_place() {
         ("nop\n  frob v0", 6, 3, "`frob` is not an instruction"),
         ("const/4 v0, 0x8", 5, 15, "cannot hold the literal 8"),
         ("move v0, p0", 5, 11, "only v0 to v15 here, not v20"),
+        ("const/4\u{a0}v0, 1", 5, 1, "no-break space"),
         ("goto :nowhere", 5, 6, "there is no label `:nowhere`"),
         (":a\n:a\nnop", 6, 1, "defined twice"),
         ("const-string v0, \"é\" ?", 5, 22, "found `?`"),
@@ -156,6 +167,13 @@ fn limits_are_named() {
     let body =
         format!(":a\n{switches}return-void\n:table\n.packed-switch 0\n{}.end packed-switch", ":a\n".repeat(1000));
     assert!(code(&body).unwrap_err().message.contains("limit on the cases"));
+
+    let nested = |levels| value(&("{".repeat(levels) + &"}".repeat(levels)));
+    assert!(nested(64).is_ok() && nested(65).is_err());
+    let data = format!(".array-data 8\n{}.end array-data", "0 ".repeat(1 << 20));
+    assert!(code(&data).unwrap_err().message.contains("limit on the size of a method"));
+    let site = format!("invoke-custom {{}}, site(\"f\", ()V, \"{}\")@LB;->link()V", "x".repeat(16 << 20));
+    assert!(code(&site).unwrap_err().message.contains("limit on the bootstrap arguments"));
 }
 
 #[test]

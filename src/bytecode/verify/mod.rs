@@ -20,7 +20,7 @@ use std::fmt;
 
 pub use hierarchy::Hierarchy;
 
-use super::{Class, Code, Method, MethodRef, Pc};
+use super::{Class, Code, Insn, Method, MethodRef, Pc};
 use flow::Narrowing;
 use hierarchy::Classes;
 
@@ -78,7 +78,11 @@ pub fn verify(hierarchy: &dyn Hierarchy, class: &Class, method: &Method, code: C
     let classes = Classes::new(hierarchy);
     let plan = |narrowing| rewrite::plan(&classes, &flow::infer(&classes, class, method, &code, narrowing)?, &code);
     // Narrowing loads each class that is tested for, and few methods need it.
-    let edits = structure::check(method, &code).and_then(|()| plan(Narrowing::Off).or_else(|_| plan(Narrowing::On)));
+    let plan_with_narrowing = |fault| {
+        let can_narrow = code.insns.iter().any(|insn| matches!(insn, Insn::InstanceOf { .. }));
+        if can_narrow { plan(Narrowing::On) } else { Err(fault) }
+    };
+    let edits = structure::check(method, &code).and_then(|()| plan(Narrowing::Off).or_else(plan_with_narrowing));
     match edits {
         Ok(edits) => Ok(edits.apply(code)),
         Err(Fault { pc, cause }) => Err(VerifyError {

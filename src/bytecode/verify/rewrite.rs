@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::flow::Inference;
 use super::hierarchy::{Classes, Fit};
 use super::structure::require;
 use super::types::{RefId, RegType};
 use super::{Cause, Fault};
-use crate::bytecode::{Code, Insn, Pc, Reg, Storage, TryRange, Type};
+use crate::bytecode::{Code, Insn, Pc, Reg, Storage, TryRange, Type, limits};
 
 /// What a reference is to its instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,15 +48,24 @@ pub(super) struct Edits {
 
 pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Result<Edits, Fault> {
     let mut edits = Edits::default();
+    // An answer can take a walk up the whole hierarchy, and the same questions come again and again.
+    let mut fits = FxHashMap::default();
+    let mut copied_handlers = 0;
     for &(pc, ref note) in &inference.notes {
         let original = &code.insns[pc as usize];
         match *note {
             Note::Use { register, value, ref target, role } => {
                 let fit = |target: &Type| inference.references.fit(classes, value, target);
-                match fit(target) {
+                match *fits.entry((value, target)).or_insert_with(|| fit(target)) {
                     Fit::Yes => {}
                     Fit::AfterCast => {
-                        edits.casts.push((pc, Insn::CheckCast { object: register, class: target.clone() }))
+                        // Such a cast cuts its try range in two.
+                        if !original.can_throw() {
+                            copied_handlers += code.handlers_at(pc).len();
+                            let within_limit = limits::METHOD_TABLES.check(copied_handlers);
+                            within_limit.map_err(|limit| Fault { pc, cause: limit.to_string() })?;
+                        }
+                        edits.casts.push((pc, Insn::CheckCast { object: register, class: target.clone() }));
                     }
                     Fit::No => match declaring_class(classes, original) {
                         Some(holder) if role == Role::Receiver && fit(&holder) == Fit::Yes => {
@@ -62,10 +73,8 @@ pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Res
                         }
                         _ => {
                             let held = inference.references.describe(RegType::Reference(value));
-                            return Err(Fault {
-                                pc,
-                                cause: format!("v{register} holds {held}, but {target} is needed"),
-                            });
+                            let cause = format!("v{register} holds {held}, but {target} is needed");
+                            return Err(Fault { pc, cause });
                         }
                     },
                 }

@@ -260,5 +260,17 @@ fn many_registers_and_blocks_are_cheap_but_endless_work_is_refused() {
     let zeros: String = (0..9000).map(|index| format!("move/16 v{index}, v0 |")).collect();
     let shifts: String = (1..9000).rev().map(|index| format!("move/16 v{index}, v{} |", index - 1)).collect();
     let error = run("static f()V", 9000, &format!("const v0, 0 | {zeros} :a | {shifts} neg-int v0, v0 | goto/32 :a")).0;
-    assert!(error.unwrap_err().cause.contains("too complex"));
+    assert!(error.unwrap_err().cause.contains("limit on the work of verifying"));
+}
+
+#[test]
+fn casts_cannot_multiply_handlers_without_bound() {
+    let returns: String =
+        (0..1100).map(|index| format!("if-eqz p0, :a{index} | return-object p0 | :a{index} |")).collect();
+    let catches: String = (0..1000).map(|index| format!(".catch LE{index}; {{:a .. :b}} :b |")).collect();
+    rejects(
+        "static f(LGone;)LLeft;",
+        &format!(":a | {returns} :b | throw p0 | {catches}"),
+        "limit on the cases or handlers",
+    );
 }

@@ -11,6 +11,9 @@ use crate::bytecode::{AccessFlags, Class, Code, Condition, Insn, Method, Numeric
 pub(super) const THROWABLE: &str = "Ljava/lang/Throwable;";
 const INT: RegType = RegType::Number(Numeric::Int);
 
+/// A note is kept, so it costs memory as well as time.
+const NOTE_STEPS: usize = 16;
+
 /// The state of a walk through one block. Registers are known to be in range.
 pub(super) struct Transfer<'a> {
     pub classes: &'a Classes<'a>,
@@ -184,6 +187,7 @@ impl<'a> Transfer<'a> {
     }
 
     pub fn note(&mut self, note: Note) {
+        self.steps += NOTE_STEPS;
         self.notes.push((self.pc, note));
     }
 
