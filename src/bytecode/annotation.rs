@@ -28,6 +28,21 @@ pub enum EncodedValue {
     Annotation(Annotation),
 }
 
+impl EncodedValue {
+    /// The value of any kind of integer.
+    pub(crate) fn integer(&self) -> Option<i64> {
+        Some(match *self {
+            Self::Boolean(value) => value.into(),
+            Self::Byte(value) => value.into(),
+            Self::Char(value) => value.into(),
+            Self::Short(value) => value.into(),
+            Self::Int(value) => value.into(),
+            Self::Long(value) => value,
+            _ => return None,
+        })
+    }
+}
+
 /// Who an annotation is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visibility {
@@ -54,6 +69,17 @@ pub struct Annotation {
     pub class: Type,
     /// The elements that are given.
     pub elements: Vec<(Name, EncodedValue)>,
+}
+
+impl Annotation {
+    /// The annotation called `name` in the package `dalvik.annotation`.
+    pub(crate) fn system<const N: usize>(name: &str, elements: [(&str, EncodedValue); N]) -> Self {
+        Self {
+            visibility: Visibility::System,
+            class: Type::new(["Ldalvik/annotation/", name, ";"].concat()),
+            elements: elements.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+        }
+    }
 }
 
 /// What a method handle does with its target.

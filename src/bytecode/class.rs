@@ -55,6 +55,23 @@ pub struct Class {
     pub nesting: Nesting,
 }
 
+impl Class {
+    /// A class with no superclass and no members, for its maker to fill.
+    pub(crate) fn empty(name: Type, flags: AccessFlags) -> Self {
+        Self {
+            name,
+            flags,
+            superclass: None,
+            interfaces: Vec::new(),
+            source_file: None,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            annotations: Vec::new(),
+            nesting: Nesting::default(),
+        }
+    }
+}
+
 /// How a class is nested, from a class file's attributes or DEX's system annotations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Nesting {

@@ -1,10 +1,9 @@
-//! What every reader asks of a class's declarations, and the system annotations that stand for its [`Nesting`].
+//! What every reader asks of a class's declarations.
 
 use std::collections::HashSet;
 
-use super::{AccessFlags, Annotation, Class, EncodedValue, Field, InnerClass, Method, Nesting, Type, Visibility};
-
-const OBJECT: &str = "Ljava/lang/Object;";
+use super::names::OBJECT;
+use super::{AccessFlags, Class, EncodedValue, Field, Method, Type, nesting};
 
 /// Checks a class as a whole, and moves its nesting out of its annotations.
 pub(crate) fn finish_class(class: &mut Class) -> Result<(), String> {
@@ -24,7 +23,7 @@ pub(crate) fn finish_class(class: &mut Class) -> Result<(), String> {
     if let Some(method) = class.methods.iter().find(|method| !methods.insert((&method.name, &method.proto))) {
         return Err(format!("{name} declares the method {}{} twice", method.name, method.proto));
     }
-    class.annotations.retain(|annotation| lift(annotation, &mut class.nesting).is_none());
+    class.annotations.retain(|annotation| nesting::lift(annotation, &mut class.nesting).is_none());
     Ok(())
 }
 
@@ -73,7 +72,7 @@ fn coerce(value: EncodedValue, ty: &Type) -> Option<EncodedValue> {
         (OBJECT | "Ljava/lang/String;", V::String(_)) | (OBJECT | "Ljava/lang/Class;", V::Type(_)) => value,
         (descriptor, V::String(_)) if ABOVE_STRING.contains(&descriptor) => value,
         (_, V::Null) if ty.is_reference() => value,
-        (descriptor, _) => match (descriptor, integer(&value)?) {
+        (descriptor, _) => match (descriptor, value.integer()?) {
             ("Z", number @ 0..=1) => V::Boolean(number == 1),
             ("B", number) => V::Byte(number.try_into().ok()?),
             ("C", number) => V::Char(number.try_into().ok()?),
@@ -83,72 +82,4 @@ fn coerce(value: EncodedValue, ty: &Type) -> Option<EncodedValue> {
             _ => return None,
         },
     })
-}
-
-/// The value of any kind of integer.
-pub(crate) fn integer(value: &EncodedValue) -> Option<i64> {
-    Some(match *value {
-        EncodedValue::Boolean(value) => value.into(),
-        EncodedValue::Byte(value) => value.into(),
-        EncodedValue::Char(value) => value.into(),
-        EncodedValue::Short(value) => value.into(),
-        EncodedValue::Int(value) => value.into(),
-        EncodedValue::Long(value) => value,
-        _ => return None,
-    })
-}
-
-/// Records what `annotation` says of nesting; `None` if it says nothing of that.
-fn lift(annotation: &Annotation, nesting: &mut Nesting) -> Option<()> {
-    let kind = annotation.class.descriptor().strip_prefix("Ldalvik/annotation/")?;
-    let element = |wanted: &str| annotation.elements.iter().find(|(name, _)| &**name == wanted).map(|(_, value)| value);
-    let types = |values: &[EncodedValue]| -> Option<Vec<Type>> {
-        values.iter().map(|value| if let EncodedValue::Type(ty) = value { Some(ty.clone()) } else { None }).collect()
-    };
-    match (kind, &annotation.elements.first()?.1) {
-        ("InnerClass;", _) => {
-            let flags = AccessFlags::from_bits_truncate(integer(element("accessFlags")?)? as u32);
-            let simple_name = match element("name")? {
-                EncodedValue::String(name) => Some(String::from_utf16_lossy(name).into()),
-                _ => None,
-            };
-            nesting.inner = Some(InnerClass { simple_name, flags });
-        }
-        ("EnclosingClass;", EncodedValue::Type(class)) => nesting.enclosing_class = Some(class.clone()),
-        ("EnclosingMethod;", EncodedValue::Method(method)) => {
-            nesting.enclosing_class = Some(method.class.clone());
-            nesting.enclosing_method = Some(method.clone());
-        }
-        ("MemberClasses;", EncodedValue::Array(values)) => nesting.member_classes = types(values)?,
-        ("NestHost;", EncodedValue::Type(host)) => nesting.nest_host = Some(host.clone()),
-        ("NestMembers;", EncodedValue::Array(values)) => nesting.nest_members = types(values)?,
-        _ => return None,
-    }
-    Some(())
-}
-
-/// The system annotations that say what `nesting` says.
-pub(crate) fn nesting_annotations(nesting: &Nesting) -> Vec<Annotation> {
-    let system = |kind: &str, elements: Vec<(&str, EncodedValue)>| Annotation {
-        visibility: Visibility::System,
-        class: Type::new(format!("Ldalvik/annotation/{kind};")),
-        elements: elements.into_iter().map(|(name, value)| (name.into(), value)).collect(),
-    };
-    let list = |kind, element, types: &[Type]| {
-        let values = types.iter().cloned().map(EncodedValue::Type).collect();
-        (!types.is_empty()).then(|| system(kind, vec![(element, EncodedValue::Array(values))]))
-    };
-    let inner = nesting.inner.as_ref().map(|inner| {
-        let name = inner.simple_name.as_ref().map(|name| EncodedValue::String(name.encode_utf16().collect()));
-        let flags = EncodedValue::Int(inner.flags.bits() as i32);
-        system("InnerClass", vec![("accessFlags", flags), ("name", name.unwrap_or(EncodedValue::Null))])
-    });
-    let enclosing = match (nesting.enclosing_method.clone(), nesting.enclosing_class.clone()) {
-        (Some(method), _) => Some(system("EnclosingMethod", vec![("value", EncodedValue::Method(method))])),
-        (None, class) => class.map(|class| system("EnclosingClass", vec![("value", EncodedValue::Type(class))])),
-    };
-    let host = nesting.nest_host.clone().map(|host| system("NestHost", vec![("host", EncodedValue::Type(host))]));
-    let members = list("MemberClasses", "value", &nesting.member_classes);
-    let nest = list("NestMembers", "classes", &nesting.nest_members);
-    [enclosing, inner, members, host, nest].into_iter().flatten().collect()
 }

@@ -31,6 +31,12 @@ pub enum Numeric {
     Double,
 }
 
+impl Numeric {
+    pub(crate) fn width(self) -> Width {
+        if matches!(self, Self::Long | Self::Double) { Width::Wide } else { Width::Single }
+    }
+}
+
 /// How a value is kept in a field or an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "Java's own types")]
@@ -57,6 +63,16 @@ impl Storage {
         }
     }
 
+    /// The type in which a register holds a primitive.
+    pub(crate) fn numeric(self) -> Numeric {
+        match self {
+            Self::Long => Numeric::Long,
+            Self::Float => Numeric::Float,
+            Self::Double => Numeric::Double,
+            _ => Numeric::Int,
+        }
+    }
+
     /// How a register holds the value.
     pub fn width(self) -> Width {
         match self {
@@ -80,6 +96,17 @@ pub enum UnaryOp {
     Truncate(Storage),
 }
 
+impl UnaryOp {
+    /// The types of the operand and of the result.
+    pub(crate) fn types(self) -> (Numeric, Numeric) {
+        match self {
+            Self::Neg(ty) | Self::Not(ty) => (ty, ty),
+            Self::Convert(from, to) => (from, to),
+            Self::Truncate(_) => (Numeric::Int, Numeric::Int),
+        }
+    }
+}
+
 /// An operation on two numbers. The distance of a shift is always an int.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "named as the opcodes are")]
@@ -99,6 +126,13 @@ pub enum BinaryOp {
     Ushr,
 }
 
+impl BinaryOp {
+    /// The type of the right operand of arithmetic in `ty`.
+    pub(crate) fn right_type(self, ty: Numeric) -> Numeric {
+        if matches!(self, Self::Shl | Self::Shr | Self::Ushr) { Numeric::Int } else { ty }
+    }
+}
+
 /// A comparison that gives -1, 0 or 1. The `Less` kinds give -1 for NaN, the `Greater` kinds 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "named as the opcodes are")]
@@ -108,6 +142,16 @@ pub enum CompareKind {
     FloatGreater,
     DoubleLess,
     DoubleGreater,
+}
+
+impl CompareKind {
+    pub(crate) fn operand_type(self) -> Numeric {
+        match self {
+            Self::Long => Numeric::Long,
+            Self::FloatLess | Self::FloatGreater => Numeric::Float,
+            Self::DoubleLess | Self::DoubleGreater => Numeric::Double,
+        }
+    }
 }
 
 /// The test of an `if`.
@@ -336,6 +380,15 @@ impl Insn {
             _ => (None, &[][..]),
         };
         single.into_iter().chain(cases.iter().map(|&(_, target)| target))
+    }
+
+    /// Replaces each of the [targets](Self::targets).
+    pub(crate) fn retarget(&mut self, moved: impl Fn(Pc) -> Pc) {
+        match self {
+            Self::Goto { target } | Self::If { target, .. } => *target = moved(*target),
+            Self::Switch { table, .. } => Arc::make_mut(table).cases.iter_mut().for_each(|case| case.1 = moved(case.1)),
+            _ => {}
+        }
     }
 
     /// Whether the handlers around this instruction can be reached from it.

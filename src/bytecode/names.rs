@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use super::{Storage, Width};
 
+/// The descriptor of `java.lang.Object`.
+pub(super) const OBJECT: &str = "Ljava/lang/Object;";
+
 /// The name of a member, a source file or a local variable.
 pub type Name = Arc<str>;
 

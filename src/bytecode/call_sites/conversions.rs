@@ -1,9 +1,9 @@
 //! Casts, boxing and widening between the type that a site has and the one that its target wants.
 
 use super::builder::{Builder, Value, method};
-use crate::bytecode::{Insn, InvokeKind, Numeric, Storage, Type, UnaryOp, Width};
+use crate::bytecode::names::OBJECT;
+use crate::bytecode::{Insn, InvokeKind, Storage, Type, UnaryOp, Width};
 
-pub(super) const OBJECT: &str = "Ljava/lang/Object;";
 pub(super) const STRING: &str = "Ljava/lang/String;";
 
 /// Each primitive with its box.
@@ -28,15 +28,6 @@ pub(super) fn box_of(primitive: &Type) -> Option<&'static str> {
 
 fn primitive_in(class: &Type) -> Option<Type> {
     BOXES.iter().find(|pair| pair.1 == class.descriptor()).map(|pair| Type::new(pair.0))
-}
-
-fn numeric(storage: Storage) -> Numeric {
-    match storage {
-        Storage::Long => Numeric::Long,
-        Storage::Float => Numeric::Float,
-        Storage::Double => Numeric::Double,
-        _ => Numeric::Int,
-    }
 }
 
 impl Builder {
@@ -104,7 +95,7 @@ impl Builder {
     /// Converts between int, long, float and double, in either direction.
     pub(super) fn change_number(&mut self, temporary: usize, value: &Value, to: &Type) -> Value {
         let changed = Self::temporary(temporary, to);
-        let (from, into) = (numeric(value.storage()), numeric(changed.storage()));
+        let (from, into) = (value.storage().numeric(), changed.storage().numeric());
         if from == into {
             return value.typed(to);
         }

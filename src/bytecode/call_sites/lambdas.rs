@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, method};
-use super::conversions::OBJECT;
 use super::{MAX_PARAMETERS, add_method};
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{
     AccessFlags, CallSite, Class, Code, EncodedValue, Field, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
     MethodHandle, MethodRef, Proto, Type,

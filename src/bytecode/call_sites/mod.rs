@@ -85,17 +85,7 @@ fn generated_class(host: &Class, suffix: &str) -> Class {
 }
 
 fn empty_class(name: Type) -> Class {
-    Class {
-        name,
-        flags: AccessFlags::FINAL | AccessFlags::SYNTHETIC,
-        superclass: Some(conversions::object()),
-        interfaces: Vec::new(),
-        source_file: None,
-        fields: Vec::new(),
-        methods: Vec::new(),
-        annotations: Vec::new(),
-        nesting: Nesting::default(),
-    }
+    Class { superclass: Some(conversions::object()), ..Class::empty(name, AccessFlags::FINAL | AccessFlags::SYNTHETIC) }
 }
 
 fn add_method(class: &mut Class, name: &str, proto: Proto, flags: AccessFlags, code: Code) -> Arc<MethodRef> {

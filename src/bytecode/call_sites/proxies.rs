@@ -1,8 +1,8 @@
 //! The classes of `java.lang.reflect.Proxy`.
 
 use super::builder::{Builder, method};
-use super::conversions::OBJECT;
 use super::{MAX_PARAMETERS, add_method, empty_class};
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{AccessFlags, Class, Insn, InvokeKind, Proto, Type};
 
 const PROXY: &str = "Ljava/lang/reflect/Proxy;";

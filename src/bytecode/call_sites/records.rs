@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, Value, method};
-use super::conversions::{OBJECT, box_of};
+use super::conversions::box_of;
 use super::strings::Concatenation;
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{
     BinaryOp, CallSite, Class, Code, Condition, EncodedValue, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
     Numeric, Operand, Storage, Type,

@@ -1,7 +1,8 @@
 //! `StringConcatFactory`: concatenation with a `StringBuilder`.
 
 use super::builder::{Builder, Value, method};
-use super::conversions::{OBJECT, STRING};
+use super::conversions::STRING;
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{CallSite, Code, EncodedValue, InvokeKind};
 
 const STRING_BUILDER: &str = "Ljava/lang/StringBuilder;";

@@ -1,7 +1,8 @@
 //! `SwitchBootstraps`: finds the first label of a pattern switch that matches.
 
 use super::builder::{Builder, Value, method};
-use super::conversions::{OBJECT, STRING};
+use super::conversions::STRING;
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{CallSite, Code, Condition, EncodedValue, InvokeKind, JavaString, Pc, Type};
 
 /// The site takes the selector and the label to start from, which moves on when a guard fails. It gives the

@@ -8,8 +8,9 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, Value, method};
-use super::conversions::{OBJECT, STRING};
+use super::conversions::STRING;
 use super::{MAX_PARAMETERS, add_method};
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{AccessFlags, Class, Code, Condition, InvokeKind, MethodRef, Proto, Storage, Type};
 
 const VAR_HANDLE: &str = "Ljava/lang/invoke/VarHandle;";

@@ -32,20 +32,20 @@ pub(super) fn collect<'a>(
     annotations.push(match attribute.read_content(pool.entries())? {
         AttributeContent::Signature(content) => {
             let text = EncodedValue::String(pool.string(content.signature())?);
-            system("Signature", [("value", EncodedValue::Array(vec![text]))])
+            Annotation::system("Signature", [("value", EncodedValue::Array(vec![text]))])
         }
         AttributeContent::Exceptions(content) => {
-            system("Throws", [("value", array(content.exceptions(), |index| class(index?))?)])
+            Annotation::system("Throws", [("value", array(content.exceptions(), |index| class(index?))?)])
         }
         AttributeContent::PermittedSubclasses(content) => {
-            system("PermittedSubclasses", [("value", array(content.classes(), |index| class(index?))?)])
+            Annotation::system("PermittedSubclasses", [("value", array(content.classes(), |index| class(index?))?)])
         }
         AttributeContent::MethodParameters(content) => {
             let flags = array(content.parameters(), |entry| Ok(EncodedValue::Int(entry?.access_flags().bits().into())));
             let names = array(content.parameters(), |entry| {
                 entry?.name().map_or(Ok(EncodedValue::Null), |name| pool.string(name).map(EncodedValue::String))
             });
-            system("MethodParameters", [("accessFlags", flags?), ("names", names?)])
+            Annotation::system("MethodParameters", [("accessFlags", flags?), ("names", names?)])
         }
         AttributeContent::Record(content) => record(bytes, pool, &content)?,
         _ => return Ok(()),
@@ -68,15 +68,7 @@ pub(super) fn default_value<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> R
 /// The annotation in which DEX gathers the defaults of all elements of the interface `class`.
 pub(super) fn defaults(class: Type, elements: Vec<(Name, EncodedValue)>) -> Annotation {
     let values = Annotation { visibility: Visibility::Runtime, class, elements };
-    system("AnnotationDefault", [("value", EncodedValue::Annotation(values))])
-}
-
-fn system<const N: usize>(name: &str, elements: [(&str, EncodedValue); N]) -> Annotation {
-    Annotation {
-        visibility: Visibility::System,
-        class: Type::new(["Ldalvik/annotation/", name, ";"].concat()),
-        elements: elements.into_iter().map(|(name, value)| (name.into(), value)).collect(),
-    }
+    Annotation::system("AnnotationDefault", [("value", EncodedValue::Annotation(values))])
 }
 
 fn array<T>(items: impl IntoIterator<Item = T>, value: impl FnMut(T) -> Result<EncodedValue>) -> Result<EncodedValue> {
@@ -109,7 +101,7 @@ fn record<'a>(bytes: &[u8], pool: &Pool<'a>, record: &Record<'a>) -> Result<Anno
         ("componentSignatures", signatures),
         ("componentTypes", types),
     ];
-    Ok(system("Record", elements.map(|(name, values)| (name, EncodedValue::Array(values)))))
+    Ok(Annotation::system("Record", elements.map(|(name, values)| (name, EncodedValue::Array(values)))))
 }
 
 /// What is left of an attribute that holds annotations. noak would recurse through these with no limit.

@@ -8,16 +8,12 @@ use super::decode::Op;
 use super::frame::{Entry, Fact, Location, slots};
 use super::translate::Translator;
 use super::{Fault, Result};
-use crate::bytecode::Width::{Reference, Single, Wide};
+use crate::bytecode::Width::{Reference, Single};
 use crate::bytecode::call_sites::access_mode_result;
 use crate::bytecode::{
-    BinaryOp, CompareKind, EncodedValue, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Proto, Reg,
-    Storage, SwitchTable, Type, UnaryOp, Width,
+    BinaryOp, EncodedValue, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Proto, Reg, Storage,
+    SwitchTable, Type, UnaryOp, Width,
 };
-
-fn width_of(ty: Numeric) -> Width {
-    if matches!(ty, Numeric::Long | Numeric::Double) { Wide } else { Single }
-}
 
 fn storage_of(field: &FieldRef) -> Storage {
     field.ty.storage().unwrap_or(Storage::Int)
@@ -104,17 +100,13 @@ impl Translator<'_> {
             }
             Op::Binary(op, ty) => self.binary(op, ty)?,
             Op::Unary(op) => {
-                let (from, to, fact) = match op {
-                    UnaryOp::Neg(ty) | UnaryOp::Not(ty) => (ty, ty, Fact::Unknown),
-                    UnaryOp::Convert(from, to) => (from, to, Fact::Unknown),
-                    UnaryOp::Truncate(storage) => (Numeric::Int, Numeric::Int, Fact::of_storage(storage)),
-                };
-                let src = self.pop(width_of(from))?;
-                Insn::Unary { op, dst: self.result(width_of(to), fact)?, src }
+                let (from, to) = op.types();
+                let fact = if let UnaryOp::Truncate(storage) = op { Fact::of_storage(storage) } else { Fact::Unknown };
+                let src = self.pop(from.width())?;
+                Insn::Unary { op, dst: self.result(to.width(), fact)?, src }
             }
             Op::Compare(kind) => {
-                let width =
-                    if matches!(kind, CompareKind::FloatLess | CompareKind::FloatGreater) { Single } else { Wide };
+                let width = kind.operand_type().width();
                 let (right, left) = (self.pop(width)?, self.pop(width)?);
                 Insn::Compare { kind, dst: self.result(Single, Fact::Unknown)?, left, right }
             }
@@ -226,7 +218,7 @@ impl Translator<'_> {
 
     fn binary(&mut self, op: BinaryOp, ty: Numeric) -> Result<Insn> {
         use BinaryOp::{Add, And, Mul, Or, ReverseSub, Shl, Shr, Sub, Ushr, Xor};
-        let width = width_of(ty);
+        let width = ty.width();
         let is_shift = matches!(op, Shl | Shr | Ushr);
         let (right, left) = (self.frame.pop(if is_shift { Single } else { width })?, self.frame.pop(width)?);
         let fact = if matches!(op, And | Or | Xor) { left.fact.or(right.fact) } else { Fact::Unknown };

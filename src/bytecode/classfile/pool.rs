@@ -8,7 +8,7 @@ use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
 use rustc_hash::FxHashMap;
 
 use super::{Fault, Result};
-use crate::bytecode::dex::decode_mutf8;
+use crate::bytecode::mutf8::decode_mutf8;
 use crate::bytecode::{
     CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto, Type,
 };

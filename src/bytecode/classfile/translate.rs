@@ -4,8 +4,6 @@
 //! frames are merged. If a merge changes a frame that the walk has passed, the output is dropped and the walk
 //! starts again; facts only widen, so this ends, and usually after the second walk.
 
-use std::sync::Arc;
-
 use super::body::Body;
 use super::decode::Op;
 use super::frame::{Entry, Fact, Frame, Location, slots};
@@ -291,13 +289,8 @@ impl<'m> Translator<'m> {
     }
 
     fn patch_jumps(&mut self) {
-        let patch = |target: &mut Pc| *target = self.starts[*target as usize];
         for &pc in &self.jumps {
-            match &mut self.code.insns[pc as usize] {
-                Insn::Goto { target } | Insn::If { target, .. } => patch(target),
-                Insn::Switch { table, .. } => Arc::make_mut(table).cases.iter_mut().for_each(|case| patch(&mut case.1)),
-                _ => {}
-            }
+            self.code.insns[pc as usize].retarget(|op| self.starts[op as usize]);
         }
     }
 

@@ -70,20 +70,3 @@ impl<'a> Cursor<'a> {
         self.take(text.map_or(usize::MAX, |text| text.count_bytes()))
     }
 }
-
-/// Decodes modified UTF-8, in which each UTF-16 unit is encoded by itself.
-pub(crate) fn decode_mutf8(mut bytes: &[u8]) -> Option<Vec<u16>> {
-    let mut units = Vec::with_capacity(bytes.len());
-    let low = |byte: u8| u16::from(byte & 0x3f);
-    loop {
-        let (unit, length) = match *bytes {
-            [] => return Some(units),
-            [a @ 0..0x80, ..] => (a.into(), 1),
-            [a @ 0xc0..0xe0, b @ 0x80..0xc0, ..] => (low(a) << 6 | low(b), 2),
-            [a @ 0xe0..0xf0, b @ 0x80..0xc0, c @ 0x80..0xc0, ..] => (u16::from(a) << 12 | low(b) << 6 | low(c), 3),
-            _ => return None,
-        };
-        units.push(unit);
-        bytes = &bytes[length..];
-    }
-}

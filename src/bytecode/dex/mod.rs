@@ -14,7 +14,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cursor::Cursor;
-pub(super) use cursor::decode_mutf8;
 
 use super::fault::{Fault, Result, bail};
 use super::{Class, Place, ReadError, Type, limits};

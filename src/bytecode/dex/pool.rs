@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::cursor::{Cursor, decode_mutf8};
+use super::cursor::Cursor;
 use super::{Dex, Table};
 use crate::bytecode::fault::{Fault, Result, bail};
+use crate::bytecode::mutf8::decode_mutf8;
 use crate::bytecode::{
     CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto, Type,
 };

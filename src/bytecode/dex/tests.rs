@@ -1,4 +1,3 @@
-use super::cursor::decode_mutf8;
 use super::open;
 use crate::bytecode::{Class, Place, ReadError, smali};
 
@@ -23,13 +22,6 @@ fn patched(bytes: &[u8], at: usize, patch: &[u8]) -> Vec<u8> {
 fn dex_and_smali_give_the_same_class() {
     let text = smali::read("K.smali", include_bytes!("../../../tests/data/rare-syntax.smali")).unwrap();
     assert_eq!(smali::print_class(&read_all(RARE_SYNTAX.to_vec()).unwrap()[0]), smali::print_class(&text[0]));
-}
-
-#[test]
-fn modified_utf8_keeps_zeros_and_lone_surrogates() {
-    assert_eq!(decode_mutf8(b"a\xc0\x80\xed\xa0\x80\xc3\xa9"), Some(vec![0x61, 0, 0xd800, 0xe9]));
-    assert_eq!(decode_mutf8(b"\xf0\x9f\x98\x80"), None);
-    assert_eq!(decode_mutf8(b"\xe2\x82"), None);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::Parser;
 use super::spelling::MODIFIERS;
 use crate::bytecode::declarations::{finish_class, finish_field};
 use crate::bytecode::fault::{Fault, Result, bail};
-use crate::bytecode::{AccessFlags, Annotation, Class, Field, Nesting};
+use crate::bytecode::{AccessFlags, Annotation, Class, Field};
 
 impl Parser<'_> {
     pub(super) fn classes(&mut self) -> Result<Vec<Class>> {
@@ -21,17 +21,8 @@ impl Parser<'_> {
         let source_file = if self.scan.eat_words(&[".source"]) { Some(self.text()?) } else { None };
         let start = self.scan.start();
         self.scan.word_as("`.class`", |word| (word == ".class").then_some(()))?;
-        let mut class = Class {
-            flags: self.modifiers(),
-            name: self.ty()?,
-            superclass: None,
-            interfaces: Vec::new(),
-            source_file,
-            fields: Vec::new(),
-            methods: Vec::new(),
-            annotations: Vec::new(),
-            nesting: Nesting::default(),
-        };
+        let flags = self.modifiers();
+        let mut class = Class { source_file, ..Class::empty(self.ty()?, flags) };
         self.class = Some(class.name.clone());
         while self.scan.peek().is_some() {
             let at = self.scan.at;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::assemble::{Catch, Item, Label, Listing, Statement};
 use super::scanner::{clip, is_name_byte};
-use crate::bytecode::declarations::{finish_method, integer};
+use crate::bytecode::declarations::finish_method;
 use crate::bytecode::fault::{Fault, Result, bail};
 use crate::bytecode::layout::{DebugEvent, Payload, Signature};
 use crate::bytecode::opcodes::{Argument, Meaning, Opcode, Operands, Pool, Registers, Tail};
@@ -219,7 +219,7 @@ impl BodyParser<'_, '_> {
             EncodedValue::Double(_) => {
                 bail!(self.parser.scan.at - 1, "a double does not fit here; a float ends in `f`")
             }
-            _ => integer(&value).ok_or_else(|| Fault::new(self.parser.scan.at - "null".len(), "expected a number")),
+            _ => value.integer().ok_or_else(|| Fault::new(self.parser.scan.at - "null".len(), "expected a number")),
         }
     }
 

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::spelling;
-use crate::bytecode::declarations::nesting_annotations;
 use crate::bytecode::opcodes::{Argument, Meaning, Opcode, Operands, Registers};
-use crate::bytecode::{AccessFlags, Annotation, Class, Code, Insn, Method, Pc, Visibility};
+use crate::bytecode::{AccessFlags, Annotation, Class, Code, Insn, Method, Pc, Visibility, nesting};
 
 /// The class as smali that reads back as the same class. Code that cannot be loaded is replaced by a comment.
 pub fn print_class(class: &Class) -> String {
@@ -14,7 +13,7 @@ pub fn print_class(class: &Class) -> String {
     out.lines(0, class.superclass.iter().map(|ty| format!(".super {}", spelling::ty(ty))));
     out.lines(0, class.source_file.iter().map(|file| format!(".source {}", spelling::text(file))));
     out.lines(0, class.interfaces.iter().map(|ty| format!(".implements {}", spelling::ty(ty))));
-    out.annotations(0, &nesting_annotations(&class.nesting));
+    out.annotations(0, &nesting::annotations(&class.nesting));
     out.annotations(0, &class.annotations);
     for field in &class.fields {
         let (modifiers, name) = (spelling::modifiers(field.flags, false), spelling::name(&field.name));

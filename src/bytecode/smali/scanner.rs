@@ -132,7 +132,7 @@ impl<'a> Scanner<'a> {
     pub fn take_quotable(&mut self, belongs: impl Fn(u8) -> bool) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(self.take_while(&belongs));
         while self.eat_adjacent("`") {
-            text += self.take_while(|byte| !matches!(byte, b'`' | b'\n' | b'\r'));
+            text += self.take_while(|byte| !matches!(byte, b'`' | b'\n'));
             self.eat_adjacent("`");
             text += self.take_while(&belongs);
         }
@@ -149,7 +149,7 @@ impl<'a> Scanner<'a> {
         let mut units = Vec::new();
         loop {
             units
-                .extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r')).encode_utf16());
+                .extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n')).encode_utf16());
             match self.rest().bytes().next() {
                 Some(b'\\') => units.push(self.escape()?),
                 Some(byte) if byte == quote => {

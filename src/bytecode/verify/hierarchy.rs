@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::bytecode::names::OBJECT;
 use crate::bytecode::{AccessFlags, Class, Type};
-
-pub(super) const OBJECT: &str = "Ljava/lang/Object;";
 
 /// What the verifier asks of a runtime. It never asks about an array or a primitive.
 pub trait Hierarchy {

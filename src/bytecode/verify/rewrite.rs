@@ -202,11 +202,7 @@ fn insert_casts(code: &mut Code, casts: Vec<(Pc, Insn)>) {
         while let Some((_, cast)) = casts.next_if(|&(place, _)| place == pc) {
             code.insns.push(cast);
         }
-        match &mut insn {
-            Insn::Goto { target } | Insn::If { target, .. } => *target = moved(*target),
-            Insn::Switch { table, .. } => Arc::make_mut(table).cases.iter_mut().for_each(|case| case.1 = moved(case.1)),
-            _ => {}
-        }
+        insn.retarget(moved);
         code.insns.push(insn);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Cause, Fault};
 use crate::abi::MAX_ARGS;
-use crate::bytecode::{AccessFlags, BinaryOp, Code, CompareKind, Insn, InvokeKind, Method, Numeric, Operand};
+use crate::bytecode::{AccessFlags, BinaryOp, Code, Insn, InvokeKind, Method, Numeric, Operand};
 use crate::bytecode::{Pc, Proto, Reg, Storage, Type, UnaryOp, Width};
 
 macro_rules! require {
@@ -130,32 +130,10 @@ pub(super) fn check_operands(insn: &Insn) -> Result<(), Cause> {
     Ok(())
 }
 
-/// The types of an operation's operand and result.
-pub(super) fn unary_types(op: UnaryOp) -> (Numeric, Numeric) {
-    match op {
-        UnaryOp::Neg(ty) | UnaryOp::Not(ty) => (ty, ty),
-        UnaryOp::Convert(from, to) => (from, to),
-        UnaryOp::Truncate(_) => (Numeric::Int, Numeric::Int),
-    }
-}
-
-/// The type of the right operand of arithmetic in `ty`.
-pub(super) fn right_type(op: BinaryOp, ty: Numeric) -> Numeric {
-    if matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) { Numeric::Int } else { ty }
-}
-
-pub(super) fn compared_type(kind: CompareKind) -> Numeric {
-    match kind {
-        CompareKind::Long => Numeric::Long,
-        CompareKind::FloatLess | CompareKind::FloatGreater => Numeric::Float,
-        CompareKind::DoubleLess | CompareKind::DoubleGreater => Numeric::Double,
-    }
-}
-
 fn check_registers(code: &Code, insn: &Insn) -> Result<(), Cause> {
     let one = u32::from;
     let sized = |register: Reg, width| one(register) + u32::from(width == Width::Wide);
-    let number = |register: Reg, ty| one(register) + u32::from(matches!(ty, Numeric::Long | Numeric::Double));
+    let number = |register: Reg, ty: Numeric| sized(register, ty.width());
     let highest = match *insn {
         Insn::Nop | Insn::ReturnVoid | Insn::Goto { .. } => None,
         Insn::Move { width, dst, src } => Some(sized(dst.max(src), width)),
@@ -183,7 +161,7 @@ fn check_registers(code: &Code, insn: &Insn) -> Result<(), Cause> {
         | Insn::Invoke { ref args, .. }
         | Insn::InvokePolymorphic { ref args, .. }
         | Insn::InvokeCustom { ref args, .. } => args.iter().copied().max().map(one),
-        Insn::Compare { kind, dst, left, right } => Some(number(left.max(right), compared_type(kind)).max(one(dst))),
+        Insn::Compare { kind, dst, left, right } => Some(number(left.max(right), kind.operand_type()).max(one(dst))),
         Insn::If { left, right, .. } => right.max(Some(left)).map(one),
         Insn::ArrayGet { storage, dst: value, array, index } | Insn::ArrayPut { storage, src: value, array, index } => {
             Some(sized(value, storage.width()).max(one(array.max(index))))
@@ -192,11 +170,11 @@ fn check_registers(code: &Code, insn: &Insn) -> Result<(), Cause> {
             object.map(one).max(Some(sized(value, storage.width())))
         }
         Insn::Unary { op, dst, src } => {
-            let (from, to) = unary_types(op);
+            let (from, to) = op.types();
             Some(number(src, from).max(number(dst, to)))
         }
         Insn::Binary { op, ty, dst, left, right } => Some(number(dst.max(left), ty).max(match right {
-            Operand::Reg(right) => number(right, right_type(op, ty)),
+            Operand::Reg(right) => number(right, op.right_type(ty)),
             Operand::Literal(_) => 0,
         })),
     };

@@ -2,11 +2,14 @@
 
 use super::Cause;
 use super::frame::Frame;
-use super::hierarchy::{Classes, OBJECT};
+use super::hierarchy::Classes;
 use super::rewrite::{Note, Role};
-use super::structure::{compared_type, require, right_type, unary_types};
+use super::structure::require;
 use super::types::{RefId, References, RegType};
-use crate::bytecode::{AccessFlags, Class, Code, Condition, Insn, Method, Numeric, Operand, Pc, Reg, Type, Width};
+use crate::bytecode::names::OBJECT;
+use crate::bytecode::{
+    AccessFlags, Class, Code, Condition, Insn, Method, Numeric, Operand, Pc, Reg, Storage, Type, Width,
+};
 
 pub(super) const THROWABLE: &str = "Ljava/lang/Throwable;";
 const INT: RegType = RegType::Number(Numeric::Int);
@@ -30,12 +33,7 @@ pub(super) struct Transfer<'a> {
 
 /// The type in which a register holds a value of `ty`; `None` for references.
 fn numeric(ty: &Type) -> Option<Numeric> {
-    match ty.descriptor() {
-        "J" => Some(Numeric::Long),
-        "F" => Some(Numeric::Float),
-        "D" => Some(Numeric::Double),
-        _ => (!ty.is_reference()).then_some(Numeric::Int),
-    }
+    ty.storage().filter(|_| !ty.is_reference()).map(Storage::numeric)
 }
 
 impl<'a> Transfer<'a> {
@@ -105,8 +103,8 @@ impl<'a> Transfer<'a> {
             Insn::Throw { exception } => self.read_as(exception, &Type::new(THROWABLE))?,
             Insn::Switch { key, .. } => self.read_number(key, Numeric::Int)?,
             Insn::Compare { kind, dst, left, right } => {
-                self.read_number(left, compared_type(kind))?;
-                self.read_number(right, compared_type(kind))?;
+                self.read_number(left, kind.operand_type())?;
+                self.read_number(right, kind.operand_type())?;
                 self.write(dst, INT);
             }
             Insn::If { condition, left, right, .. } => self.test(condition, [left, right.unwrap_or(left)])?,
@@ -127,14 +125,14 @@ impl<'a> Transfer<'a> {
             }
             Insn::InvokeCustom { ref site, ref args } => self.read_arguments(&site.proto, args)?,
             Insn::Unary { op, dst, src } => {
-                let (from, to) = unary_types(op);
+                let (from, to) = op.types();
                 self.read_number(src, from)?;
                 self.write(dst, RegType::Number(to));
             }
             Insn::Binary { op, ty, dst, left, right } => {
                 self.read_number(left, ty)?;
                 if let Operand::Reg(right) = right {
-                    self.read_number(right, right_type(op, ty))?;
+                    self.read_number(right, op.right_type(ty))?;
                 }
                 self.write(dst, RegType::Number(ty));
             }
