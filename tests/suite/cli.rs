@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use dexlift_compiler::bytecode::limits::COMPILATION_SIZE;
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
@@ -18,6 +19,8 @@ pub fn trials() -> Vec<Trial> {
         exit_statuses,
         a_timeout_holds_in_every_mode,
         bad_input_is_refused_with_its_place,
+        the_depth_of_a_hierarchy_is_limited,
+        a_method_too_large_to_compile_is_interpreted,
         several_main_classes_are_listed,
         a_closed_pipe_ends_the_run_quietly,
         verify_names_the_method_and_the_offset,
@@ -105,6 +108,30 @@ fn bad_input_is_refused_with_its_place() -> Outcome {
         2,
         "a.smali:10:1: `retrun` is not an instruction\n  retrun v0\n  ^",
     );
+    Ok(())
+}
+
+/// A class `C0` whose method `f` returns 1 after these instructions.
+fn class_with_code(code: &str) -> String {
+    let header = ".class LC0;\n.super Ljava/lang/Object;\n.method static f()I\n.locals 1";
+    format!("{header}\n{code}const/4 v0, 1\nreturn v0\n.end method\n")
+}
+
+fn the_depth_of_a_hierarchy_is_limited() -> Outcome {
+    let chain: String = (1..300).map(|level| format!(".class LC{level};\n.super LC{};\n", level - 1)).collect();
+    let deep = class_with_code("") + &chain;
+    assert_eq!(run_on("a.smali", &deep, "call FILE --method C255.f")?.success()?, "1\n");
+    for class in ["C256", "C299"] {
+        let finished = run_on("a.smali", &deep, &format!("call FILE --method {class}.f"))?;
+        assert_fails(&finished, 2, "limit on the depth of a class hierarchy");
+    }
+    Ok(())
+}
+
+fn a_method_too_large_to_compile_is_interpreted() -> Outcome {
+    let long = class_with_code(&"nop\n".repeat(COMPILATION_SIZE.most - 1));
+    assert!(run_on("a.smali", &long, "compile FILE")?.success()?.contains("limit on the size of a compilation"));
+    assert_eq!(run_on("a.smali", &long, "call FILE --method C0.f --mode compile")?.success()?, "1\n");
     Ok(())
 }
 
