@@ -180,10 +180,10 @@ fn interpret(code: &Code, state: &DeoptState, int: impl Fn(Source) -> i32) -> Op
             Insn::ArrayGet { dst, array, index, .. } => {
                 (dst, arrays[registers[&array] as usize][registers[&index] as usize])
             }
-            Insn::Binary { op: BinaryOp::Div, dst, left, right: Operand::Reg(right), .. } => (
-                dst,
-                Some(registers[&right]).filter(|&divisor| divisor != 0).map(|by| registers[&left].wrapping_div(by))?,
-            ),
+            Insn::Binary { op: BinaryOp::Div, dst, left, right: Operand::Reg(right), .. } => match registers[&right] {
+                0 => return None,
+                divisor => (dst, registers[&left].wrapping_div(divisor)),
+            },
             Insn::Return { src, .. } => return Some(registers[&src]),
             ref other => unreachable!("no exit lies before {other:?}"),
         };
@@ -210,8 +210,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     print!("{}", report.ir.unwrap_or_default());
     assert_eq!((report.before.allocations(), report.after.allocations()), (1, 0));
 
-    let (compiled, stubs, memory) =
-        (compiled?, compiler.stubs(Upcalls { runtime_call, call_method }), CodeMemory::new());
+    let compiled = compiled?;
+    let stubs = compiler.stubs(Upcalls { runtime_call, call_method });
+    let memory = CodeMemory::new();
     let (method, enter) = (memory.publish(&compiled.bytes)?, memory.publish(&stubs.enter)?);
     let runtime_stub = memory.publish(&stubs.runtime_call)?;
     // SAFETY: the stub has this signature, and all zeros are a valid context.

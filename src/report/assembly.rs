@@ -120,8 +120,9 @@ impl Annotator<'_> {
             } else if inst.flow == Flow::TableJump {
                 table = offset + inst.size..self.stretch_at(offset).map_or(0, |stretch| stretch.range.end);
             }
+            let next = offset + inst.size;
             insts.push((offset, inst));
-            offset += insts[insts.len() - 1].1.size;
+            offset = next;
         }
         insts
     }
@@ -173,8 +174,9 @@ impl Annotator<'_> {
         let (mut open_label, mut exits) = (None, Vec::new());
         for (offset, inst) in &mut insts {
             open_label = labels.contains_key(offset).then_some(*offset).or(open_label);
-            exits.push(self.name_operands(inst));
-            if let Some((label, exit)) = open_label.zip(exits[exits.len() - 1]) {
+            let exit = self.name_operands(inst);
+            exits.push(exit);
+            if let Some((label, exit)) = open_label.zip(exit) {
                 labels.insert(label, Some(exit));
             }
             open_label = open_label.filter(|_| inst.flow == Flow::Next);

@@ -43,7 +43,7 @@ impl Counts {
             counts.branches +=
                 u32::from(matches!(block.end.transfer, Transfer::Branch { is_source: true } | Transfer::Switch(_)));
             for &inst in &block.insts {
-                *match graph[inst].op {
+                let counter = match graph[inst].op {
                     Op::Load(Location::Field(_)) => &mut counts.field_loads,
                     Op::Load(Location::Static(_)) => &mut counts.static_loads,
                     Op::Load(Location::Element(_)) => &mut counts.array_loads,
@@ -54,7 +54,8 @@ impl Counts {
                     Op::NewArray(_) | Op::NewArrayLike => &mut counts.array_allocations,
                     Op::InitClass(_) => &mut counts.init_checks,
                     _ => continue,
-                } += 1;
+                };
+                *counter += 1;
             }
         }
         counts

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::assembly::Row;
 use super::place::method_name;
 use super::snapshot::{Line, Snapshot};
-use super::{MethodReport, Outcome, Remark, Sources, rounded};
+use super::{MethodReport, Outcome, Place, Remark, Sources, rounded};
 use crate::ir::Block;
 use crate::text::one_line;
 
@@ -61,11 +61,18 @@ impl Page {
         let index = json!({ "title": one_line(title), "notice": one_line(notice), "methods": self.index });
         let script = format!("<script type=\"module\">\n{}</script>", SCRIPTS.join("\n"));
         let content = data_element("index", &index) + &self.data + &script;
-        TEMPLATE.replacen("<!-- styles -->", &format!("<style>\n{STYLES}</style>"), 1).replacen(
-            "<!-- data -->",
-            &content,
-            1,
-        )
+        let styled = TEMPLATE.replacen("<!-- styles -->", &format!("<style>\n{STYLES}</style>"), 1);
+        styled.replacen("<!-- data -->", &content, 1)
+    }
+
+    /// The bytecode of one method, each instruction with its line of source.
+    fn body(&self, body: &[(Place, String)]) -> Json {
+        let insns = body.iter().map(|(place, text)| {
+            let line = place.line.is_some().then(|| one_line(place));
+            json!({ "text": one_line(text), "line": line, "source": self.sources.quote(place) })
+        });
+        let name = body.first().map(|(place, _)| one_line(method_name(&place.method)));
+        json!({ "name": name, "insns": insns.collect::<Json>() })
     }
 
     fn method(&self, report: &MethodReport) -> Json {
@@ -76,13 +83,6 @@ impl Page {
             let chain: Vec<_> = place.chain().map(one_line).collect();
             json!({ "body": body_of.get(&place.method), "pc": place.pc, "text": chain.join(" < ") })
         });
-        let bytecode = bodies.iter().map(|body| {
-            let insns = body.iter().map(|(place, text)| {
-                let source = self.sources.line(place).map(|line| one_line(line.trim().replace('\t', " ")));
-                json!({ "text": one_line(text), "line": place.line.as_ref().map(|_| one_line(place)), "source": source })
-            });
-            json!({ "name": body.first().map(|(place, _)| one_line(method_name(&place.method))), "insns": insns.collect::<Json>() })
-        });
         let (mut lines, mut steps, mut last) = (Lines::default(), Vec::new(), None);
         for (name, graph) in report.passes.iter().filter_map(|pass| Some((pass.name, pass.graph.as_ref()?))) {
             let is_same = last.replace(graph).is_some_and(|last| Arc::ptr_eq(last, graph));
@@ -90,7 +90,7 @@ impl Page {
         }
         json!({
             "places": places.collect::<Json>(),
-            "bytecode": bytecode.collect::<Json>(),
+            "bytecode": bodies.iter().map(|body| self.body(body)).collect::<Json>(),
             "lines": lines.list,
             "steps": steps,
             "remarks": report.remarks.iter().map(remark).collect::<Json>(),

@@ -62,12 +62,8 @@ impl Camera {
             let phis = data.params.iter().enumerate().map(|(index, &phi)| {
                 let inputs: Vec<_> = cfg.inputs(graph, block, index).map(|input| graph.value_text(input)).collect();
                 let source = if inputs.is_empty() { "parameter".into() } else { format!("phi {}", inputs.join(", ")) };
-                self.line(
-                    Some(phi),
-                    format!("{phi}: {} = {source}", graph.type_text(graph[phi].ty)),
-                    None,
-                    graph[phi].pos,
-                )
+                let text = format!("{phi}: {} = {source}", graph.type_text(graph[phi].ty));
+                self.line(Some(phi), text, None, graph[phi].pos)
             });
             let (phis, mut lines) = (phis.collect(), Vec::new());
             for &inst in &data.insts {
@@ -123,11 +119,8 @@ impl Backdrop {
         let methods = graph.positions.iter().map(|position| position.method).filter(|&method| seen.insert(method));
         let listing = |method| {
             let code = graph.host.code(method).unwrap_or_default();
-            code.insns
-                .iter()
-                .zip(0..)
-                .map(|(insn, pc)| (Place::new(graph.host, method, pc), print_insn(insn)))
-                .collect()
+            let row = |(pc, insn)| (Place::new(graph.host, method, pc), print_insn(insn));
+            (0..).zip(&code.insns).map(row).collect()
         };
         Self { places: Places::new(graph), bytecode: methods.map(listing).collect() }
     }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use super::Place;
 use crate::bytecode::{ReadError, files_below};
+use crate::text::one_line;
 
 /// Smali, Java and Kotlin files. Only those that were added are ever read, whatever a class calls its source.
 #[derive(Debug, Default)]
@@ -25,7 +26,9 @@ impl File {
     fn lines(&self) -> &[String] {
         self.lines.get_or_init(|| {
             let bytes = fs::read(&self.path).unwrap_or_default();
-            String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect()
+            // Java and smali both take a carriage return alone for the end of a line.
+            let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+            text.split_terminator(['\n', '\r']).map(str::to_owned).collect()
         })
     }
 
@@ -50,12 +53,13 @@ impl Sources {
         Ok(())
     }
 
-    /// The line that a place points at.
-    pub(super) fn line(&self, place: &Place) -> Option<&str> {
+    /// The line that a place points at, trimmed and safe to show.
+    pub(super) fn quote(&self, place: &Place) -> Option<String> {
         let ((name, line), class) = (place.line.as_ref()?, place.method.class.java_name());
         let package = class.rsplit_once('.').map_or("", |(package, _)| package);
         let file =
             self.files.get(&**name)?.iter().find(|file| name.ends_with(".smali") || file.package() == package)?;
-        file.lines().get(line.checked_sub(1)? as usize).map(String::as_str)
+        let text = file.lines().get(line.checked_sub(1)? as usize)?;
+        Some(one_line(text.trim().replace('\t', " ")))
     }
 }

@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
         the_allocations_of_a_benchmark_have_their_true_causes,
         remarks_quote_java_and_smali,
         a_place_is_shown_once,
+        the_search_for_a_cause_has_a_budget,
         assembly_is_annotated_for_both_targets,
         output_does_not_depend_on_what_else_is_compiled,
         c1visualizer_text_pairs_its_passes,
@@ -149,6 +150,20 @@ fn a_place_is_shown_once() -> Outcome {
     assert_eq!(callers, [None, Some(12), Some(14)]);
     let text = compile_smali(TWICE, "--emit remarks")?;
     assert_eq!((text.matches("remark: the allocation").count(), text.matches("removed").count()), (1, 0), "{text}");
+    Ok(())
+}
+
+fn the_search_for_a_cause_has_a_budget() -> Outcome {
+    let cause_after = |steps| -> Outcome<Value> {
+        let arithmetic = "mul-int/2addr p0, p0\n".repeat(steps);
+        let smali = format!(
+            ".class LFar;\n.super Ljava/lang/Object;\n.field static x:I\n.method static f(I)I\n.locals 1\n\
+            {arithmetic}sget v0, LFar;->x:I\nadd-int/2addr v0, p0\nreturn v0\n.end method\n"
+        );
+        Ok(remarks_in(&compile_smali(&smali, "--emit remarks-json")?)[0]["cause"].take())
+    };
+    assert_eq!(cause_after(100)?, "first-access");
+    assert_eq!(cause_after(5000)?, "unknown");
     Ok(())
 }
 

@@ -148,8 +148,7 @@ impl<'a> Scanner<'a> {
         self.at += 1;
         let mut units = Vec::new();
         loop {
-            units
-                .extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n')).encode_utf16());
+            units.extend(self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n')).encode_utf16());
             match self.rest().bytes().next() {
                 Some(b'\\') => units.push(self.escape()?),
                 Some(byte) if byte == quote => {

@@ -6,8 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::Cause;
 use super::witness::Witness;
-use crate::ir::{Heap, Location, Op, Value};
+use crate::ir::{Block, Heap, Location, Op, Value};
 use crate::opt::alias::{Address, written_cells};
+
+/// How many instructions and blocks one search looks at.
+const MOST_STEPS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -34,32 +37,45 @@ struct Paths {
     has_open_end: bool,
 }
 
+fn too_far() -> Cause {
+    Cause::new("unknown", format!("the cause was not found within {MOST_STEPS} instructions"))
+}
+
 impl Witness<'_> {
     fn address(&self, access: Value) -> Option<Address> {
         let (Op::Load(location) | Op::Store(location)) = self.graph[access].op else { return None };
         Some(Address::new(self.graph, location, &self.graph[access].args))
     }
 
-    /// Follows each path until it meets a partner, or the cell's object or index becomes another.
+    /// The values of a block in the order of a search, from the one past `start` if there is one.
+    fn walk(&self, block: Block, start: Option<Value>, direction: Direction) -> impl Iterator<Item = Value> {
+        let (params, insts) = (&self.graph[block].params, &self.graph[block].insts);
+        let count = params.len() + insts.len();
+        let rank_at = move |step: usize| if direction == Direction::Backward { count - 1 - step } else { step };
+        let first = start.map_or(0, |start| rank_at(self.ranks[start]) + 1);
+        (first..count).map(rank_at).map(|rank| params.get(rank).copied().unwrap_or_else(|| insts[rank - params.len()]))
+    }
+
+    /// Follows each path until it meets a partner, or the cell's object or index becomes another. `None` if that
+    /// takes too long.
     fn search(
         &self,
         access: Value,
         address: Address,
         direction: Direction,
         meaning: impl Fn(Value) -> Meaning,
-    ) -> Paths {
+    ) -> Option<Paths> {
         let (graph, mut paths, mut seen) = (self.graph, Paths::default(), FxHashSet::default());
         let is_operand = |value: &Value| address.values().any(|operand| operand == *value);
         let mut work = VecDeque::from([(self.homes[access], Some(access), None)]);
+        let mut steps_left = MOST_STEPS;
         'paths: while let Some((block, start, mut obstacle)) = work.pop_front() {
-            let mut values: Vec<_> = graph[block].params.iter().chain(&graph[block].insts).copied().collect();
-            if direction == Direction::Backward {
-                values.reverse();
-            }
-            let first = values.iter().position(|&value| Some(value) == start).map_or(0, |index| index + 1);
-            for &value in &values[first..] {
+            for value in self.walk(block, start, direction) {
+                steps_left = steps_left.checked_sub(1)?;
                 match (meaning(value), obstacle) {
-                    (Meaning::Partner, Some(obstacle)) => return Paths { blocked: Some((obstacle, value)), ..paths },
+                    (Meaning::Partner, Some(obstacle)) => {
+                        return Some(Paths { blocked: Some((obstacle, value)), ..paths });
+                    }
                     (Meaning::Partner, None) => paths.clear = paths.clear.or(Some(value)),
                     _ if is_operand(&value) => paths.has_open_end = true,
                     (Meaning::Obstacle, None) => {
@@ -71,11 +87,12 @@ impl Witness<'_> {
                 continue 'paths;
             }
             let next = if direction == Direction::Backward { self.cfg.preds(block) } else { &graph[block].end.targets };
+            steps_left = steps_left.checked_sub(next.len())?;
             paths.has_open_end |= next.is_empty();
             let unseen = next.iter().filter(|&&next| seen.insert((next, obstacle.is_some())));
             work.extend(unseen.map(|&next| (next, None, obstacle)));
         }
-        paths
+        Some(paths)
     }
 
     fn volatile(&self, location: Location) -> Option<Cause> {
@@ -102,6 +119,7 @@ impl Witness<'_> {
             }
             if self.may_change(inst, address) { Meaning::Obstacle } else { Meaning::Nothing }
         });
+        let Some(paths) = paths else { return too_far() };
         if let Some((obstacle, partner)) = paths.blocked {
             let effect = match graph.effects(obstacle).writes {
                 Heap::Nothing => "lets another thread's store show",
@@ -125,13 +143,20 @@ impl Witness<'_> {
             };
             return Cause::new("first-access", text);
         };
-        self.switched_off("lse").unwrap_or_else(|| match (partner == load, paths.has_open_end) {
-            (true, _) => self.switched_off("hoist").unwrap_or_else(|| {
-                Cause::new("conditional", "it gives the same in each iteration, but runs too rarely to leave the loop, or needs a check in it")
-            }),
-            (_, true) => Cause::new("some-paths", format!("{} comes before it on some paths only", self.mention(partner))).at(graph[partner].pos),
-            _ => Cause::new("missed", format!("no pass took its value from {}", self.mention(partner))).at(graph[partner].pos),
-        })
+        if let Some(cause) = self.switched_off("lse") {
+            return cause;
+        }
+        if partner == load {
+            let text = "it gives the same in each iteration, but runs too rarely to leave the loop, \
+                        or needs a check in it";
+            return self.switched_off("hoist").unwrap_or_else(|| Cause::new("conditional", text));
+        }
+        let earlier = self.mention(partner);
+        let cause = match paths.has_open_end {
+            true => Cause::new("some-paths", format!("{earlier} comes before it on some paths only")),
+            false => Cause::new("missed", format!("no pass took its value from {earlier}")),
+        };
+        cause.at(graph[partner].pos)
     }
 
     fn may_read(&self, inst: Value, address: Address) -> bool {
@@ -162,7 +187,7 @@ impl Witness<'_> {
             true => "the next iteration".into(),
             false => format!("the store at {}", self.places[graph[partner].pos]),
         };
-        let paths = search(&|inst| self.may_read(inst, address));
+        let Some(paths) = search(&|inst| self.may_read(inst, address)) else { return too_far() };
         if let Some((obstacle, partner)) = paths.blocked {
             let effects = graph.effects(obstacle);
             let effect = if effects.reads != Heap::Nothing { "may read it" } else { "may let other code see it" };
@@ -182,7 +207,8 @@ impl Witness<'_> {
             if paths.has_open_end {
                 return Cause::new("some-paths", format!("{} overwrites it on some paths only", overwriter(partner)));
             }
-            match search(&|inst| graph[inst].state.is_some()).blocked {
+            let Some(to_exits) = search(&|inst| graph[inst].state.is_some()) else { return too_far() };
+            match to_exits.blocked {
                 Some((exit, _)) => {
                     let text = format!("it is needed by {}, which can deoptimize", self.mention(exit));
                     Cause::new("deoptimization", text).at(graph[exit].pos)

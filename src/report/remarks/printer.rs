@@ -1,6 +1,6 @@
 //! Remarks as text that points into the source, and as JSON.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use serde_json::json;
@@ -49,27 +49,29 @@ impl RemarkPrinter {
     /// One line for a method that was compiled with [`Detail::remarks`](crate::report::Detail).
     pub fn json(&self, report: &MethodReport) -> String {
         let remarks: Vec<_> = self.chosen(report).into_iter().map(Remark::json).collect();
-        let (method, entry, work) =
-            (report.method.to_string(), report.loop_entry.as_ref().map(Place::json), report.work());
-        one_line(
-            json!({ "version": JSON_VERSION, "method": method, "loop_entry": entry, "work": work, "remarks": remarks }),
-        )
+        one_line(json!({
+            "version": JSON_VERSION,
+            "method": report.method.to_string(),
+            "loop_entry": report.loop_entry.as_ref().map(Place::json),
+            "work": report.work(),
+            "remarks": remarks,
+        }))
     }
 
     /// The remarks of such a method, each followed by an empty line; nothing if it has none that are new.
     pub fn text(&mut self, report: &MethodReport) -> String {
-        let mut groups: Vec<(String, Vec<&Remark>)> = Vec::new();
+        let (mut groups, mut group_of) = (Vec::<Vec<&Remark>>::new(), HashMap::new());
         for remark in self.chosen(report) {
             let place = full_place(&remark.place);
             if self.said.insert(format!("{place} {}", remark.message())) {
-                let key = format!("{place} {}", remark.what);
-                match groups.iter_mut().find(|(other, _)| *other == key) {
-                    Some((_, copies)) => copies.push(remark),
-                    None => groups.push((key, vec![remark])),
-                }
+                let group = *group_of.entry((place, &remark.what)).or_insert_with(|| {
+                    groups.push(Vec::new());
+                    groups.len() - 1
+                });
+                groups[group].push(remark);
             }
         }
-        let lines = groups.iter().flat_map(|(_, copies)| self.lines(copies[0], &copies[1..]));
+        let lines = groups.iter().flat_map(|copies| self.lines(copies[0], &copies[1..]));
         lines.fold(String::new(), |mut text, line| {
             let _ = writeln!(text, "{}", one_line(line.trim_end()));
             text
@@ -106,9 +108,9 @@ impl RemarkPrinter {
         }
         let callers: Vec<_> =
             place.chain().skip(1).map(|call| format!("`{}` at {call}", method_name(&call.method))).collect();
-        lines.extend(
-            (!callers.is_empty()).then(|| format!("{gutter} = note: inlined into {}", callers.join(", into "))),
-        );
+        if !callers.is_empty() {
+            lines.push(format!("{gutter} = note: inlined into {}", callers.join(", into ")));
+        }
         for copy in copies {
             let mut calls = copy.place.chain().skip(1).map(Place::to_string);
             let call = calls.find(|call| place.chain().all(|own| own.to_string() != *call));
@@ -122,7 +124,7 @@ impl RemarkPrinter {
     /// The line of a place, or else that of the nearest call through which it was inlined.
     fn quote<'p>(&self, place: &'p Place, mark: char, own: &'static str, inlined: &'static str) -> Option<Quote<'p>> {
         place.chain().enumerate().find_map(|(depth, at)| {
-            let text = one_line(self.sources.line(at)?.trim().replace('\t', " "));
+            let text = self.sources.quote(at)?;
             let (text, number) = (text.chars().take(MOST_COLUMNS).collect(), at.line.as_ref()?.1);
             Some(Quote { at, number, text, mark, label: if depth == 0 { own } else { inlined } })
         })

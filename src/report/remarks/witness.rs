@@ -32,6 +32,8 @@ pub struct Witness<'a> {
     pub loops: Loops,
     pub aliases: Aliases,
     pub homes: SecondaryMap<Value, Block>,
+    /// The position of each value in its block, where the phis come first.
+    pub ranks: SecondaryMap<Value, usize>,
     /// The uses of each value under all its names, in reverse postorder.
     pub uses: SecondaryMap<Value, Vec<Use>>,
     refusals: &'a Refusals,
@@ -40,7 +42,11 @@ pub struct Witness<'a> {
 impl<'a> Witness<'a> {
     pub fn new(graph: &'a Graph<'a>, options: &'a Options, places: &'a Places, refusals: &'a Refusals) -> Self {
         let (cfg, mut uses) = (Cfg::new(graph), SecondaryMap::<Value, Vec<Use>>::new());
+        let mut ranks = SecondaryMap::new();
         for &block in &cfg.order {
+            for (rank, &value) in graph[block].params.iter().chain(&graph[block].insts).enumerate() {
+                ranks[value] = rank;
+            }
             for &inst in &graph[block].insts {
                 for (index, &arg) in graph[inst].args.iter().enumerate() {
                     uses[graph.root(arg)].push(Use::Inst(inst, index));
@@ -55,7 +61,7 @@ impl<'a> Witness<'a> {
             }
         }
         let (loops, aliases, homes) = (Loops::new(graph, &cfg), Aliases::new(graph, &cfg), cfg.homes(graph));
-        Self { graph, options, places, cfg, loops, aliases, homes, uses, refusals }
+        Self { graph, options, places, cfg, loops, aliases, homes, ranks, uses, refusals }
     }
 
     pub(super) fn cause(&self, subject: Subject, inst: Value) -> Cause {
