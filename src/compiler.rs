@@ -137,7 +137,8 @@ fn describe_target(target: Target, self_check: bool) -> Result<OwnedTargetIsa, C
     let verify = if self_check { "true" } else { "false" };
     let mut flags = settings::builder();
     for (name, value) in [
-        ("opt_level", "speed"),
+        // Its optimizer would compute each value at its first use, and keep the operands in registers until then.
+        ("opt_level", "none"),
         ("enable_pinned_reg", "true"),
         ("preserve_frame_pointers", "true"),
         ("unwind_info", "false"),

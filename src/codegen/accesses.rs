@@ -15,6 +15,9 @@ use crate::ir::{Kind, Location, Op, Value};
 /// Raw accesses may be unaligned.
 const PLAIN: MemFlagsData = MemFlagsData::new().with_notrap();
 
+/// A constant index up to this becomes part of an access's displacement.
+const MOST_FOLDED_INDEX: i32 = 1 << 20;
+
 /// A place in the space: a computed address and a constant displacement.
 #[derive(Clone, Copy)]
 struct Cell {
@@ -38,10 +41,14 @@ impl Lowering<'_> {
             Location::Field(field) => {
                 Cell { address: self.get(operands[0]), offset: self.graph[field].info.offset, storage }
             }
+            Location::Element(_) if let Some(index @ 0..=MOST_FOLDED_INDEX) = self.graph.as_int(operands[1]) => {
+                let offset = elements_offset(storage) + index as u32 * storage.size();
+                Cell { address: self.get(operands[0]), offset, storage }
+            }
             Location::Element(_) => {
                 let (array, index) = (self.get(operands[0]), self.get(operands[1]));
                 let index = self.out.widen(index);
-                let distance = self.out.ins().ishl_imm_u(index, i64::from(storage.size().ilog2()));
+                let distance = self.out.bytes_of(index, storage);
                 Cell { address: self.out.ins().iadd(array, distance), offset: elements_offset(storage), storage }
             }
         }
@@ -53,7 +60,7 @@ impl Lowering<'_> {
     }
 
     fn exact_address(&mut self, cell: Cell) -> clif::Value {
-        self.out.ins().iadd_imm_u(cell.address, i64::from(cell.offset))
+        self.out.offset(cell.address, cell.offset.into())
     }
 
     fn exact_pointer(&mut self, cell: Cell) -> clif::Value {
@@ -81,7 +88,7 @@ impl Lowering<'_> {
         match storage {
             Storage::Int | Storage::Long => value,
             Storage::Float | Storage::Double => self.out.ins().bitcast(ty, MemFlagsData::new(), value),
-            _ => self.out.ins().ireduce(ty, value),
+            _ => self.out.truncate(value, ty),
         }
     }
 
@@ -200,7 +207,7 @@ impl Lowering<'_> {
             let (cards, address) = (self.out.fixed_pointer(table), self.exact_address(to));
             self.call_leaf(copy_references as *const () as usize, &[destination, source, count, cards, address], None);
         } else {
-            let bytes = self.out.ins().imul_imm_u(count, i64::from(storage.size()));
+            let bytes = self.out.bytes_of(count, storage);
             self.call_leaf(copy_bytes as *const () as usize, &[destination, source, bytes], None);
         }
     }

@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I16, I32};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 
+use super::by_constant;
 use super::convention::machine_type;
 use super::leaf_functions::{double_remainder, float_remainder};
 use super::lower::Lowering;
@@ -12,13 +13,19 @@ use crate::ir::{Arith, Kind, Math, Value};
 
 impl Lowering<'_> {
     pub fn arithmetic(&mut self, op: Arith, left: Value, right: Value) -> clif::Value {
-        let (kind, a, b) = (self.graph.kind(left), self.get(left), self.get(right));
+        let (kind, a) = (self.graph.kind(left), self.get(left));
+        match (op, self.graph.as_integer(right).filter(|constant| !(-1..=1).contains(constant))) {
+            (Arith::Mul, Some(factor)) => return by_constant::multiply(&mut self.out, a, factor),
+            (Arith::Div, Some(divisor)) => return by_constant::divide(&mut self.out, a, divisor),
+            (Arith::Rem, Some(divisor)) => return by_constant::remainder(&mut self.out, a, divisor),
+            _ => {}
+        }
+        let b = self.get(right);
         let ins = self.out.ins();
         match (op, kind.is_float()) {
             (Arith::Add, false) => ins.iadd(a, b),
             (Arith::Sub, false) => ins.isub(a, b),
             (Arith::Mul, false) => ins.imul(a, b),
-            (Arith::Div, false) if self.graph.as_integer(right).is_some_and(|divisor| divisor != -1) => ins.sdiv(a, b),
             (Arith::Div, false) => self.divide(a, b),
             (Arith::Rem, false) => ins.srem(a, b),
             (Arith::Min, false) => ins.smin(a, b),
@@ -41,6 +48,7 @@ impl Lowering<'_> {
             (Arith::Shl, _) => ins.ishl(a, b),
             (Arith::Shr, _) => ins.sshr(a, b),
             (Arith::Ushr, _) => ins.ushr(a, b),
+            (Arith::RotateLeft, _) => ins.rotl(a, b),
         }
     }
 

@@ -17,12 +17,14 @@ use crate::ir::{Kind, OnThrow, Op, Value};
 impl Lowering<'_> {
     /// Gives the call, and its result.
     pub fn call_runtime(&mut self, request: RuntimeCall, operands: &[clif::Value]) -> (clif::Inst, clif::Value) {
-        let mut args = vec![self.out.int(request as u32)];
-        args.extend(operands.iter().map(|&operand| self.out.widen(operand)));
+        let number = self.out.int(request as u32);
+        self.out.store_context(number, context!(overflow_args));
+        for (&operand, slot) in operands.iter().zip(1..) {
+            let operand = self.out.widen(operand);
+            self.out.store_context(operand, context!(overflow_args) + 8 * slot);
+        }
         let stub = self.out.load_context(I64, context!(runtime_stub));
-        // Unused operands get a value that is at hand. Cranelift would hoist a constant into the hot path.
-        args.resize(4, stub);
-        let (call, _) = self.out.call(runtime_signature(), stub, &args);
+        let (call, _) = self.out.call(runtime_signature(), stub, &[]);
         self.out.name_call(call, CallTarget::Runtime(request));
         (call, self.out.load_context(I64, context!(result)))
     }

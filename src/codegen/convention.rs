@@ -22,10 +22,10 @@ pub fn signature(convention: CallConv, params: &[Type], results: &[Type]) -> Sig
     Signature { params: list(params), returns: list(results), call_conv: convention }
 }
 
-/// The stub behind [`RuntimeCall`](crate::abi::RuntimeCall) keeps every register, so that a call on a
-/// cold path costs the hot path nothing.
+/// The stub behind [`RuntimeCall`](crate::abi::RuntimeCall) keeps every register, and takes its request and
+/// operands from the overflow arguments. So a call on a cold path claims no register of the hot path.
 pub fn runtime_signature() -> Signature {
-    signature(CallConv::PreserveAll, &[I32, I64, I64, I64], &[])
+    signature(CallConv::PreserveAll, &[], &[])
 }
 
 /// For each argument, its index among the overflow arguments; `None` if it goes in a register.

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{
     Block, BlockArg, InsertBuilder, Inst, InstBuilder, InstructionData, MemFlagsData, SigRef, Signature, SourceLoc,
     StackSlot, StackSlotData, StackSlotKind, Type, Value,
@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::symbols::{CallTarget, Symbol, Symbols};
 use crate::abi::{Address, ThreadContext};
+use crate::bytecode::Storage;
 use crate::host::{ClassId, MethodId};
 
 pub const TRUSTED: MemFlagsData = MemFlagsData::trusted();
@@ -131,8 +132,7 @@ impl<'f> Emitter<'f> {
     }
 
     pub fn negate(&mut self, test: Value) -> Value {
-        let dfg = &self.cursor.func.dfg;
-        match dfg.value_def(test).inst().map(|inst| dfg.insts[inst]) {
+        match self.definition(test) {
             Some(InstructionData::IntCompare { cond, args: [a, b], .. }) => self.ins().icmp(cond.complement(), a, b),
             Some(InstructionData::FloatCompare { cond, args: [a, b], .. }) => self.ins().fcmp(cond.complement(), a, b),
             _ => self.equals(test, 0),
@@ -153,7 +153,53 @@ impl<'f> Emitter<'f> {
 
     /// Zero-extends an integer to 64 bits.
     pub fn widen(&mut self, value: Value) -> Value {
-        if self.type_of(value) == I64 { value } else { self.ins().uextend(I64, value) }
+        match self.as_constant(value) {
+            _ if self.type_of(value) == I64 => value,
+            Some(bits) => self.word(bits),
+            None => self.ins().uextend(I64, value),
+        }
+    }
+
+    /// The low bits of an integer. A constant stays one, so that it can be an immediate.
+    pub fn truncate(&mut self, value: Value, ty: Type) -> Value {
+        match self.as_constant(value) {
+            Some(bits) => self.ins().iconst(ty, bits & ((1 << ty.bits()) - 1)),
+            None => self.ins().ireduce(ty, value),
+        }
+    }
+
+    /// The size of so many elements.
+    pub fn bytes_of(&mut self, count: Value, element: Storage) -> Value {
+        if element.size() == 1 { count } else { self.ins().ishl_imm_u(count, i64::from(element.size().ilog2())) }
+    }
+
+    pub fn offset(&mut self, address: Value, distance: i64) -> Value {
+        if distance == 0 { address } else { self.ins().iadd_imm_u(address, distance) }
+    }
+
+    fn definition(&self, value: Value) -> Option<InstructionData> {
+        let dfg = &self.cursor.func.dfg;
+        dfg.value_def(value).inst().map(|inst| dfg.insts[inst])
+    }
+
+    /// The bits of an integer constant, zero-extended.
+    fn as_constant(&self, value: Value) -> Option<i64> {
+        let InstructionData::UnaryImm { imm, .. } = self.definition(value)? else { return None };
+        Some(imm.bits())
+    }
+
+    /// The same bits in a register of another class. A test becomes an int first.
+    pub fn retype(&mut self, mut value: Value, ty: Type) -> Value {
+        if self.type_of(value) == I8 {
+            value = self.ins().uextend(I32, value);
+        }
+        if self.type_of(value) == ty { value } else { self.ins().bitcast(ty, MemFlagsData::new(), value) }
+    }
+
+    /// Fetches a parked value.
+    pub fn as_integer(&mut self, value: Value) -> Value {
+        let ty = self.type_of(value);
+        if ty.is_float() { self.retype(value, ty.as_int()) } else { value }
     }
 
     /// The machine address of an address in the space.

@@ -190,7 +190,7 @@ impl Lowering<'_> {
         let mut describer = Describer { graph: self.graph, slots: Vec::new(), indexes: FxHashMap::default() };
         let described = describer.state(state);
         for (&value, index) in describer.slots.iter().zip(0..) {
-            let machine = self.get(value);
+            let machine = if self.parked.contains(value) { self.held(value) } else { self.get(value) };
             self.out.store_frame(machine, area, 8 * index);
         }
         (described, describer.slots)

@@ -7,8 +7,8 @@ use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
 use cranelift_codegen::isa::TargetIsa;
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::Purpose;
 use super::convention::{machine_type, method_signature, overflow_slots};
@@ -50,6 +50,8 @@ pub struct Lowering<'a> {
     pub starts: SecondaryMap<Block, Option<(clif::Block, References)>>,
     pub safepoints: Vec<SafepointDraft>,
     pub exits: Exits,
+    /// The phis that are held in floating-point registers, whatever their kind.
+    pub parked: EntitySet<Value>,
     numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
     use_counts: SecondaryMap<Value, u32>,
     unwind: Option<clif::Block>,
@@ -108,6 +110,7 @@ pub fn lower(
         arrivals: graph.block_table(Vec::new()),
         starts: graph.block_table(None),
         safepoints: Vec::new(),
+        parked: super::parking::choose(graph, &cfg, &loops),
         numbers: graph.value_table(None.into()),
         use_counts,
         unwind: None,
@@ -159,12 +162,18 @@ impl Lowering<'_> {
 
     /// A value in its machine type.
     pub fn get(&mut self, value: Value) -> clif::Value {
-        let machine = self.get_test(value);
-        if self.out.type_of(machine).bytes() == 1 { self.out.ins().uextend(I32, machine) } else { machine }
+        let held = self.held(value);
+        self.out.retype(held, machine_type(self.graph.kind(value)))
     }
 
     /// As `get`, but a test stays the byte that a branch can fuse with.
     pub fn get_test(&mut self, value: Value) -> clif::Value {
+        let held = self.held(value);
+        if self.graph.kind(value).is_float() { held } else { self.out.as_integer(held) }
+    }
+
+    /// A value as its register holds it, which may be parked.
+    pub fn held(&mut self, value: Value) -> clif::Value {
         match self.graph[value].op {
             Op::Const(constant) => self.constant(constant),
             _ if is_movable(self.graph, value) => self.reference_in_register(value),
@@ -312,6 +321,13 @@ impl Lowering<'_> {
         let leaves_loop = self.loops.depth(target) < self.loops.depth(self.block);
         let is_cold = if leaves_loop { self.loops.frequency[target] < COLD_CHANCE } else { chance < COLD_CHANCE };
         if is_cold { self.out.cold_block() } else { self.out.block() }
+    }
+
+    /// Whether a merge of cold paths is cold itself. They may add up, or lead into a long loop.
+    pub fn is_rare(&self, block: Block) -> bool {
+        let frequency = &self.loops.frequency;
+        let share_of_loop = self.loops.header(block).map_or(1.0, |header| frequency[block] / frequency[header]);
+        frequency[block] < 1.0 || share_of_loop < COLD_CHANCE
     }
 
     pub fn set_exception(&mut self, exception: Value) {

@@ -4,6 +4,7 @@
 
 mod accesses;
 mod arithmetic;
+mod by_constant;
 mod calls;
 mod conditions;
 mod convention;
@@ -13,6 +14,7 @@ mod leaf_functions;
 mod lower;
 mod memory;
 mod objects;
+mod parking;
 mod records;
 mod references;
 mod stubs;

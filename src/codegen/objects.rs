@@ -67,7 +67,7 @@ impl Lowering<'_> {
         let total = self.out.word(group.iter().map(|&inst| i64::from(size_of(inst))).sum::<i64>());
         let (start, mut offset, mut objects) = (self.bump(total, refill), 0, Vec::new());
         for &inst in group {
-            let (object, class) = (self.out.ins().iadd_imm_u(start, offset), self.class_constant(class_of(inst)));
+            let (object, class) = (self.out.offset(start, offset), self.class_constant(class_of(inst)));
             self.out.store(class, object, CLASS_OFFSET as usize);
             offset += i64::from(size_of(inst));
             objects.push(object);
@@ -100,10 +100,7 @@ impl Lowering<'_> {
             }
         };
         let element = element.unwrap_or(Storage::Reference);
-        let count = self.out.widen(length);
-        let bytes = self.out.ins().imul_imm_u(count, i64::from(element.size()));
-        let padded = self.out.ins().iadd_imm_u(bytes, i64::from(elements_offset(element) + OBJECT_ALIGNMENT - 1));
-        let size = self.out.ins().band_imm_s(padded, -i64::from(OBJECT_ALIGNMENT));
+        let size = self.array_size(graph[inst].args[0], element);
         let (refill, join) = (self.out.cold_block(), self.join());
         let array = self.bump(size, refill);
         self.out.store(class, array, CLASS_OFFSET as usize);
@@ -118,6 +115,19 @@ impl Lowering<'_> {
         self.young
             .extend(graph.as_int(graph[inst].args[0]).filter(|&length| length as u32 <= most_young).map(|_| inst));
         array
+    }
+
+    fn array_size(&mut self, length: Value, element: Storage) -> clif::Value {
+        let (overhead, mask) =
+            (i64::from(elements_offset(element) + OBJECT_ALIGNMENT - 1), -i64::from(OBJECT_ALIGNMENT));
+        if let Some(length) = self.graph.as_integer(length) {
+            return self.out.word((length * i64::from(element.size()) + overhead) & mask);
+        }
+        let length = self.get(length);
+        let count = self.out.widen(length);
+        let bytes = self.out.bytes_of(count, element);
+        let padded = self.out.offset(bytes, overhead);
+        self.out.ins().band_imm_s(padded, mask)
     }
 
     /// If memory has run out, the interpreter tries again, and throws.

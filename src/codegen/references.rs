@@ -5,7 +5,7 @@
 //! A slow path that rejoins stores and reloads everything itself, which leaves the hot path untouched.
 //! Where control merges, the colder predecessors adapt to the hottest.
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
 use rustc_hash::FxHashSet;
 
@@ -111,6 +111,7 @@ impl Lowering<'_> {
                 self.spill_size += 4;
                 self.spill_size - 4
             });
+            let register = self.out.as_integer(register);
             let address = self.out.ins().ireduce(I32, register);
             self.out.store_frame(address, self.spill_area, offset);
         }
@@ -140,10 +141,16 @@ impl Lowering<'_> {
     }
 
     pub fn jump_to_join(&mut self, join: &Join, results: &[clif::Value]) {
-        let reloaded: Vec<_> =
-            join.references.in_registers().map(|(value, _)| self.reference_in_register(value)).collect();
+        let reload = |(value, before)| self.pass_as(value, before);
+        let reloaded: Vec<_> = join.references.in_registers().map(reload).collect();
         self.out.jump(join.block, &[&reloaded, results].concat());
         self.references = join.references.clone();
+    }
+
+    /// A value in the type of a parameter that is to receive it.
+    fn pass_as(&mut self, value: Value, param: clif::Value) -> clif::Value {
+        let (held, ty) = (self.held(value), self.out.type_of(param));
+        self.out.retype(held, ty)
     }
 
     /// Goes on after both paths have jumped, and gives the addresses that they passed.
@@ -151,7 +158,7 @@ impl Lowering<'_> {
         self.out.switch_to(join.block);
         self.references = join.references;
         for register in self.references.0.iter_mut().filter_map(|(_, place)| place.register.as_mut()) {
-            *register = self.out.param(join.block, I64);
+            *register = self.out.param(join.block, self.out.type_of(*register));
         }
         (0..results).map(|_| self.out.param(join.block, I64)).collect()
     }
@@ -175,22 +182,25 @@ impl Lowering<'_> {
     fn open_merge(&mut self, block: Block) {
         let arrivals = std::mem::take(&mut self.arrivals[block]);
         let is_cold = arrivals.iter().all(|arrival| self.out.cursor.func.layout.is_cold(arrival.machine));
-        let machine = self.out.block_with_heat(is_cold && self.loops.frequency[block] < 1.0);
+        let machine = self.out.block_with_heat(is_cold && self.is_rare(block));
         for &param in &self.graph[block].params {
-            self.out.param(machine, machine_type(self.graph.kind(param)));
+            let ty = machine_type(self.graph.kind(param));
+            let parked = if ty == I32 { F32 } else { F64 };
+            self.out.param(machine, if self.parked.contains(param) { parked } else { ty });
         }
         let heat = |arrival: &&Arrival| self.loops.frequency[arrival.from];
         let hottest =
             arrivals.iter().max_by(|a, b| heat(a).total_cmp(&heat(b))).expect("a block has a forward predecessor");
         let wanted_in_loop = self.cfg.closes_cycle(block).then(|| self.worth_registers_in_loop(block));
+        let keeps_registers = wanted_in_loop.is_none() || self.is_loop_without_safepoints(block);
         let mut references = References::default();
         for &value in self.liveness.live_in(block) {
             let usual = hottest.references.register(value);
             let is_agreed = arrivals.iter().all(|arrival| arrival.references.register(value) == usual);
             let register = match &wanted_in_loop {
+                _ if keeps_registers && is_agreed && usual.is_some() => usual,
                 Some(wanted) => wanted.contains(&value).then(|| self.out.param(machine, I64)),
-                None if is_agreed => usual,
-                None => usual.map(|_| self.out.param(machine, I64)),
+                None => usual.map(|usual| self.out.param(machine, self.out.type_of(usual))),
             };
             let was_stored = |arrival: &Arrival| {
                 arrival.references.find(value).is_ok_and(|index| arrival.references.0[index].1.is_stored)
@@ -205,6 +215,14 @@ impl Lowering<'_> {
             self.references = arrival.references;
             self.jump(arrival.from);
         }
+    }
+
+    /// No object moves in such a loop, so what is in a register as it starts can stay there.
+    fn is_loop_without_safepoints(&self, header: Block) -> bool {
+        let (graph, cfg) = (self.graph, self.cfg);
+        let can_collect = |block: Block| graph[block].insts.iter().any(|&inst| graph.effects(inst).can_collect);
+        cfg.preds(header).iter().all(|&pred| !cfg.retreats(pred, header) || cfg.dominates(header, pred))
+            && !cfg.blocks_since_dominator(header).into_iter().any(can_collect)
     }
 
     /// The references that the cycles through `header` use, unless calls would evict them anyway.
@@ -229,14 +247,14 @@ impl Lowering<'_> {
             let arrival = Arrival { from, machine: self.out.current(), references: self.references.clone() };
             return self.arrivals[target].push(arrival);
         };
-        let mut args: Vec<_> = end.args.iter().map(|&arg| self.get(arg)).collect();
+        let params = self.out.cursor.func.dfg.block_params(machine).to_vec();
+        let mut args: Vec<_> = end.args.iter().zip(&params).map(|(&arg, &param)| self.pass_as(arg, param)).collect();
         for (value, place) in wanted.0 {
             if place.is_stored {
                 self.store_reference(value);
             }
-            let dfg = &self.out.cursor.func.dfg;
-            if place.register.is_some_and(|register| dfg.block_params(machine).get(args.len()) == Some(&register)) {
-                args.push(self.reference_in_register(value));
+            if let Some(param) = place.register.filter(|register| params.get(args.len()) == Some(register)) {
+                args.push(self.pass_as(value, param));
             }
         }
         self.out.jump(machine, &args);

@@ -59,12 +59,15 @@ impl Stubs {
             let bits = call(at, signature(native, &[I64; 3], &[I64]), target, &[context, params[0], args])[0];
             vec![bits, at.ins().bitcast(F64, MemFlagsData::new(), bits)]
         })?;
-        let runtime_call = stub(isa, runtime_signature(), |at, params| {
+        let runtime_call = stub(isa, runtime_signature(), |at, _| {
             let (context, target) =
                 (leave_compiled_code(at), at.ins().iconst(I64, upcalls.runtime_call as usize as i64));
-            let result =
-                call(at, signature(native, &[I64, I32, I64, I64, I64], &[I64]), target, &[&[context], params].concat())
-                    [0];
+            let (types, first) = ([I64, I32, I64, I64, I64], offset_of!(ThreadContext, overflow_args) as i32);
+            let mut args = vec![context];
+            args.extend(
+                types[1..].iter().zip(0..).map(|(&ty, slot)| at.ins().load(ty, TRUSTED, context, first + 8 * slot)),
+            );
+            let result = call(at, signature(native, &types, &[I64]), target, &args)[0];
             at.ins().store(TRUSTED, result, context, offset_of!(ThreadContext, result) as i32);
             Vec::new()
         })?;

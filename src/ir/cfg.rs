@@ -80,7 +80,7 @@ impl Cfg {
                 // Later predecessors come first: they lie deepest, so each step up the tree is taken once.
                 let reached =
                     self.preds(block).iter().rev().filter(|&&pred| pred == entry || self.idom(pred).is_some());
-                let idom = reached.copied().reduce(|a, b| self.common_dominator(a, b));
+                let idom = reached.copied().reduce(|a, b| self.intersect(a, b));
                 changed |= idom != self.idom(block);
                 self.nodes[block].idom = idom.into();
             }
@@ -100,7 +100,15 @@ impl Cfg {
         }
     }
 
-    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+    /// The last block that dominates both.
+    pub fn common_dominator(&self, a: Block, b: Block) -> Block {
+        let (earlier, later) = if self.rank(a) < self.rank(b) { (a, b) } else { (b, a) };
+        let mut above = std::iter::successors(Some(earlier), |&block| self.idom(block));
+        above.find(|&block| self.dominates(block, later)).expect("the entry dominates every block")
+    }
+
+    /// As [`Cfg::common_dominator`], while the tree is still being built.
+    fn intersect(&self, mut a: Block, mut b: Block) -> Block {
         while a != b {
             let deeper = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
             *deeper = self.idom(*deeper).expect("only the entry has no dominator");

@@ -62,7 +62,7 @@ fn check_inst(graph: &Graph, block: Block, value: Value) -> Result<(), &'static 
         Location::Element(_) => vec![Kind::Ref, Kind::Int],
     };
     let expected = match inst.op {
-        Op::Arith(Arith::Shl | Arith::Shr | Arith::Ushr) => vec![inst.ty.kind, Kind::Int],
+        Op::Arith(Arith::Shl | Arith::Shr | Arith::Ushr | Arith::RotateLeft) => vec![inst.ty.kind, Kind::Int],
         Op::Arith(_) => vec![inst.ty.kind; 2],
         Op::Test(_) | Op::Compare(_) => vec![kinds[0]; 2],
         Op::Select => vec![Kind::Int, inst.ty.kind, inst.ty.kind],

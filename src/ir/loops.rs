@@ -86,6 +86,11 @@ impl Loops {
         std::iter::successors(self.innermost[block], |&index| self.all[index].parent)
     }
 
+    /// The header of the innermost loop that a block is in.
+    pub fn header(&self, block: Block) -> Option<Block> {
+        self.innermost[block].map(|index| self.all[index].header)
+    }
+
     /// How many loops a block is in.
     pub fn depth(&self, block: Block) -> usize {
         self.around(block).count()

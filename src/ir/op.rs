@@ -21,6 +21,7 @@ pub enum Arith {
     Shl,
     Shr,
     Ushr,
+    RotateLeft,
     Min,
     Max,
 }

@@ -41,6 +41,8 @@ fn integer(op: Arith, a: i64, b: i64, bits: u32) -> Option<i64> {
         Arith::Shl => a << distance,
         Arith::Shr => a >> distance,
         Arith::Ushr => ((a as u64 & (u64::MAX >> (64 - bits))) >> distance) as i64,
+        Arith::RotateLeft if bits == 32 => (a as i32).rotate_left(distance).into(),
+        Arith::RotateLeft => a.rotate_left(distance),
         Arith::Min => a.min(b),
         Arith::Max => a.max(b),
     })

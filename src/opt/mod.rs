@@ -12,6 +12,7 @@ mod hoist;
 mod inline;
 mod polls;
 mod predicate;
+mod schedule;
 mod select;
 mod simplify;
 mod split_branches;
@@ -45,14 +46,16 @@ struct Pass {
     name: &'static str,
     run: fn(&mut Unit) -> bool,
     needs_loops: bool,
+    /// It leaves nothing to clean up.
+    only_moves: bool,
 }
 
 const fn pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
-    Pass { name, run, needs_loops: false }
+    Pass { name, run, needs_loops: false, only_moves: false }
 }
 
 const fn loop_pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
-    Pass { name, run, needs_loops: true }
+    Pass { needs_loops: true, ..pass(name, run) }
 }
 
 enum Step {
@@ -69,7 +72,7 @@ const SPLIT_BRANCHES: Pass = pass("split-branches", split_branches::run);
 const ESCAPE: Pass = pass("escape", escape::run);
 const ESCAPE_AGAIN: Pass = pass("escape", escape::run_again);
 const TWIN_PHIS: Pass = pass("twin-phis", twin_phis::run);
-const HOIST: Pass = loop_pass("hoist", hoist::run);
+const HOIST: Pass = Pass { only_moves: true, ..loop_pass("hoist", hoist::run) };
 const FORWARD_LOADS: Pass = pass("lse", forward::late);
 const PREDICATE: Pass = loop_pass("predicate", predicate::run);
 const SELECT: Pass = pass("select", select::run);
@@ -79,6 +82,7 @@ const SAME_VALUE_STORES: Pass = pass("lse", forward::last);
 const FLATTEN_OVER_ARRAYS: Pass = loop_pass("unroll", unroll::flatten_over_new_arrays);
 const FLATTEN: Pass = loop_pass("unroll", unroll::flatten_short);
 const UNROLL: Pass = loop_pass("unroll", unroll::repeat_hot);
+const SCHEDULE: Pass = pass("schedule", schedule::run);
 
 const SPLIT: Step = Repeat(3, SPLIT_BRANCHES, &[Run(SIMPLIFY)]);
 
@@ -117,6 +121,7 @@ const BEFORE_LOWERING: &[Step] = &[
     Repeat(1, SELECT, &[Run(SELECT), Run(SIMPLIFY)]),
     Repeat(1, FLATTEN, &[Run(SIMPLIFY)]),
     Repeat(1, UNROLL, &[Run(SIMPLIFY)]),
+    Run(SCHEDULE),
 ];
 
 /// The names that [`Options::disabled_passes`] takes, in the order in which the passes first run.
@@ -139,17 +144,19 @@ pub fn pass_names() -> Vec<&'static str> {
 pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileError> {
     let body = unit.bodies.get(unit.graph.host, unit.graph.method)?;
     ssa::build(&mut unit.graph, unit.options, &body, entry)?;
+    unit.clean_up();
     unit.finish_step("ssa", true)?;
     unit.recorder.built(&unit.graph);
     unit.run_steps(WITH_CHECKPOINTS)?;
     polls::insert(unit);
     frame_states::attach(&mut unit.graph, unit.options)?;
+    unit.clean_up();
     unit.finish_step("frame-states", true)?;
     unit.run_steps(WITH_FRAME_STATES)?;
     unit.recorder.optimized(&unit.graph, unit.options);
     unit.run_steps(BEFORE_LOWERING)?;
     cleanup::erase_names(&mut unit.graph);
-    unit.finish_step("erase-names", false)
+    unit.finish_step("erase-names", true)
 }
 
 impl Unit<'_> {
@@ -175,16 +182,20 @@ impl Unit<'_> {
             return Ok(false);
         }
         let changed = (pass.run)(self);
+        if changed && !pass.only_moves {
+            self.clean_up();
+        }
         self.finish_step(pass.name, changed)?;
         Ok(changed)
     }
 
-    fn finish_step(&mut self, name: &'static str, needs_cleanup: bool) -> Result<(), CompileError> {
-        if needs_cleanup {
-            self.has_cycles = cleanup::run(&mut self.graph).has_cycles();
-        }
+    fn clean_up(&mut self) {
+        self.has_cycles = cleanup::run(&mut self.graph).has_cycles();
+    }
+
+    fn finish_step(&mut self, name: &'static str, changed: bool) -> Result<(), CompileError> {
         self.recorder.step(name, Some(&self.graph));
-        if self.options.self_check {
+        if self.options.self_check && changed {
             ir::check(&self.graph).map_err(|fault| CompileError::new(format!("after `{name}`: {fault}")))?;
         }
         Ok(())

@@ -7,6 +7,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use dexlift_fuzz::{Campaign, Dice, Outcome, Worker, generate, serve};
 
+/// A sixth of a campaign's time would go to the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Compares dexlift's compiler with its interpreter on generated programs. Exits 0 only if nothing failed.
 #[derive(Parser)]
 struct Arguments {

@@ -10,6 +10,7 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.call_support()),
     (2, |method| method.meet_subclass()),
     (2, |method| method.use_lazy_class()),
+    (1, |method| method.read_around_initializer()),
     (1, |method| method.call_library()),
 ];
 
@@ -127,6 +128,16 @@ impl<'a> Method<'a> {
             }
         }
         self.write(skip);
+    }
+
+    /// Every initializer writes this static.
+    fn read_around_initializer(&mut self) {
+        let value = self.temporary(Ty::Int);
+        emit!(self, "sget {value}, LMain;->s0:I");
+        self.mix(value);
+        self.use_lazy_class();
+        emit!(self, "sget {value}, LMain;->s0:I");
+        self.mix(value);
     }
 
     fn call_library(&mut self) {

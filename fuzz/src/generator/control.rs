@@ -13,6 +13,7 @@ pub const STATEMENTS: &[Statement] = &[
     (1, |method| method.throw()),
     (2, |method| method.jump_out()),
     (1, |method| method.related_tests()),
+    (1, |method| method.test_of_wrapping_sum()),
 ];
 
 pub const CONDITIONS: [&str; 6] = ["eq", "ne", "lt", "ge", "gt", "le"];
@@ -172,6 +173,21 @@ impl Method<'_> {
             }
         }
         self.block(0, 1);
+        self.write(skip);
+    }
+
+    /// An int of a known sign has a constant added, which may carry it around.
+    fn test_of_wrapping_sum(&mut self) {
+        let (mut value, skip) = (self.masked(self.dice.pick(&[7, i32::MAX])), self.label());
+        let is_negative = self.dice.one_in(2);
+        if is_negative {
+            value = self.computed("or", value, i32::MIN);
+            emit!(self, "if-gez {value}, {skip}");
+        }
+        let addend = self.dice.pick(&[1, 1 << 30, i32::MAX - 3]);
+        let sum = self.computed("add", value, if is_negative { -addend } else { addend });
+        emit!(self, "if-{}z {sum}, {skip}", self.dice.pick(&CONDITIONS[2..]));
+        self.mix(sum);
         self.write(skip);
     }
 

@@ -13,6 +13,7 @@ pub const STATEMENTS: &[Statement] = &[
     (1, |method| method.array_copy()),
     (1, |method| method.whole_array()),
     (1, |method| method.fault()),
+    (1, |method| method.neighbours_in_new_array()),
 ];
 
 pub const COMPOUND: &[Statement] = &[
@@ -250,7 +251,7 @@ impl Method<'_> {
 
     /// An operation that throws now and then, and does little else.
     pub fn fault(&mut self) {
-        match self.dice.below(9) {
+        match self.dice.below(10) {
             0 | 1 => self.divide(true),
             2 | 3 => {
                 let (array, index) = (self.variable(self.palette.array_type(self.dice)), self.index(true));
@@ -274,6 +275,10 @@ impl Method<'_> {
                 emit!(self, "const-string {object}, \"no node\"");
                 self.write(skip);
                 emit!(self, "check-cast {object}, LA;");
+            }
+            8 => {
+                let operands = [self.source(Ty::Int), self.divisor(true)];
+                self.call("invoke-static", "LD;->divide(II)I", &operands, None);
             }
             _ => self.null_array(),
         }
@@ -337,8 +342,8 @@ impl Method<'_> {
         for access in [Self::store, Self::store, Self::load, Self::load] {
             self.scoped(|method| {
                 let index = match method.dice.below(8) {
-                    0 => method.masked(length / 2),
-                    1 => method.late_bit(),
+                    0..=2 => method.masked(length / 2),
+                    3 => method.late_bit(),
                     _ => method.int_constant(method.dice.between(0, length - 1)),
                 };
                 access(method, &Place::element(array, index));
@@ -353,6 +358,20 @@ impl Method<'_> {
         }
     }
 
+    /// Accesses a new array at indexes that are a known distance apart, and at some that are not.
+    fn neighbours_in_new_array(&mut self) {
+        let (array, base) = (self.temporary(self.palette.array_type(self.dice)), self.masked(1));
+        let length = self.computed("add", base, MIN_LENGTH);
+        self.narrow("new-array", Some(array), &[length], array.ty.descriptor());
+        let fixed = self.int_constant(self.dice.between(0, 2));
+        let mut indexes = vec![fixed, base, self.computed("add", base, 1)];
+        for _ in 0..2 {
+            let index = indexes.swap_remove(self.dice.below(indexes.len()));
+            self.scoped(|method| method.store(&Place::element(array, index)));
+        }
+        self.load(&Place::element(array, indexes[0]));
+    }
+
     fn array_copy(&mut self) {
         let (from, other) = (self.variable(self.palette.array_type(self.dice)), self.is_risky());
         let to = self.variable(if other { self.palette.array_type(self.dice) } else { from.ty });
@@ -362,6 +381,9 @@ impl Method<'_> {
         });
         let count = self.index(self.is_risky());
         let target = "Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V";
+        if self.dice.one_in(2) {
+            self.store(&Place::element(to, destination));
+        }
         self.call("invoke-static", target, &[from, start, to, destination, count], None);
         self.load(&Place::element(to, destination));
     }

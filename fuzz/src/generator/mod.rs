@@ -140,17 +140,17 @@ impl Program<'_> {
         self.line(".method static constructor <clinit>()V\n.locals 1\nnew-instance v0, LA;");
         self.line("invoke-direct {v0}, LA;-><init>()V\nsput-object v0, LMain;->ROOT:LA;");
         self.line(format_args!("sput-object v0, LMain;->s1:LA;\n{fills}return-void\n.end method"));
-        for index in 0..self.dice.between(1, 3) {
+        for index in 0..self.dice.pick(&[1, 1, 2, 3]) {
             let count = if self.dice.one_in(8) { self.dice.between(6, 14) } else { self.dice.between(0, 3) };
             let params = (0..count).map(|_| self.palette.any_type(self.dice));
             let params: Vec<Ty> = [Ty::Int].into_iter().chain(params).collect();
             let signature = Signature::of_main(format!("help{index}"), params, self.palette.any_type(self.dice));
-            let cost = self.method(&signature, self.dice.between(0, 5));
+            let cost = self.method(&signature, self.dice.between(0, 4));
             self.callees.push(Callee { signature, cost });
         }
         for index in 0..self.dice.between(1, 2) {
             let signature = Signature::of_main(format!("run{index}"), vec![Ty::Int, Ty::Int], Ty::Long);
-            self.method(&signature, self.dice.between(6, 22));
+            self.method(&signature, self.dice.between(4, 15));
         }
     }
 }

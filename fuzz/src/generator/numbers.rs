@@ -16,6 +16,8 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.intrinsic()),
     (2, |method| method.shared_constant()),
     (1, |method| method.shared_zero()),
+    (1, |method| method.rotation()),
+    (1, |method| method.compare_with_nan()),
 ];
 
 impl Method<'_> {
@@ -171,6 +173,37 @@ impl Method<'_> {
             src = dst;
             operation = self.dice.pick(&[operation, self.dice.pick(&operations)]);
         }
+        if self.dice.one_in(2) {
+            self.observe(dst);
+        }
+    }
+
+    /// Two shifts that make up a rotation, or nearly do.
+    fn rotation(&mut self) {
+        let ty = self.dice.pick(&[Ty::Int, Ty::Long]);
+        let (value, high, low) = (self.source(ty), self.temporary(ty), self.temporary(ty));
+        let other = if self.dice.one_in(6) { self.source(ty) } else { value };
+        let distance =
+            if self.dice.one_in(2) { self.source(Ty::Int) } else { self.int_constant(self.dice.between(0, 40)) };
+        let rest = self.int_constant(self.dice.pick(&[0, 32, 32, 64, 64, 31]));
+        emit!(self, "sub-int {rest}, {rest}, {distance}");
+        let (up, down) = self.dice.pick(&[(distance, rest), (rest, distance)]);
+        emit!(self, "shl-{} {high}, {value}, {up}", ty.name());
+        emit!(self, "{}-{} {low}, {other}, {down}", self.dice.pick(&["ushr", "ushr", "shr"]), ty.name());
+        emit!(self, "{}-{} {high}, {high}, {low}", self.dice.pick(&["or", "or", "xor"]), ty.name());
+        self.observe(high);
+    }
+
+    /// Branches on a number that is 1 or NaN.
+    fn compare_with_nan(&mut self) {
+        let (ty, bit, skip) = (self.dice.pick(&[Ty::Float, Ty::Double]), self.masked(1), self.label());
+        let (ratio, other) = (self.temporary(ty), self.source(ty));
+        self.narrow(&format!("int-to-{}", ty.name()), Some(ratio), &[bit], "");
+        emit!(self, "div-{} {ratio}, {ratio}, {ratio}", ty.name());
+        let (left, right) = self.dice.pick(&[(ratio, other), (other, ratio)]);
+        self.branch_on_numbers(left, right, skip);
+        self.mix(self.digest);
+        self.write(skip);
     }
 
     fn unary(&mut self) {

@@ -15,6 +15,7 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.compare_identity()),
     (2, |method| method.boxing()),
     (1, |method| method.walk()),
+    (1, |method| method.store_through_alias()),
 ];
 
 pub const COMPOUND: &[Statement] = &[
@@ -181,6 +182,22 @@ impl Method<'_> {
         }
     }
 
+    /// Stores to a new node under a second name, which a merge gives it on one path.
+    fn store_through_alias(&mut self) {
+        let (node, other) = (self.fresh_node(), self.variable(Ty::Node));
+        let (alias, value) = (self.snapshot(node), self.temporary(Ty::Int));
+        if self.dice.one_in(2) {
+            self.publish_node(node);
+        }
+        self.diamond(|method| method.copy(alias, other), |_| {});
+        let (written, read) = self.dice.pick(&[(alias, node), (node, alias)]);
+        self.narrow("iget", Some(value), &[read], "LA;->f0:I");
+        self.mix(value);
+        self.narrow("iput", None, &[self.digest, written], "LA;->f0:I");
+        self.narrow("iget", Some(value), &[read], "LA;->f0:I");
+        self.mix(value);
+    }
+
     /// Each trip makes a node from that of the trip before.
     fn carry_around_loop(&mut self) {
         let (current, previous) = (self.variable(Ty::Node), self.variable(self.dice.pick(&[Ty::Node, Ty::MaybeNode])));
@@ -316,6 +333,9 @@ impl Method<'_> {
         let body = |method: &mut Self| {
             if method.dice.one_in(4) {
                 method.scoped(Self::lock);
+            }
+            if method.dice.one_in(5) {
+                method.diamond(|method| method.publish_node(object), |_| {});
             }
             method.block(1, 3);
             if method.dice.one_in(6) {

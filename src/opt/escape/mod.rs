@@ -19,20 +19,22 @@
 //! leaves a hint, and the walk starts again on a fresh copy of the graph. Hints only move from virtual
 //! through lazy to real, and the last round assumes nothing, so the search ends.
 
+mod fit;
 mod hints;
 mod merge;
 mod objects;
 mod operations;
 mod path;
+mod plan;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use self::hints::Hints;
-use self::merge::Plan;
 use self::objects::Layouts;
 pub use self::objects::{Obstacle, obstacle};
 use self::path::Path;
+use self::plan::Plan;
 use super::Unit;
 use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Transfer, Value};
 

@@ -78,8 +78,31 @@ impl Simplifier<'_, '_> {
             }
             (Arith::Sub | Arith::Xor, _) if is_same => self.integer_like(a, 0),
             (Arith::And | Arith::Or | Arith::Min | Arith::Max, _) if is_same => a,
+            (Arith::Or, None) => self.rotation(a, b).or_else(|| self.rotation(b, a))?,
             _ => return None,
         })
+    }
+
+    /// Two shifts of one value that make up a rotation.
+    fn rotation(&mut self, high: Value, low: Value) -> Option<Value> {
+        let (graph, (left, right)) = (&*self.graph, (self.graph.def(high), self.graph.def(low)));
+        if (left.op, right.op) != (Op::Arith(Arith::Shl), Op::Arith(Arith::Ushr)) {
+            return None;
+        }
+        let is_whole_turn = |distance: i32| distance % if left.ty.kind == Kind::Long { 64 } else { 32 } == 0;
+        let undoes = |a: Value, b: Value| match (graph.def(a).op, &graph.def(a).args[..]) {
+            (Op::Math(Math::Neg), &[negated]) => graph.root(negated) == graph.root(b),
+            (Op::Arith(Arith::Sub), &[turn, subtracted]) => {
+                graph.as_int(turn).is_some_and(is_whole_turn) && graph.root(subtracted) == graph.root(b)
+            }
+            _ => graph.as_int(a).zip(graph.as_int(b)).is_some_and(|(a, b)| is_whole_turn(a.wrapping_add(b))),
+        };
+        let (operand, up, down) = (left.args[0], left.args[1], right.args[1]);
+        if graph.root(operand) != graph.root(right.args[0]) || !(undoes(up, down) || undoes(down, up)) {
+            return None;
+        }
+        self.recorder.fired("simplify.rotation");
+        Some(self.emit(Op::Arith(Arith::RotateLeft), &[operand, up]))
     }
 
     /// The reciprocal of a power of two is exact.
