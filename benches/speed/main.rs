@@ -83,7 +83,7 @@ enum Part {
     Passes,
     /// The compiler's speed, and our passes' share of its time
     Compiler,
-    /// Compile time of generated methods, as they grow tenfold
+    /// Loading, verifying and compiling, as generated inputs grow tenfold
     Scaling,
 }
 

@@ -68,3 +68,11 @@ pub const HIERARCHY_DEPTH: Limit = Limit { name: "the depth of a class hierarchy
 
 /// A method that is compiled. A larger one is only interpreted.
 pub const COMPILATION_SIZE: Limit = Limit { name: "the size of a compilation", most: 1 << 18, unit: "instructions" };
+
+/// The instructions of a method that is compiled, times its registers.
+pub const COMPILATION_AREA: Limit =
+    Limit { name: "the size of a compilation", most: 1 << 28, unit: "instructions times registers" };
+
+/// The live registers of a method that is compiled, counted at each instruction. Frame states list them.
+pub const LIVE_REGISTERS: Limit =
+    Limit { name: "the size of a compilation", most: 1 << 24, unit: "live registers, over all instructions" };

@@ -37,6 +37,11 @@ impl LiveRegisters {
         live
     }
 
+    /// The sum over all instructions.
+    pub fn total(&self) -> usize {
+        self.bits.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn empty_set(&self) -> Vec<u64> {
         vec![0; self.words]
     }

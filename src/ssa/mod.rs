@@ -33,9 +33,6 @@ use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Pos, Terminator, Ty, Value};
 use crate::{CompileError, Entry, Options};
 
-/// The most instructions times registers in one method, which bounds the tables of the builder.
-const MOST_REGISTER_FACTS: usize = 1 << 31;
-
 /// A method's code with all that is known about it before it is built.
 pub struct Body {
     pub id: MethodId,
@@ -58,10 +55,10 @@ impl Bodies {
         }
         let code = host.code(id).ok_or_else(|| CompileError::new("the method has no verified code"))?;
         limits::COMPILATION_SIZE.check(code.insns.len()).map_err(CompileError::new)?;
-        if code.insns.len() * usize::from(code.registers) > MOST_REGISTER_FACTS {
-            return Err(CompileError::new(format!("instructions times registers exceed {MOST_REGISTER_FACTS}")));
-        }
+        limits::COMPILATION_AREA.check(code.insns.len() * usize::from(code.registers)).map_err(CompileError::new)?;
         let (info, flow) = (host.method(id), Flow::new(&code));
+        let live = LiveRegisters::new(&code, &flow);
+        limits::LIVE_REGISTERS.check(live.total()).map_err(CompileError::new)?;
         // Copies are expanded as they are built, so the arrays' types must be known by then, even in phis.
         let copies =
             |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if matches!(&*method.name, "arraycopy" | "clone"));
@@ -70,7 +67,6 @@ impl Bodies {
         } else {
             RegisterTypes::kinds(&code, &flow, &info)
         };
-        let live = LiveRegisters::new(&code, &flow);
         let body = Rc::new(Body { id, info, code, profile: host.profile(id).unwrap_or_default(), flow, live, types });
         self.0.insert(id, body.clone());
         Ok(body)
