@@ -46,12 +46,19 @@ impl Lowering<'_> {
                 Cell { address: self.get(operands[0]), offset, storage }
             }
             Location::Element(_) => {
-                let (array, index) = (self.get(operands[0]), self.get(operands[1]));
-                let index = self.out.widen(index);
+                let (array, index) = (self.get(operands[0]), self.wide_index(operands[1]));
                 let distance = self.out.bytes_of(index, storage);
                 Cell { address: self.out.ins().iadd(array, distance), offset: elements_offset(storage), storage }
             }
         }
+    }
+
+    fn wide_index(&mut self, index: Value) -> clif::Value {
+        if let Some((_, wide)) = self.last_index.filter(|&(last, _)| last == index) {
+            return wide;
+        }
+        let narrow = self.get(index);
+        self.last_index.insert((index, self.out.widen(narrow))).1
     }
 
     fn raw_cell(&mut self, storage: Storage, operands: &[Value]) -> Cell {

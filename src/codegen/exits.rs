@@ -155,6 +155,7 @@ impl Lowering<'_> {
         returned: Option<Option<clif::Value>>,
     ) -> (clif::Block, u32) {
         let (references, young) = (self.references.clone(), std::mem::take(&mut self.young));
+        let last_index = self.last_index.take();
         let block = self.out.cold_block();
         let number = self.out.param(block, I64);
         self.out.switch_to(block);
@@ -166,7 +167,7 @@ impl Lowering<'_> {
             self.store(store.location, &store.operands);
             self.out.jump(done, &[]);
             self.out.switch_to(done);
-            self.references = before;
+            (self.references, self.last_index) = (before, None);
         }
         let (mut described, slots) = self.store_state(state, self.exits.values_area);
         if let Some(result) = returned {
@@ -181,7 +182,7 @@ impl Lowering<'_> {
         }
         let tail = self.exit_tail();
         self.out.jump(tail, &[number]);
-        (self.references, self.young) = (references, young);
+        (self.references, self.young, self.last_index) = (references, young, last_index);
         self.exits.states.push(described);
         (block, self.exits.states.len() as u32 - 1)
     }

@@ -42,6 +42,8 @@ pub struct Lowering<'a> {
     pub dying: Vec<Value>,
     /// Objects that need no write barrier.
     pub young: Vec<Value>,
+    /// The last index that the block has widened, since the next access often has the same.
+    pub last_index: Option<(Value, clif::Value)>,
     pub spill_area: StackSlot,
     pub spill_offsets: SecondaryMap<Value, Option<u32>>,
     pub spill_size: u32,
@@ -105,6 +107,7 @@ pub fn lower(
         references: References::default(),
         dying: Vec::new(),
         young: Vec::new(),
+        last_index: None,
         spill_offsets: graph.value_table(None),
         spill_size: 0,
         arrivals: graph.block_table(Vec::new()),
@@ -205,6 +208,7 @@ impl Lowering<'_> {
         let graph = self.graph;
         self.block = block;
         self.young.clear();
+        self.last_index = None;
         if block != graph.entry {
             self.enter(block);
         }

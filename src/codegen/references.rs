@@ -127,6 +127,7 @@ impl Lowering<'_> {
         self.mark_safepoint(call, SafepointDraft { position: Some(self.pos), spills, locals });
         self.references.invalidate_registers();
         self.young.clear();
+        self.last_index = None;
         result
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::abi::PRIMARY_SUPERS;
 use dexlift_compiler::bytecode::limits::HIERARCHY_DEPTH;
-use dexlift_compiler::bytecode::{self, AccessFlags, Jdk, Type, classfile};
+use dexlift_compiler::bytecode::{self, AccessFlags, Jdk, Type};
 
 use super::link::Supertypes;
 use super::{Class, Kind, LinkError, OBJECT, Origin};
@@ -79,17 +79,6 @@ fn empty_class(name: &Type) -> bytecode::Class {
         annotations: Vec::new(),
         nesting: bytecode::Nesting::default(),
     }
-}
-
-/// Java cannot declare members that differ only in type, as those of different JDKs do. The core library marks one.
-fn with_overloads(mut def: bytecode::Class) -> bytecode::Class {
-    let fields = def.fields.iter_mut().map(|field| &mut field.name);
-    for name in fields.chain(def.methods.iter_mut().map(|method| &mut method.name)) {
-        if let Some(plain) = name.strip_suffix("$overload") {
-            *name = plain.into();
-        }
-    }
-    def
 }
 
 /// The search for supertypes went too deep. That is the fault of the class where it began, not of those on the way.
@@ -219,10 +208,7 @@ impl Runtime {
         let descriptor = name.descriptor();
         let path = descriptor.get(1..descriptor.len() - 1).unwrap_or_default();
         let is_in = |packages: &[&str]| packages.iter().any(|package| path.starts_with(package));
-        let core = || {
-            let def = classfile::read(path, library::class_file(path)?.into());
-            Some(def.map(|def| (Arc::new(with_overloads(def)), Origin::Core)))
-        };
+        let core = || Some(library::class(path)?.map(|def| (def, Origin::Core)));
         let jdk = || Some(self.jdk()?.class(name)?.map(|def| (Arc::new(def), Origin::Jdk)));
         let app = || match self.program.class(name).transpose() {
             Ok(def) => self.sources.with_host_methods(name, def).map(|def| Ok((def, Origin::App))),

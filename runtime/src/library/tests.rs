@@ -38,9 +38,9 @@ fn compiled_classes_are_as_new_as_their_sources() {
 
 #[test]
 fn classes_are_found_by_name() {
-    assert!(class_file("java/lang/Object").is_some());
-    for (name, _) in CLASSES {
-        assert!(class_file(name).unwrap().starts_with(&[0xca, 0xfe, 0xba, 0xbe]), "{name}");
+    assert!(class("java/lang/Object").is_some());
+    for (name, _) in FILES {
+        assert_eq!(class(name).unwrap().unwrap().name.descriptor(), format!("L{name};"));
     }
-    assert_eq!(class_file("java/util/HashMap"), None);
+    assert!(class("java/util/HashMap").is_none());
 }
