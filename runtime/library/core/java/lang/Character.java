@@ -397,9 +397,9 @@ public final class Character implements Serializable, Comparable<Character>, Con
         return digit >= 0 && digit < radix && radix >= MIN_RADIX && radix <= MAX_RADIX ? IntegerText.digit(digit) : 0;
     }
 
-    public static String getName(int c) { throw Unsupported.characterNames(); }
+    public static String getName(int c) { return UnicodeNames.of(c); }
 
-    public static int codePointOf(String name) { throw Unsupported.characterNames(); }
+    public static int codePointOf(String name) { return UnicodeNames.find(name); }
 
     // The box
 

@@ -6,6 +6,8 @@ import java.io.PrintStream;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.ResourceBundle;
+import java.util.function.Supplier;
 import jdk.internal.core.Identity;
 import jdk.internal.core.StandardInput;
 import jdk.internal.core.StandardOutput;
@@ -80,4 +82,51 @@ public final class System {
     public static void loadLibrary(String name) { throw Unsupported.library(name); }
 
     public static String mapLibraryName(String name) { return "lib".concat(name).concat(".so"); }
+
+    public static Logger getLogger(String name) { return SystemLoggers.named(name); }
+
+    public static Logger getLogger(String name, ResourceBundle bundle) { return SystemLoggers.localized(name, bundle); }
+
+    public interface Logger {
+        enum Level {
+            ALL(Integer.MIN_VALUE), TRACE(400), DEBUG(500), INFO(800), WARNING(900), ERROR(1000), OFF(Integer.MAX_VALUE);
+
+            private final int severity;
+
+            Level(int severity) { this.severity = severity; }
+
+            public final String getName() { return name(); }
+
+            public final int getSeverity() { return severity; }
+        }
+
+        String getName();
+
+        boolean isLoggable(Level level);
+
+        void log(Level level, ResourceBundle bundle, String message, Throwable thrown);
+
+        void log(Level level, ResourceBundle bundle, String format, Object... arguments);
+
+        default void log(Level level, String message) { log(level, message, (Object[]) null); }
+
+        default void log(Level level, String message, Throwable thrown) { log(level, null, message, thrown); }
+
+        default void log(Level level, String format, Object... arguments) { log(level, null, format, arguments); }
+
+        default void log(Level level, Object subject) {
+            Objects.requireNonNull(subject);
+            if (isLoggable(Objects.requireNonNull(level))) log(level, null, subject.toString(), (Object[]) null);
+        }
+
+        default void log(Level level, Supplier<String> message) {
+            Objects.requireNonNull(message);
+            if (isLoggable(Objects.requireNonNull(level))) log(level, null, message.get(), (Object[]) null);
+        }
+
+        default void log(Level level, Supplier<String> message, Throwable thrown) {
+            Objects.requireNonNull(message);
+            if (isLoggable(Objects.requireNonNull(level))) log(level, null, message.get(), thrown);
+        }
+    }
 }

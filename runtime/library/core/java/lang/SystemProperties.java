@@ -40,6 +40,8 @@ final class SystemProperties {
             "java.vm.specification.version", version,
             "java.class.path", "",
             "java.util.logging.config.file", "/jdk/conf/logging.properties",
+            "java.io.tmpdir", "/tmp",
+            "user.dir", "/",
             "os.name", "Linux",
             "file.separator", "/",
             "path.separator", ":",

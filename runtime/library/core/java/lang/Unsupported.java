@@ -8,10 +8,6 @@ final class Unsupported {
         return new UnsupportedOperationException("dexlift does not support descriptions of dynamic constants");
     }
 
-    static UnsupportedOperationException characterNames() {
-        return new UnsupportedOperationException("dexlift does not support the names of Unicode characters");
-    }
-
     static UnsupportedOperationException processes() {
         return new UnsupportedOperationException("dexlift does not support starting processes");
     }

@@ -49,7 +49,12 @@ public interface JavaLangAccess {
 
     default void unparkVirtualThread(Thread thread) { Threads.unpark(thread.threadId()); }
 
+    /** There is never a security manager. */
+    default boolean allowSecurityManager() { return false; }
+
     // Release 25
+
+    default String concat(String prefix, Object value, String suffix) { return prefix + value + suffix; }
 
     int countNonZeroAscii(String text);
 
