@@ -21,7 +21,6 @@ pub use inspector::Inspector;
 pub use names::Method;
 pub use value::{Object, Value};
 
-use crate::heap::Ref;
 use crate::vm::{Canceller, Machine, Stats, Stop, Stream, Thread, Thrown, Value as Guest};
 
 /// A virtual machine with a program. A process can have many, and dropping one frees all of it.
@@ -167,7 +166,8 @@ impl Vm {
         let id = found.id;
         self.enter(|thread| {
             let found = thread.vm.method(id);
-            let made = found.is_constructor().then(|| instantiate(thread, found)).transpose()?;
+            let made =
+                found.is_constructor().then(|| thread.new_instance(thread.vm.class(found.holder))).transpose()?;
             let made = made.map(|object| thread.root(object));
             let mut values = convert::all_to_guest(thread, arguments.iter().zip(types))?;
             let result = match made {
@@ -199,14 +199,6 @@ impl Vm {
             thread.mutator.truncate_locals(locals);
             outcome
         })
-    }
-}
-
-fn instantiate(thread: &mut Thread<'_>, constructor: &crate::classes::Method) -> Result<Ref, Thrown> {
-    let class = thread.vm.class(constructor.holder).require_whole().map_err(|error| thread.raise(&error))?;
-    match class.is_instantiable() {
-        true => thread.new_instance(class),
-        false => Err(thread.throw("java/lang/InstantiationError", class.java_name())),
     }
 }
 

@@ -104,9 +104,14 @@ impl Class {
         self.kind == Kind::Interface
     }
 
-    /// Whether `new-instance` takes it.
+    /// Whether it can have instances that are no arrays.
     pub fn is_instantiable(&self) -> bool {
         self.kind == Kind::Instance && !self.flags.contains(AccessFlags::ABSTRACT) && self.broken.is_none()
+    }
+
+    /// Whether its instances stand for classes. Only the VM makes those.
+    pub fn is_mirror_class(&self) -> bool {
+        self.name.descriptor() == "Ljava/lang/Class;"
     }
 
     /// Whether the VM made it for a call site or a proxy. Stack traces leave its frames out.
@@ -160,6 +165,17 @@ impl Class {
     /// Fails for a class that can have no instances because a supertype is missing.
     pub fn require_whole(&self) -> Result<&Self, LinkError> {
         self.broken.clone().map_or(Ok(self), Err)
+    }
+
+    /// Fails for a class that `new-instance` refuses.
+    pub fn require_instantiable(&self) -> Result<&Self, LinkError> {
+        if !self.require_whole()?.is_instantiable() {
+            Err(LinkError::new("java/lang/InstantiationError", self.java_name()))
+        } else if self.is_mirror_class() {
+            Err(LinkError::inaccessible(self.java_name()))
+        } else {
+            Ok(self)
+        }
     }
 }
 

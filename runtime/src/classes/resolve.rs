@@ -57,9 +57,7 @@ impl Runtime {
 
     /// The class that `new-instance` in `from` names.
     pub fn resolve_new(&self, from: &Method, name: &Type) -> Result<&Class, LinkError> {
-        let class = self.resolve_class(from, name)?;
-        let refusal = || LinkError::new("java/lang/InstantiationError", class.java_name());
-        class.is_instantiable().then_some(class).ok_or_else(refusal)
+        self.resolve_class(from, name)?.require_instantiable()
     }
 
     fn accessible_class(&self, from: &Method, name: &Type) -> Result<&Class, LinkError> {

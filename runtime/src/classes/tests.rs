@@ -75,6 +75,15 @@ fn a_class_without_its_superclass_has_statics_but_no_instances() {
 }
 
 #[test]
+fn a_field_of_a_missing_class_takes_only_null() {
+    let classes = ["public LBox;|.field public static one:La/Gone;|.field public static many:[La/Gone;"];
+    let (one, many) = ("sput-object v1, LBox;->one:La/Gone;", "sput-object v1, LBox;->many:[La/Gone;");
+    assert_eq!(outcome(&classes, &format!("const v1, 0|{one}|{many}")), "0");
+    fails(&classes, &format!("const-string v1, \"\"|{one}"), "NoClassDefFoundError", "a/Gone");
+    fails(&classes, &format!("new-array v1, v0, [Ljava/lang/String;|{many}"), "NoClassDefFoundError", "a/Gone");
+}
+
+#[test]
 fn members_of_the_wrong_kind_or_access_are_refused() {
     let classes = [
         format!(
@@ -90,6 +99,7 @@ fn members_of_the_wrong_kind_or_access_are_refused() {
     fails(&classes, "invoke-static {}, Lp/A;->f()I", "IllegalAccessError", "is private");
     fails(&classes, "const-class v1, [Lp/Hidden;", "IllegalAccessError", "not public");
     fails(&classes, "new-instance v1, LFace;", "InstantiationError", "Face");
+    fails(&classes, "new-instance v1, Ljava/lang/Class;", "IllegalAccessError", "java.lang.Class");
     fails(&classes, "invoke-virtual {v0}, LFace;->f()I", "IncompatibleClassChangeError", "not a class");
     fails(
         &classes,

@@ -110,7 +110,7 @@ impl<'vm> CompilationHost<'vm> {
         let mut info = ClassInfo::new(class.name.clone(), kind);
         info.superclass = class.superclass;
         info.is_final = innermost.flags.contains(AccessFlags::FINAL) && !innermost.is_interface();
-        info.is_abstract = class.kind != Kind::Array && !class.is_instantiable();
+        info.is_abstract = class.kind != Kind::Array && class.require_instantiable().is_err();
         info.is_tracked = class.tracking != Tracking::None;
         info.instance_size =
             if class.kind == Kind::Array { 0 } else { class.fields_end.next_multiple_of(OBJECT_ALIGNMENT) };

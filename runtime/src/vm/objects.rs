@@ -7,7 +7,7 @@ use dexlift_compiler::bytecode::Type;
 use dexlift_compiler::host::ClassId;
 
 use super::{Result, Runtime, Thread};
-use crate::classes::{Class, LinkError};
+use crate::classes::Class;
 use crate::heap::{Ref, Roots, Scalar};
 use crate::threads::{Mutator, OutOfMemory};
 
@@ -103,10 +103,7 @@ impl<'vm> Thread<'vm> {
 
     /// Initializes a class and allocates an instance, but runs no constructor.
     pub fn new_instance(&mut self, class: &'vm Class) -> Result<Ref> {
-        if !class.is_instantiable() {
-            let refusal = || LinkError::new("java/lang/InstantiationError", class.java_name());
-            return Err(self.raise(&class.broken.clone().unwrap_or_else(refusal)));
-        }
+        class.require_instantiable().map_err(|error| self.raise(&error))?;
         self.initialize(class)?;
         self.mutator.new_instance(class.id, &mut self.stack).map_err(|_| self.out_of_memory())
     }

@@ -51,6 +51,12 @@ impl<'a> Classes<'a> {
         !name.is_array() && name.descriptor() != OBJECT && self.get(name).is_none()
     }
 
+    /// Whether this is a missing class, or an array of one.
+    pub fn names_missing(&self, name: &Type) -> bool {
+        name.component()
+            .map_or_else(|| name.is_reference() && self.is_missing(name), |component| self.names_missing(&component))
+    }
+
     pub fn is_library(&self, name: &Type) -> bool {
         self.hierarchy.is_library_class(name)
     }

@@ -65,7 +65,7 @@ struct Fault {
 ///   stand for each other; only constants and merges of constants are untyped, and zero also serves as null.
 /// - A reference is an instance of the class that it is used as, unless that is an interface, a missing
 ///   class or an array of either. The proof may be the `instance-of` before a branch. Where a missing class
-///   leaves the question open, a `CheckCast` has been inserted.
+///   leaves the question open, or is the type of a field that is written, a `CheckCast` has been inserted.
 /// - `storage` is the true type. An access to an array that is always null has become a `Throw` of that null.
 /// - `MoveResult` is reached only from its call, and `MoveException` only as the start of a handler.
 /// - Control never falls off the end, and whatever it cannot reach is a `Nop`. An instruction that

@@ -56,9 +56,16 @@ pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Res
         match *note {
             Note::Use { register, value, ref target, role } => {
                 let fit = |target: &Type| inference.references.fit(classes, value, target);
+                // Any object passes for a missing class, but storing one in a field of that class must fail to link.
+                let is_stray_store = || {
+                    matches!(original, Insn::FieldPut { .. })
+                        && role == Role::Value
+                        && classes.names_missing(target)
+                        && !inference.references.types(value).iter().all(|ty| classes.names_missing(ty))
+                };
                 match *fits.entry((value, target)).or_insert_with(|| fit(target)) {
-                    Fit::Yes => {}
-                    Fit::AfterCast => {
+                    Fit::Yes if !is_stray_store() => {}
+                    Fit::Yes | Fit::AfterCast => {
                         // Such a cast cuts its try range in two.
                         if !original.can_throw() {
                             copied_handlers += code.handlers_at(pc).len();
