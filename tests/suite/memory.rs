@@ -1,17 +1,22 @@
 //! Memory stays level. Each test has a process to itself, and compares its resident size early and at the end.
 
 use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use dexlift::compiler::Options;
-use dexlift::{Capture, JdkChoice, Mode, Vm};
+use dexlift::{Capture, JdkChoice, Mode, Tiering, Vm};
 use libtest_mimic::Trial;
 
 use crate::javac::data_classes;
 use crate::support::{Outcome, Problem, ROLE, execute, test_path, trial};
 
-/// Makes the long run longer.
-const ROUNDS: &str = "DEXLIFT_CHURN_ROUNDS";
+/// Makes the long run last this many seconds, or longer if its rounds cannot keep their pace.
+const SECONDS: &str = "DEXLIFT_CHURN_SECONDS";
+const ROUNDS_A_SECOND: i32 = 5;
+const SHORT_ROUNDS: i32 = 100;
+/// In each fifth of the long run. It is enough for retired code to be swept.
+const FEWEST_COMPILATIONS: u64 = 32;
 
 type Test = fn() -> Outcome;
 
@@ -21,7 +26,14 @@ pub fn trials() -> Vec<Trial> {
     let in_a_child = |(name, _)| {
         trial(name, move || {
             data_classes("Churn")?;
-            execute(Command::new(env::current_exe()?).env(ROLE, name), "")?.success().map(drop)
+            let mut child = Command::new(env::current_exe()?);
+            child.env(ROLE, name);
+            if env::var_os(SECONDS).is_none() {
+                return execute(&mut child, "")?.success().map(drop);
+            }
+            // It may outlast the patience of `execute`, and its figures are wanted.
+            let status = child.status()?;
+            status.success().then_some(()).ok_or_else(|| Problem::Failed(status.to_string()))
         })
     };
     TESTS.map(in_a_child).into()
@@ -58,23 +70,43 @@ fn a_thousand_vms() -> Outcome {
     stays_level(1000, 2 << 10, |number| {
         let mode = [Mode::Interpret, Mode::Tiered, Mode::Compile][number as usize % 3];
         let builder = Vm::builder().path(test_path("../runtime/examples/secrets.smali")).jdk(JdkChoice::None);
-        let mut vm =
-            builder.mode(mode).stdout(Capture::default()).timeout(std::time::Duration::from_secs(600)).build()?;
+        let mut vm = builder.mode(mode).stdout(Capture::default()).timeout(Duration::from_secs(600)).build()?;
         let counter = vm.call("app.Counter.<init>", &[number.into()])?;
         assert_eq!(vm.call("app.Counter.add", &[counter, 1.into()])?, (number + 1).into());
         Ok(())
     })
 }
 
-fn a_long_run() -> Outcome {
-    let mut options = Options::default();
-    options.stress_deopt = true;
-    // A heap that may grow takes longer than this test to find its size. With a limit, a leak in it is an error.
-    let mut vm = Vm::builder().path(data_classes("Churn")?).options(options).max_heap(24 << 20).build()?;
-    let rounds = env::var(ROUNDS).map_or(Ok(500), |rounds| rounds.parse())?;
-    stays_level(rounds, 16 << 10, |number| Ok(vm.call("Churn.round", &[number.into()]).map(drop)?))?;
-    let stats = vm.stats();
-    println!("{stats:?}");
-    assert!(stats.deopts > 0 && stats.collections > 0, "{stats:?}");
+/// Runs a round of `Churn`, then rests until it is time for the next.
+fn paced_round(vm: &mut Vm, number: i32, pace: Duration) -> Outcome {
+    let start = Instant::now();
+    vm.call("Churn.round", &[number.into()])?;
+    thread::sleep(pace.saturating_sub(start.elapsed()));
     Ok(())
+}
+
+fn a_long_run() -> Outcome {
+    let (rounds, pace) = match env::var(SECONDS) {
+        Ok(seconds) => (seconds.parse::<i32>()? * ROUNDS_A_SECOND, Duration::from_secs(1) / ROUNDS_A_SECOND as u32),
+        Err(_) => (SHORT_ROUNDS, Duration::ZERO),
+    };
+    let (mut options, mut tiering) = (Options::default(), Tiering::default());
+    options.stress_deopt = true;
+    // In the short run, the counts must not depend on how busy the machine is.
+    tiering.background = !pace.is_zero();
+    let builder = Vm::builder().path(data_classes("Churn")?).options(options).tiering(tiering).stress_recompile(true);
+    // A heap that may grow takes longer than this test to find its size. With a limit, a leak in it is an error.
+    let mut vm = builder.max_heap(24 << 20).build()?;
+    let mut earlier = vm.stats();
+    stays_level(rounds, 8 << 10, |number| {
+        paced_round(&mut vm, number, pace)?;
+        if (number + 1) % (rounds / 5) == 0 {
+            let now = vm.stats();
+            println!("round {number}: {} KiB resident, {now:?}", resident_kib()?);
+            assert!(now.compiled_methods >= earlier.compiled_methods + FEWEST_COMPILATIONS, "{earlier:?} {now:?}");
+            assert!(now.deopts > earlier.deopts && now.collections > earlier.collections, "{earlier:?} {now:?}");
+            earlier = now;
+        }
+        Ok(())
+    })
 }

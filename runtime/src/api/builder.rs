@@ -158,6 +158,12 @@ impl Builder {
         self.set(|config| config.stress_always = is_on)
     }
 
+    /// For testing: each exit that [`Options::stress_deopt`] forces also retires its code, so that methods are compiled
+    /// and freed without end.
+    pub fn stress_recompile(self, is_on: bool) -> Self {
+        self.set(|config| config.stress_recompile = is_on)
+    }
+
     /// Picks the stress schedule.
     pub fn seed(self, seed: u64) -> Self {
         self.set(|config| config.seed = seed)

@@ -129,7 +129,7 @@ pub(super) struct Generations {
     /// How many young collections in a row found next to nothing.
     idle_collections: u32,
     /// The last collection did not make room.
-    is_exhausted: bool,
+    pub(super) is_exhausted: bool,
 }
 
 impl Generations {

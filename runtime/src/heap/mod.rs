@@ -225,6 +225,11 @@ impl Heap {
         self.generations.lock().capacity().into()
     }
 
+    /// Whether the last collection failed to make room.
+    pub fn is_exhausted(&self) -> bool {
+        self.generations.lock().is_exhausted
+    }
+
     /// The thread with a name.
     pub fn thread(&self, name: u64) -> Option<ThreadHandle> {
         self.threads.find(name)

@@ -28,6 +28,8 @@ const ATTEMPTS_WITH_ASSUMPTIONS: usize = 3;
 /// The compiler, and the memory and the stubs that its code needs.
 pub(super) struct Backend {
     compiler: Compiler,
+    /// The same without escape analysis.
+    allocating_compiler: Compiler,
     memory: CodeMemory,
     pub enter: CodeBlock,
     pub runtime_call: CodeBlock,
@@ -39,7 +41,11 @@ pub(super) fn check_options(options: &Options) -> Result<(), String> {
     if options.disabled_passes.is_empty() {
         return Ok(());
     }
-    Compiler::new(Target::Native, options.clone()).map(drop).map_err(|error| error.to_string())
+    new_compiler(options.clone()).map(drop)
+}
+
+fn new_compiler(options: Options) -> Result<Compiler, String> {
+    Compiler::new(Target::Native, options).map_err(|error| error.to_string())
 }
 
 fn publish(memory: &CodeMemory, bytes: &[u8]) -> Result<CodeBlock, String> {
@@ -48,7 +54,9 @@ fn publish(memory: &CodeMemory, bytes: &[u8]) -> Result<CodeBlock, String> {
 
 impl Runtime {
     fn start_backend(&self) -> Result<Backend, String> {
-        let compiler = Compiler::new(Target::Native, self.options.clone()).map_err(|error| error.to_string())?;
+        let mut without_escape = self.options.clone();
+        without_escape.disabled_passes.push("escape".to_owned());
+        let (compiler, allocating_compiler) = (new_compiler(self.options.clone())?, new_compiler(without_escape)?);
         let (stubs, memory) = (compiler.stubs(UPCALLS), CodeMemory::new());
         let (enter, runtime_call) = (publish(&memory, &stubs.enter)?, publish(&memory, &stubs.runtime_call)?);
         let call_method = publish(&memory, &stubs.call_method)?;
@@ -56,7 +64,7 @@ impl Runtime {
         for (name, block) in [("enter", &enter), ("runtime_call", &runtime_call), ("call_method", &call_method)] {
             self.name_for_perf(block, format_args!("stub {name}"));
         }
-        Ok(Backend { compiler, memory, enter, runtime_call, _call_method: call_method })
+        Ok(Backend { compiler, allocating_compiler, memory, enter, runtime_call, _call_method: call_method })
     }
 
     /// Compiles for a guest thread that waits, and that has this much of its stack left.
@@ -103,14 +111,20 @@ impl Runtime {
     fn try_to_compile(&self, method: MethodId, entry: Entry, kept: &mut Option<MethodReport>) -> Result<(), String> {
         let jit = &self.jit;
         let backend = jit.backend.get_or_init(|| self.start_backend()).as_ref()?;
-        let presumed = jit.state.lock().tiers.entry(method).or_default().presumed_failures();
+        let (presumed, compiler) = {
+            let mut state = jit.state.lock();
+            let tier = state.tiers.entry(method).or_default();
+            (
+                tier.presumed_failures(),
+                if tier.allocates_in_place { &backend.allocating_compiler } else { &backend.compiler },
+            )
+        };
         for attempt in 0.. {
             let start = Instant::now();
             let flag = jit.code.new_flag(&self.heap).ok_or("no memory for metadata")?;
             let may_assume = attempt < ATTEMPTS_WITH_ASSUMPTIONS;
             let host = CompilationHost::with(self, Some(Knowledge { presumed, may_assume, flag: flag.address }));
-            let (code, report) =
-                backend.compiler.compile_with_report(&host, method, entry, jit.report.unwrap_or_default());
+            let (code, report) = compiler.compile_with_report(&host, method, entry, jit.report.unwrap_or_default());
             let report = kept.insert(report);
             let code = code.map_err(|error| error.to_string())?;
             let observed = jit.observer.is_some().then(|| code.clone());

@@ -64,6 +64,9 @@ impl Thread<'_> {
         let had_reserve = self.mutator.use_reserve(true);
         let rebuilt = self.rebuild(Snapshot { state, slots });
         self.mutator.use_reserve(had_reserve);
+        if !state.objects.is_empty() && self.vm.heap.is_exhausted() {
+            self.vm.retire_for_want_of_memory(&code);
+        }
         // With objects missing, no handler of these frames can run.
         let rebuilt = rebuilt.map_err(|OutOfMemory| self.out_of_memory())?;
         if matches!(code.entry, Entry::Loop(_)) {
@@ -86,6 +89,8 @@ impl Thread<'_> {
         if let Some(failure) = exit.reason.failure().filter(|_| !is_blameless) {
             site.record_failure(position.pc, failure);
             vm.retire_after_failure(code);
+        } else if is_forced && vm.jit.retires_under_stress {
+            vm.retire(&mut vm.jit.state.lock(), code);
         }
         if let Some(observer) = &vm.jit.observer {
             let place = Place::new(&OfflineHost::new(vm), position.method, position.pc);

@@ -164,3 +164,22 @@ fn a_debuggable_trace_shows_the_same_locals_in_every_mode() {
         assert_eq!(lines, ["divisor = 0", "d = 2.5", "s = \"text\"", "longs = long[2]"], "{mode:?} {checks:?}");
     }
 }
+
+#[test]
+fn an_allocation_that_was_moved_still_reports_a_full_heap() {
+    // The link is allocated where it is returned, which is outside the handler's range.
+    let class = format!(
+        "LLink;|.field next:LLink;|.field a:J|.field b:J|{}\
+        |.method static before(LLink;)LLink;|.locals 1|:try|new-instance v0, LLink;|invoke-direct {{v0}}, LLink;-><init>()V|:end\
+        |iput-object p0, v0, LLink;->next:LLink;|return-object v0\
+        |.catch Ljava/lang/OutOfMemoryError; {{:try .. :end}} :full|:full|const v0, 0|return-object v0|.end method\
+        |.method static fill(I)I|.locals 1|const v0, 0|:more|add-int/lit8 p0, p0, 1\
+        |invoke-static {{v0}}, LLink;->before(LLink;)LLink;|move-result-object v0|if-nez v0, :more|return p0|.end method",
+        constructor("Ljava/lang/Object;")
+    );
+    for mode in [Mode::Interpret, Mode::Tiered, Mode::Compile] {
+        let mut vm = tiered(&[&class]).mode(mode).max_heap(1 << 20).build().unwrap();
+        let links = call(&mut vm, "Link.fill", 0);
+        assert!((30_000..=(1 << 20) / 32).contains(&links), "{mode:?}: {links} links, {:?}", vm.stats());
+    }
+}

@@ -41,6 +41,8 @@ pub(super) struct Tier {
     is_refused: bool,
     /// One call can run for long.
     has_long_loops: bool,
+    /// The heap was full when an exit had to make the objects that its code had put off.
+    pub allocates_in_place: bool,
     failures: u32,
     /// The count of calls when its loops were last found hot.
     calls_at_last_look: u32,
@@ -163,6 +165,14 @@ impl Runtime {
         {
             state.tiers.entry(code.method).or_default().failures += 1;
         }
+    }
+
+    /// An allocation that the compiler has moved cannot throw where it runs, so its exit draws on the heap's reserve.
+    /// The method's next code moves none, or the program would use the reserve up and never hear that the heap is full.
+    pub(super) fn retire_for_want_of_memory(&self, code: &Arc<Installed>) {
+        let mut state = self.jit.state.lock();
+        state.tiers.entry(code.method).or_default().allocates_in_place = true;
+        self.retire(&mut state, code);
     }
 }
 

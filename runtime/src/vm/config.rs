@@ -109,6 +109,8 @@ pub(crate) struct Config {
     pub stress_gc: bool,
     /// Stress fires at nearly every chance, whatever that costs.
     pub stress_always: bool,
+    /// An exit that stress forces retires its code.
+    pub stress_recompile: bool,
     pub seed: u64,
     pub max_heap: Option<u64>,
     /// For each stream, `None` is the process's own.
