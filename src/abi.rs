@@ -57,6 +57,31 @@ pub const FLOAT_REGISTER_ARGS: usize = 8;
 /// The most arguments that a method can have.
 pub const MAX_ARGS: usize = 256;
 
+/// Where an argument is passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentPlace {
+    /// In this one of [`RegisterArgs::ints`].
+    Int(usize),
+    /// In this one of [`RegisterArgs::floats`].
+    Float(usize),
+    /// In this one of [`ThreadContext::overflow_args`].
+    Overflow(usize),
+}
+
+/// The place of each argument of a method, given whether each is a float or a double.
+#[inline(always)]
+pub fn argument_places(is_float: impl Iterator<Item = bool>) -> impl Iterator<Item = ArgumentPlace> {
+    let (mut ints, mut floats, mut overflow) = (0..INT_REGISTER_ARGS, 0..FLOAT_REGISTER_ARGS, 0);
+    is_float.map(move |is_float| {
+        let register =
+            if is_float { floats.next().map(ArgumentPlace::Float) } else { ints.next().map(ArgumentPlace::Int) };
+        register.unwrap_or_else(|| {
+            overflow += 1;
+            ArgumentPlace::Overflow(overflow - 1)
+        })
+    })
+}
+
 /// In [`ThreadContext::exception`]: the thread must stop, and no handler may run.
 pub const TERMINATION: Address = 1;
 

@@ -27,6 +27,7 @@ mod interpreter;
 mod jit;
 mod library;
 mod natives;
+mod random;
 mod threads;
 mod vm;
 

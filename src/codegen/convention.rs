@@ -4,7 +4,7 @@ use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Signature, Type};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 
-use crate::abi::{FLOAT_REGISTER_ARGS, INT_REGISTER_ARGS};
+use crate::abi::{ArgumentPlace, argument_places};
 use crate::ir::Kind;
 
 /// A reference is held zero-extended, ready to be used as an address.
@@ -30,17 +30,8 @@ pub fn runtime_signature() -> Signature {
 
 /// For each argument, its index among the overflow arguments; `None` if it goes in a register.
 pub fn overflow_slots(kinds: &[Kind]) -> Vec<Option<usize>> {
-    let (mut free_ints, mut free_floats, mut used) = (INT_REGISTER_ARGS, FLOAT_REGISTER_ARGS, 0);
-    let place = |kind: &Kind| {
-        let free = if kind.is_float() { &mut free_floats } else { &mut free_ints };
-        if *free > 0 {
-            *free -= 1;
-            return None;
-        }
-        used += 1;
-        Some(used - 1)
-    };
-    kinds.iter().map(place).collect()
+    let slot = |place| if let ArgumentPlace::Overflow(index) = place { Some(index) } else { None };
+    argument_places(kinds.iter().map(|kind| kind.is_float())).map(slot).collect()
 }
 
 pub fn method_signature(isa: &dyn TargetIsa, kinds: &[Kind], result: Kind) -> Signature {

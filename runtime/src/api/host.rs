@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{MethodRef, Storage, Type};
 
-use super::convert::{Copier, Trouble, to_guest};
+use super::convert::{Trouble, to_guest};
+use super::copier::Copier;
 use super::names::parse_class;
 use super::{Exception, Value};
 use crate::vm::{HostMethod, Thread, Thrown, Value as Guest};

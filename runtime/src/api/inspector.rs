@@ -8,7 +8,7 @@ use dexlift_compiler::{CompileError, Compiler, Entry};
 
 use super::Method;
 use crate::classes;
-use crate::jit::OfflineHost;
+use crate::jit::CompilationHost;
 use crate::vm::Runtime;
 
 /// Verifies and compiles a program's methods, and runs nothing. Many threads can use it at once.
@@ -59,7 +59,7 @@ impl<'vm> Inspector<'vm> {
         detail: Detail,
     ) -> Result<(Result<CompiledCode, CompileError>, MethodReport), String> {
         let method = self.verified(method)?;
-        Ok(compiler.compile_with_report(&OfflineHost::new(self.0), method.id, Entry::Call, detail))
+        Ok(compiler.compile_with_report(&CompilationHost::offline(self.0), method.id, Entry::Call, detail))
     }
 
     fn verified(&self, method: &Method) -> Result<&'vm classes::Method, String> {

@@ -3,6 +3,7 @@
 mod builder;
 mod capture;
 mod convert;
+mod copier;
 mod error;
 mod host;
 mod inspector;
@@ -15,7 +16,8 @@ use std::time::Duration;
 
 pub use builder::Builder;
 pub use capture::Capture;
-use convert::{Copier, Trouble};
+use convert::Trouble;
+use copier::Copier;
 pub use error::{Error, Exception};
 pub use inspector::Inspector;
 pub use names::Method;

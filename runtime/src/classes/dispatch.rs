@@ -54,6 +54,11 @@ impl Runtime {
         if target.flags.contains(AccessFlags::ABSTRACT) { Err(LinkError::abstract_method(target)) } else { Ok(target) }
     }
 
+    /// As [`Runtime::select`], where the reason for a failure does not matter.
+    pub fn select_id(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
+        self.select(self.class(receiver), self.method(method)).ok().map(|target| target.id)
+    }
+
     /// The target in a class's interface cache, as compiled code finds it.
     #[inline(always)]
     pub fn cached_interface_target(&self, receiver: ClassId, method: MethodId, slot: u32) -> Option<MethodId> {

@@ -266,7 +266,7 @@ impl Runtime {
 
     /// `is_primary` says that the class may have a primary slot, if its display has room.
     fn add_record(&self, mut class: Class, layout: &Layout, is_primary: bool) -> Result<Class, LinkError> {
-        let id = self.heap.new_class_record(layout, class.vtable.len() as u32, 0);
+        let id = self.heap.new_class_record(layout, class.vtable.len() as u32);
         let (id, space) = (id.ok_or_else(LinkError::out_of_metadata)?, self.space());
         class.id = id;
         class.fields.iter_mut().for_each(|field| field.holder = id);

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::reports::ReportOptions;
 use super::watch::WatchOptions;
-use crate::compiler::{self, Options, pass_names};
+use crate::compiler::pass_names;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -267,27 +267,6 @@ pub enum Inline {
 pub enum Checks {
     Deopt,
     Throw,
-}
-
-impl Execution {
-    pub fn compiler_options(&self) -> Options {
-        let (optimizer, mut options) = (&self.optimizer, Options::default());
-        options.disabled_passes.clone_from(&optimizer.disable);
-        options.never_inline.clone_from(&optimizer.never_inline);
-        options.inlining = match optimizer.inline {
-            Inline::All => compiler::Inlining::All,
-            Inline::Constructors => compiler::Inlining::Constructors,
-            Inline::None => compiler::Inlining::None,
-        };
-        options.checks = match optimizer.checks {
-            Checks::Deopt => compiler::Checks::Deopt,
-            Checks::Throw => compiler::Checks::Throw,
-        };
-        options.debuggable = optimizer.debuggable;
-        options.self_check = optimizer.self_check;
-        options.stress_deopt = self.stress.contains(&Stress::Deopt);
-        options
-    }
 }
 
 fn parse_size(text: &str) -> Result<u64, &'static str> {

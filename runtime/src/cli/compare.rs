@@ -37,22 +37,21 @@ pub fn compare(arguments: &Compare) -> Result<u8> {
             "compare makes many runs, so it takes no --mode, --stress, --checks, --stats, --compile-only or --log-compiled",
         ));
     }
-    launch.inputs.jdk_choice().and_then(|jdk| launch.inputs.compile_sources(&jdk)).and_then(|inputs| {
-        let mut runner =
-            Runner { arguments, inputs: &inputs.paths, timeout: execution.timeout.map(|time| time.as_secs_f64()) };
-        let judge = Judge::new(&mut runner)?;
-        let mut differing = Vec::new();
-        for variant in VARIANTS {
-            let difference = judge.difference(&runner.run(variant, None, None)?);
-            say(format!("{variant:32}{}", difference.as_deref().unwrap_or("agrees")))?;
-            differing.extend(difference.map(|_| variant));
-        }
-        // What is compiled in tiered mode depends on timing, so any other variant is better to search in.
-        let Some(variant) = differing.iter().min_by_key(|&&variant| variant == VARIANTS[0]) else {
-            return Ok(status::SUCCESS);
-        };
-        explain(&runner, &judge, variant).map(|()| status::FOUND)
-    })
+    let inputs = launch.inputs.compile_sources(&launch.inputs.jdk_choice()?)?;
+    let mut runner =
+        Runner { arguments, inputs: &inputs.paths, timeout: execution.timeout.map(|time| time.as_secs_f64()) };
+    let judge = Judge::new(&mut runner)?;
+    let mut differing = Vec::new();
+    for variant in VARIANTS {
+        let difference = judge.difference(&runner.run(variant, None, None)?);
+        say(format!("{variant:32}{}", difference.as_deref().unwrap_or("agrees")))?;
+        differing.extend(difference.map(|_| variant));
+    }
+    // What is compiled in tiered mode depends on timing, so any other variant is better to search in.
+    let Some(variant) = differing.iter().min_by_key(|&&variant| variant == VARIANTS[0]) else {
+        return Ok(status::SUCCESS);
+    };
+    explain(&runner, &judge, variant).map(|()| status::FOUND)
 }
 
 fn say(line: impl AsRef<str>) -> Result<()> {

@@ -4,8 +4,7 @@ use std::io::{BufWriter, Write};
 use std::time::Duration;
 
 use super::arguments::{Arch, Compile, Emit};
-use super::inputs::create;
-use super::output::{Stdout, note};
+use super::output::{Stdout, create, note};
 use super::reports::{Document, matches};
 use super::verify::readable_methods;
 use super::{Failure, Result, parallel};

@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod compare;
 mod compile;
+mod execution;
 mod inputs;
 mod output;
 mod parallel;

@@ -1,7 +1,10 @@
-//! The standard streams. Names and strings from an app must not be able to steer a terminal.
+//! The standard streams, and files for results. Names and strings from an app must not be able to steer a terminal.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
+use super::{Failure, Result};
 pub use crate::compiler::report::is_control;
 
 /// Standard output. Once nobody reads it, the process ends quietly.
@@ -57,4 +60,8 @@ pub fn note(message: &str) {
 
 pub fn complain(message: &str) {
     note(&format!("dexlift: {message}"));
+}
+
+pub fn create(path: &Path) -> Result<File> {
+    File::create(path).map_err(|error| Failure::about(path, error))
 }

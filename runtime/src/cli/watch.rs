@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::Result;
 use super::arguments::{Emit, Inputs};
-use super::inputs::create;
+use super::output::create;
 use super::reports::{Document, ReportOptions, matches};
 use crate::compiler::report::{MethodReport, one_line};
 use crate::{Builder, Event, Tiering};

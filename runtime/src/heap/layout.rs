@@ -54,7 +54,8 @@ pub enum Strength {
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Shape {
-    pub(super) tag: u64,
+    /// What [`Space::class_tag`](super::Space::class_tag) reads.
+    tag: u64,
     /// Bit `n` is set if a strong reference lies at offset `4 * n`.
     pub(super) near_references: u64,
     /// The address of a list of the other offsets, which ends with 0; or 0.
@@ -81,8 +82,8 @@ impl Shape {
     pub(super) const PRIMITIVE_ARRAY: u8 = 3;
 
     /// The shape, and the offsets that `far_references` must be made to list.
-    pub(super) fn new(layout: &Layout, tag: u64) -> (Self, Vec<u32>) {
-        let mut shape = Self { tag, ..Self::default() };
+    pub(super) fn new(layout: &Layout) -> (Self, Vec<u32>) {
+        let mut shape = Self::default();
         let mut far = Vec::new();
         match *layout {
             Layout::Array(element) => {

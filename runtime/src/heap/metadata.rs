@@ -80,8 +80,8 @@ impl Heap {
     }
 
     /// A zeroed class record and virtual table. Its `mirror` is a root.
-    pub fn new_class_record(&self, layout: &Layout, vtable_len: u32, tag: u64) -> Option<ClassId> {
-        let (mut shape, far) = Shape::new(layout, tag);
+    pub fn new_class_record(&self, layout: &Layout, vtable_len: u32) -> Option<ClassId> {
+        let (mut shape, far) = Shape::new(layout);
         if !far.is_empty() {
             shape.far_references = self.new_metadata(u32::try_from(4 * (far.len() + 1)).ok()?)?;
             far.iter().zip(0..).for_each(|(&offset, index)| self.space.store(shape.far_references + 4 * index, offset));

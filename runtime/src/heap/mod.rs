@@ -24,7 +24,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use dexlift_compiler::abi::Address;
+use dexlift_compiler::abi::{Address, elements_offset};
+use dexlift_compiler::bytecode::Storage;
 use parking_lot::Mutex;
 
 use crate::threads::{Monitors, Registry, ThreadHandle, World};
@@ -53,6 +54,12 @@ impl Ref {
     #[inline]
     pub fn is_null(self) -> bool {
         self.0 == 0
+    }
+
+    /// The address of an element of this array.
+    #[inline]
+    pub fn cell(self, index: u32, element: Storage) -> Address {
+        self.0 + elements_offset(element) + index * element.size()
     }
 }
 

@@ -248,9 +248,13 @@ impl Space {
         let (pairs, rest) = (size as usize / 8, size as usize % 8);
         if to <= from {
             (0..pairs).for_each(|index| pair(index * 8));
-            (rest > 0).then(|| word(pairs * 8));
+            if rest > 0 {
+                word(pairs * 8);
+            }
         } else {
-            (rest > 0).then(|| word(pairs * 8));
+            if rest > 0 {
+                word(pairs * 8);
+            }
             (0..pairs).rev().for_each(|index| pair(index * 8));
         }
     }
@@ -286,13 +290,13 @@ impl Space {
         unsafe { &*self.record(class.0.wrapping_sub(Shape::SIZE)) }
     }
 
-    /// The tag that the record was made with.
+    /// The word that the runtime keeps with a record.
     #[inline(always)]
     pub fn class_tag(&self, class: ClassId) -> u64 {
         self.load(class.0.wrapping_sub(Shape::SIZE))
     }
 
-    /// Replaces the tag of a fresh record, before anything reads it.
+    /// Sets the tag of a fresh record, before anything reads it.
     pub fn set_class_tag(&self, class: ClassId, tag: u64) {
         self.store(class.0.wrapping_sub(Shape::SIZE), tag);
     }

@@ -91,7 +91,9 @@ impl<'a> Memory<'a> {
             near &= near - 1;
         }
         if shape.kind == Shape::PLAIN {
-        } else if shape.is_reference_array() {
+            return;
+        }
+        if shape.is_reference_array() {
             let elements = self.elements(object, shape);
             (0..elements.len() as u32 / 4).for_each(|index| visit(elements.start + 4 * index));
         } else if shape.far_references != 0 {

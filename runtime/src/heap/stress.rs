@@ -7,7 +7,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Depth, Heap};
-use crate::threads::{Random, World};
+use crate::random::Random;
+use crate::threads::World;
 
 /// Work is counted in bytes copied, each worth about a nanosecond.
 const ALLOWANCE: u64 = 30_000_000;

@@ -1,7 +1,6 @@
 //! Calls that the interpreter makes.
 
 use dexlift_compiler::bytecode::{Reg, Width};
-use dexlift_compiler::host::{ClassId, MethodId};
 use smallvec::SmallVec;
 
 use super::Body;
@@ -60,10 +59,4 @@ fn call_slowly<'vm>(t: &mut Thread<'vm>, caller: Frame, method: &'vm Method, arg
         registers = &registers[1 + usize::from(param.width() == Width::Wide)..];
     }
     t.call_with_bits(method, prepared, &bits).map(Called::Returned)
-}
-
-#[cold]
-pub(super) fn find_interface_target(t: &mut Thread<'_>, receiver: ClassId, method: MethodId) -> Result<MethodId> {
-    let vm = t.vm;
-    vm.select(vm.class(receiver), vm.method(method)).map(|target| target.id).map_err(|error| t.raise(&error))
 }

@@ -295,7 +295,7 @@ pub(super) fn execute(t: &mut Thread<'_>, floor: Frame, mut result: u64) -> Resu
                 let (class, method) = (receiver!(), MethodId(op.x()));
                 call!(match vm.cached_interface_target(class, method, op.y.get()) {
                     Some(target) => target,
-                    None => calls::find_interface_target(t, class, method)?,
+                    None => t.select(class, method)?.id,
                 });
             }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{Ordering, fence};
 
-use dexlift_compiler::abi::{FailedCheck, elements_offset};
+use dexlift_compiler::abi::FailedCheck;
 use dexlift_compiler::bytecode::{Insn, Pc, Storage, Width};
 use dexlift_compiler::host::{ClassId, Failures};
 
@@ -83,8 +83,7 @@ pub(super) fn filled_new_array(t: &mut Thread<'_>, frame: Frame, op: Cursor) -> 
         if storage == Storage::Reference {
             t.space().set_element(array, index, frame.get::<Ref>(register));
         } else {
-            let cell = array.0 + elements_offset(storage) + index * storage.size();
-            t.space().store_bits(cell, storage, frame.get::<u32>(register).into(), false);
+            t.space().store_bits(array.cell(index, storage), storage, frame.get::<u32>(register).into(), false);
         }
     }
     Ok(array.0.into())
@@ -101,7 +100,7 @@ pub(super) fn fill_array_data(t: &mut Thread<'_>, frame: Frame, op: Cursor) -> R
     let storage = t.class_of(array).element().unwrap_or(Storage::Byte);
     for (bytes, index) in elements.zip(0..) {
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        t.space().store_bits(array.0 + elements_offset(storage) + index * storage.size(), storage, bits, false);
+        t.space().store_bits(array.cell(index, storage), storage, bits, false);
     }
     Ok(())
 }
@@ -150,9 +149,7 @@ pub(super) fn monitor_enter(t: &mut Thread<'_>, object: Ref) -> Result<()> {
 #[inline(never)]
 pub(super) fn monitor_exit(t: &mut Thread<'_>, object: Ref) -> Result<()> {
     let object = t.non_null(object)?;
-    t.mutator
-        .unlock(object)
-        .map_err(|_| t.throw("java/lang/IllegalMonitorStateException", "current thread is not owner"))
+    t.mutator.unlock(object).map_err(|_| t.not_owner())
 }
 
 #[cold]

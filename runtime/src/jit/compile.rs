@@ -70,8 +70,11 @@ impl Runtime {
     /// Compiles for a guest thread that waits, and that has this much of its stack left.
     pub(super) fn compile_now(&self, method: MethodId, entry: Entry, stack_left: usize) {
         let compile = || self.compile_and_install(method, entry);
-        let builder = std::thread::Builder::new().stack_size(COMPILER_STACK);
-        if stack_left >= ENOUGH_STACK || !std::thread::scope(|scope| builder.spawn_scoped(scope, compile).is_ok()) {
+        let compile_on_new_stack = || {
+            let builder = std::thread::Builder::new().stack_size(COMPILER_STACK);
+            std::thread::scope(|scope| builder.spawn_scoped(scope, compile).is_ok())
+        };
+        if stack_left >= ENOUGH_STACK || !compile_on_new_stack() {
             compile();
         }
     }
@@ -94,7 +97,7 @@ impl Runtime {
             outcome.is_ok()
         };
         if !is_installed {
-            jit.state.lock().tiers.entry(method).or_default().refuse();
+            jit.state.lock().tier(method).refuse();
         }
     }
 
@@ -113,7 +116,7 @@ impl Runtime {
         let backend = jit.backend.get_or_init(|| self.start_backend()).as_ref()?;
         let (presumed, compiler) = {
             let mut state = jit.state.lock();
-            let tier = state.tiers.entry(method).or_default();
+            let tier = state.tier(method);
             (
                 tier.presumed_failures(),
                 if tier.allocates_in_place { &backend.allocating_compiler } else { &backend.compiler },
@@ -132,8 +135,15 @@ impl Runtime {
             let mut records = code;
             records.bytes = Vec::new();
             let flag = (!records.assumptions.is_empty()).then_some(flag);
-            let (_constants, is_seen) = (host.into_constants(), AtomicBool::new(false));
-            let installed = Arc::new(Installed { method, entry, block, records, _constants, flag, is_seen });
+            let installed = Arc::new(Installed {
+                method,
+                entry,
+                block,
+                records,
+                _constants: host.into_constants(),
+                flag,
+                is_seen: AtomicBool::new(false),
+            });
             if self.install(&installed) {
                 self.announce(&installed, observed.as_ref(), report, start);
                 break;

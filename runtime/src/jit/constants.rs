@@ -24,10 +24,8 @@ impl Runtime {
             return Constancy::Mutable;
         }
         if class.origin != Origin::App {
-            // javac compiled the library. Its one exception is in the language specification.
-            let is_stream =
-                class.name.descriptor() == "Ljava/lang/System;" && matches!(&*field.name, "in" | "out" | "err");
-            return if is_stream { Constancy::Mutable } else { Constancy::WrittenOnce };
+            // javac compiled the library, where `System.in`, `out` and `err` are not final.
+            return Constancy::WrittenOnce;
         }
         let known = self.jit.final_fields.read().get(&class.id).cloned();
         let all = known.unwrap_or_else(|| {

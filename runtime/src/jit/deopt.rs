@@ -11,31 +11,11 @@ use dexlift_compiler::report::Place;
 
 use super::code_map::Installed;
 use super::locals::{Seen, Snapshot};
-use super::{Event, OfflineHost};
+use super::{CompilationHost, Event};
 use crate::heap::Ref;
 use crate::interpreter::{self, Body};
-use crate::threads::{OutOfMemory, Random};
+use crate::threads::OutOfMemory;
 use crate::vm::{Result, Runtime, Thread, Thrown};
-
-/// Under stress, how many exits are passed before the next is forced.
-pub(super) struct StressSchedule {
-    random: Random,
-    forced: u64,
-    is_relentless: bool,
-}
-
-impl StressSchedule {
-    pub fn new(random: Random, is_relentless: bool) -> Self {
-        Self { random, forced: 0, is_relentless }
-    }
-
-    /// The gaps start short, and grow until a long run spends most of its time in compiled code.
-    fn next_gap(&mut self) -> i32 {
-        self.forced += 1;
-        let longest = if self.is_relentless { 8 } else { (8 + self.forced / 16).min(4096) };
-        1 + (self.random.next() % longest) as i32
-    }
-}
 
 /// Frames that are ready to be pushed. The references in them are no roots.
 pub(crate) struct Rebuilt {
@@ -93,7 +73,7 @@ impl Thread<'_> {
             vm.retire(&mut vm.jit.state.lock(), code);
         }
         if let Some(observer) = &vm.jit.observer {
-            let place = Place::new(&OfflineHost::new(vm), position.method, position.pc);
+            let place = Place::new(&CompilationHost::offline(vm), position.method, position.pc);
             let (method, reason) = (vm.method(code.method).reference(), exit.reason);
             observer(Event::Deoptimized { method: &method, place: &place, reason, is_forced });
         }

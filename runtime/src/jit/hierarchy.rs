@@ -26,10 +26,6 @@ struct Dependent {
     code: Arc<Installed>,
 }
 
-fn select(vm: &Runtime, class: ClassId, method: MethodId) -> Option<MethodId> {
-    vm.select(vm.class(class), vm.method(method)).ok().map(|target| target.id)
-}
-
 /// The class, the method and the target of each assumption.
 fn assumptions(code: &Installed) -> impl Iterator<Item = (ClassId, MethodId, MethodId)> {
     code.records.assumptions.iter().map(|&assumption| match assumption {
@@ -40,7 +36,7 @@ fn assumptions(code: &Installed) -> impl Iterator<Item = (ClassId, MethodId, Met
 
 impl Hierarchy {
     pub fn unique_target(&self, vm: &Runtime, class: ClassId, method: MethodId) -> Option<MethodId> {
-        let mut targets = self.instantiable.get(&class)?.iter().map(|&class| select(vm, class, method));
+        let mut targets = self.instantiable.get(&class)?.iter().map(|&class| vm.select_id(class, method));
         let first = targets.next()?;
         targets.all(|target| target == first).then_some(first)?
     }
@@ -64,7 +60,7 @@ impl Hierarchy {
     /// The code that an instance of this class would break.
     fn broken_by(&self, vm: &Runtime, class: &Class) -> Vec<Arc<Installed>> {
         let dependents = vm.ancestry(class).filter_map(|ancestor| self.dependents.get(&ancestor.id)).flatten();
-        let broken = dependents.filter(|dependent| select(vm, class.id, dependent.method) != Some(dependent.target));
+        let broken = dependents.filter(|dependent| vm.select_id(class.id, dependent.method) != Some(dependent.target));
         broken.map(|dependent| Arc::clone(&dependent.code)).collect()
     }
 

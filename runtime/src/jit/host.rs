@@ -19,9 +19,6 @@ use crate::heap::{Ref, Root, Tracking};
 use crate::threads::Mutator;
 use crate::vm::{Mode, Runtime};
 
-/// The host of a compilation with no profile and no assumptions, whose code never runs.
-pub(crate) type OfflineHost<'vm> = CompilationHost<'vm>;
-
 /// A branch or a switch is trusted not to go a way only if it has run once for this many calls of the threshold.
 const CALLS_PER_TRUSTED_RUN: u32 = 64;
 
@@ -45,8 +42,8 @@ pub(crate) struct CompilationHost<'vm> {
 }
 
 impl<'vm> CompilationHost<'vm> {
-    /// For a compilation whose code never runs.
-    pub fn new(vm: &'vm Runtime) -> Self {
+    /// For a compilation with no profile and no assumptions, whose code never runs.
+    pub fn offline(vm: &'vm Runtime) -> Self {
         Self::with(vm, None)
     }
 
@@ -218,7 +215,7 @@ impl Host for CompilationHost<'_> {
     }
 
     fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
-        self.vm.select(self.vm.class(class), self.vm.method(method)).ok().map(|target| target.id)
+        self.vm.select_id(class, method)
     }
 
     fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {

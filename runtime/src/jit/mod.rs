@@ -11,6 +11,7 @@ mod host;
 mod intrinsics;
 mod locals;
 mod queue;
+mod stress;
 #[cfg(test)]
 mod tests;
 mod tiering;
@@ -28,11 +29,12 @@ pub(crate) use code_map::CodeMap;
 pub(crate) use deopt::Rebuilt;
 pub use events::Event;
 pub(crate) use events::Observer;
-pub(crate) use host::OfflineHost;
+pub(crate) use host::CompilationHost;
 pub(crate) use locals::{Locals, Seen};
 pub(crate) use tiering::LoopOutcome;
 
-use crate::threads::{Mutator, Random};
+use crate::random::Random;
+use crate::threads::Mutator;
 use crate::vm::{Config, Mode, Stats, Tiering};
 
 pub(crate) type Filter = Box<dyn Fn(&str) -> bool + Send + Sync>;
@@ -54,7 +56,7 @@ pub(crate) struct Jit {
     heap_access: Mutex<Option<Mutator>>,
     class_infos: RwLock<FxHashMap<ClassId, Arc<ClassInfo>>>,
     final_fields: RwLock<FxHashMap<ClassId, Arc<[constants::Constancy]>>>,
-    stress: Mutex<deopt::StressSchedule>,
+    stress: Mutex<stress::StressSchedule>,
     retires_under_stress: bool,
     filter: Option<Filter>,
     observer: Option<Observer>,
@@ -72,6 +74,12 @@ struct State {
     retired: Vec<Arc<code_map::Installed>>,
     /// How much of that the last sweep had to keep.
     kept: usize,
+}
+
+impl State {
+    fn tier(&mut self, method: MethodId) -> &mut tiering::Tier {
+        self.tiers.entry(method).or_default()
+    }
 }
 
 #[derive(Default)]
@@ -99,7 +107,7 @@ impl Jit {
             heap_access: Mutex::default(),
             class_infos: RwLock::default(),
             final_fields: RwLock::default(),
-            stress: Mutex::new(deopt::StressSchedule::new(Random::new(config.seed), config.stress_always)),
+            stress: Mutex::new(stress::StressSchedule::new(Random::new(config.seed), config.stress_always)),
             retires_under_stress: config.stress_recompile,
             filter: config.compile_filter.take(),
             observer: config.observer.clone(),

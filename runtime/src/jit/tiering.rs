@@ -104,7 +104,7 @@ impl Jit {
 
     fn step_at_loop(&self, body: &Body, pc: Pc) -> Step {
         let mut state = self.state.lock();
-        let (tier, threshold) = (state.tiers.entry(body.method).or_default(), self.thresholds().1);
+        let (tier, threshold) = (state.tier(body.method), self.thresholds().1);
         if let Some(code) = tier.code_for(Entry::Loop(pc)).cloned() {
             // The alarm keeps ringing, so that a frame that comes back to the interpreter leaves it again at once.
             tier.misses = 0;
@@ -134,7 +134,7 @@ impl Runtime {
     pub(super) fn activate(&self, state: &mut State, code: &Arc<Installed>) {
         self.jit.code.insert(code);
         // The request ends at once: if the code is retired soon, the next must not be taken for this one.
-        let tier = state.tiers.entry(code.method).or_default();
+        let tier = state.tier(code.method);
         tier.requested.retain(|&entry| entry != code.entry);
         tier.code.push(Arc::clone(code));
         match code.entry {
@@ -160,10 +160,8 @@ impl Runtime {
 
     pub(super) fn retire_after_failure(&self, code: &Arc<Installed>) {
         let mut state = self.jit.state.lock();
-        if state.tiers.entry(code.method).or_default().failures < self.jit.tiering.max_recompilations
-            && self.retire(&mut state, code)
-        {
-            state.tiers.entry(code.method).or_default().failures += 1;
+        if state.tier(code.method).failures < self.jit.tiering.max_recompilations && self.retire(&mut state, code) {
+            state.tier(code.method).failures += 1;
         }
     }
 
@@ -171,7 +169,7 @@ impl Runtime {
     /// The method's next code moves none, or the program would use the reserve up and never hear that the heap is full.
     pub(super) fn retire_for_want_of_memory(&self, code: &Arc<Installed>) {
         let mut state = self.jit.state.lock();
-        state.tiers.entry(code.method).or_default().allocates_in_place = true;
+        state.tier(code.method).allocates_in_place = true;
         self.retire(&mut state, code);
     }
 }
@@ -227,7 +225,7 @@ impl<'vm> Thread<'vm> {
         }
         self.sweep();
         let mut state = vm.jit.state.lock();
-        let tier = state.tiers.entry(method).or_default();
+        let tier = state.tier(method);
         if tier.is_refused || tier.code_for(entry).is_some() || tier.requested.contains(&entry) {
             return;
         }

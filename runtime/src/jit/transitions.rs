@@ -1,8 +1,7 @@
 //! Into compiled code, and from it back into the runtime.
 
 use dexlift_compiler::abi::{
-    Address, EnterStub, FLOAT_REGISTER_ARGS, FailedCheck, INT_REGISTER_ARGS, RegisterArgs, RuntimeCall, ThreadContext,
-    Upcalls,
+    Address, ArgumentPlace, EnterStub, FailedCheck, RegisterArgs, RuntimeCall, ThreadContext, Upcalls, argument_places,
 };
 use dexlift_compiler::bytecode::{Pc, Storage};
 use dexlift_compiler::host::{ClassId, MethodId};
@@ -14,27 +13,13 @@ use crate::vm::{Activation, Prepared, Result, Thread, Thrown};
 
 pub(super) const UPCALLS: Upcalls = Upcalls { runtime_call, call_method };
 
-/// Where an argument is passed.
-enum Place {
-    Int(usize),
-    Float(usize),
-    Overflow(usize),
-}
-
 fn is_float(storage: Storage) -> bool {
     matches!(storage, Storage::Float | Storage::Double)
 }
 
 #[inline(always)]
-fn places(params: &[Storage]) -> impl Iterator<Item = Place> {
-    let (mut ints, mut floats, mut others) = (0..INT_REGISTER_ARGS, 0..FLOAT_REGISTER_ARGS, 0);
-    params.iter().map(move |&param| {
-        let register = if is_float(param) { floats.next().map(Place::Float) } else { ints.next().map(Place::Int) };
-        register.unwrap_or_else(|| {
-            others += 1;
-            Place::Overflow(others - 1)
-        })
-    })
+fn places(params: &[Storage]) -> impl Iterator<Item = ArgumentPlace> {
+    argument_places(params.iter().copied().map(is_float))
 }
 
 impl Thread<'_> {
@@ -44,10 +29,10 @@ impl Thread<'_> {
         let mut registers = RegisterArgs::default();
         for (place, &bits) in places(&prepared.params).zip(args) {
             match place {
-                Place::Int(index) => registers.ints[index] = bits,
-                Place::Float(index) => registers.floats[index] = bits,
+                ArgumentPlace::Int(index) => registers.ints[index] = bits,
+                ArgumentPlace::Float(index) => registers.floats[index] = bits,
                 // SAFETY: only this thread uses this field of its context.
-                Place::Overflow(index) => unsafe { (*self.mutator.context_ptr()).overflow_args[index] = bits },
+                ArgumentPlace::Overflow(index) => unsafe { (*self.mutator.context_ptr()).overflow_args[index] = bits },
             }
         }
         self.enter_code(entry, method, &registers, prepared.result)
@@ -114,10 +99,7 @@ impl Thread<'_> {
             RuntimeCall::InitializeClass => self.initialize(vm.class(ClassId(a))).map(|()| 0),
             // Termination lasts, so the interpreter meets it again.
             RuntimeCall::Lock => Ok(self.mutator.lock(Ref(a), &mut self.stack).is_ok().into()),
-            RuntimeCall::FindInterfaceTarget => match vm.select(vm.class(ClassId(a)), vm.method(MethodId(b))) {
-                Ok(target) => Ok(target.id.0.into()),
-                Err(error) => Err(self.raise(&error)),
-            },
+            RuntimeCall::FindInterfaceTarget => self.select(ClassId(a), MethodId(b)).map(|target| target.id.0.into()),
             RuntimeCall::ThrowFailedCheck => Err(self.fail(failed_check(a), b, c)),
             RuntimeCall::ThrowUnresolved => Err(self.throw_unresolved(MethodId(a), b)),
             _ => unreachable!("{call:?} is served elsewhere"),
@@ -175,10 +157,10 @@ unsafe extern "C" fn call_method(context: *mut ThreadContext, method: Address, a
         let mut bits = SmallVec::<[u64; 8]>::new();
         for place in places(&prepared.params) {
             bits.push(match place {
-                Place::Int(index) => registers.ints[index],
-                Place::Float(index) => registers.floats[index],
+                ArgumentPlace::Int(index) => registers.ints[index],
+                ArgumentPlace::Float(index) => registers.floats[index],
                 // SAFETY: only this thread uses this field of its context.
-                Place::Overflow(index) => unsafe { (*context).overflow_args[index] },
+                ArgumentPlace::Overflow(index) => unsafe { (*context).overflow_args[index] },
             });
         }
         t.call_counted(method, &mut bits)

@@ -62,8 +62,7 @@ fn wait(t: &mut Thread, lock: Ref, nanos: i64) -> Result<bool> {
 }
 
 fn notify(t: &mut Thread, lock: Ref, all: bool) -> Result<()> {
-    let outcome = t.mutator.notify(lock, all);
-    outcome.map_err(|_| t.throw("java/lang/IllegalMonitorStateException", "current thread is not owner"))
+    t.mutator.notify(lock, all).map_err(|_| t.not_owner())
 }
 
 fn await_pending(t: &mut Thread, kind: Pending) -> Result<()> {

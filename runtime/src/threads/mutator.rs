@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use dexlift_compiler::abi::{Address, ThreadContext};
 
 use super::state::{Private, ThreadState};
-use super::{Random, Terminated, ThreadHandle, World};
+use super::{Terminated, ThreadHandle, World};
 use crate::heap::{Heap, Ref, Roots, Schedule, Space};
+use crate::random::Random;
 
 /// A root on a thread's own stack of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,20 +131,25 @@ impl Mutator {
     /// The context, whose plain fields no other thread touches while this one is inside and not in a safepoint.
     #[inline(always)]
     pub(super) fn own_context(&self) -> *mut ThreadContext {
-        assert!(self.is_inside, "the thread has not entered");
+        self.assert_inside();
         self.context_ptr()
     }
 
     #[inline(always)]
+    fn assert_inside(&self) {
+        assert!(self.is_inside, "the thread has not entered");
+    }
+
+    #[inline(always)]
     pub(super) fn private(&mut self) -> &mut Private {
-        self.own_context();
+        self.assert_inside();
         // SAFETY: the thread is running, and cannot reach a safepoint while it is borrowed.
         unsafe { &mut *self.state.private.get() }
     }
 
     #[inline(always)]
     fn locals(&self) -> &[Ref] {
-        self.own_context();
+        self.assert_inside();
         // SAFETY: as for `private`.
         unsafe { &(*self.state.private.get()).locals }
     }
@@ -296,7 +302,7 @@ impl Mutator {
         roots: &mut dyn Roots,
         action: impl FnOnce(&Heap, &Arc<ThreadState>) -> T,
     ) -> T {
-        self.own_context();
+        self.assert_inside();
         let _published = Published::new(&self.state, roots);
         self.heap.threads.stop_running(&self.state);
         let _resume = Resume(self);
@@ -305,7 +311,7 @@ impl Mutator {
 
     /// Runs something while no other thread does. It must not wait for one, or add, list or terminate threads.
     pub fn stop_the_world<T>(&mut self, roots: &mut impl Roots, action: impl FnOnce(&mut World<'_>) -> T) -> T {
-        self.own_context();
+        self.assert_inside();
         let _published = Published::new(&self.state, roots);
         loop {
             if let Some(mut world) = self.heap.threads.stop_others(&self.state) {
@@ -320,7 +326,7 @@ impl Mutator {
         roots: &mut dyn Roots,
         action: impl FnOnce(&Heap, &mut World<'_>) -> T,
     ) -> Option<T> {
-        self.own_context();
+        self.assert_inside();
         let _published = Published::new(&self.state, roots);
         self.heap.threads.stop_others(&self.state).map(|mut world| action(&self.heap, &mut world))
     }

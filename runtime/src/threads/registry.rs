@@ -56,7 +56,9 @@ impl Registry {
     /// Removes the calling thread.
     pub(super) fn remove(&self, thread: &ThreadState, name: Option<u64>) {
         let mut threads = self.threads.lock();
-        name.map(|name| threads.named.remove(&name));
+        if let Some(name) = name {
+            threads.named.remove(&name);
+        }
         threads.list.retain(|other| other.id != thread.id);
         threads.ids.remove(&thread.id);
         // SAFETY: the caller is the thread, and a stopped world holds the lock, so it cannot look.
@@ -69,7 +71,9 @@ impl Registry {
 
     pub(super) fn set_name(&self, thread: &Arc<ThreadState>, old: Option<u64>, name: u64) {
         let mut threads = self.threads.lock();
-        old.map(|old| threads.named.remove(&old));
+        if let Some(old) = old {
+            threads.named.remove(&old);
+        }
         threads.named.insert(name, Arc::clone(thread));
     }
 
@@ -122,7 +126,11 @@ impl Registry {
         }
         self.is_stopping.store(true, SeqCst);
         let is_other_running = |thread: &&Arc<ThreadState>| thread.id != caller.id && thread.is_running.load(SeqCst);
-        let active_threads = 1 + threads.list.iter().filter(is_other_running).map(|other| other.request_poll()).count();
+        let mut active_threads = 1;
+        for other in threads.list.iter().filter(is_other_running) {
+            other.request_poll();
+            active_threads += 1;
+        }
         self.one_stopped
             .wait_while(&mut threads, |threads| threads.list.iter().any(|thread| is_other_running(&thread)));
         Some(World { registry: self, threads, active_threads })

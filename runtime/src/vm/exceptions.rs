@@ -49,6 +49,11 @@ impl Thread<'_> {
         if object.is_null() { Err(self.fail(FailedCheck::NullPointer, 0, 0)) } else { Ok(object) }
     }
 
+    #[cold]
+    pub fn not_owner(&mut self) -> Thrown {
+        self.throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
+    }
+
     /// Throws the exception of a failed check, given the operands that [`FailedCheck`] lists.
     #[cold]
     #[inline(never)]

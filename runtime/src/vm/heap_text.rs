@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use dexlift_compiler::abi::{Address, elements_offset};
+use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::Storage;
 use dexlift_compiler::host::MethodId;
 use rustc_hash::FxHashMap;
@@ -67,8 +67,9 @@ impl Describer<'_, '_> {
         match (class.name.descriptor(), class.element()) {
             ("Ljava/lang/String;", _) => write!(self.text, " {:?}", thread.string(object)),
             ("Ljava/lang/Class;", _) => write!(self.text, " {}", thread.class_of_mirror(object).name),
-            (_, Some(element)) => (0..thread.space().length(object))
-                .try_for_each(|index| self.cell(object.0 + elements_offset(element) + index * element.size(), element)),
+            (_, Some(element)) => {
+                (0..thread.space().length(object)).try_for_each(|index| self.cell(object.cell(index, element), element))
+            }
             _ => {
                 for field in
                     thread.vm.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static())

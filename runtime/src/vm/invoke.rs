@@ -1,6 +1,7 @@
 //! Calls of any method, from Rust, from compiled code, and from the interpreter where it leaves its loop.
 
 use dexlift_compiler::bytecode::{AccessFlags, Proto, Storage, Width};
+use dexlift_compiler::host::{ClassId, MethodId};
 use smallvec::SmallVec;
 
 use super::config::HostBody;
@@ -92,8 +93,15 @@ impl<'vm> Thread<'vm> {
     /// Runs the method that the receiver's class selects.
     pub fn invoke_virtual(&mut self, method: &'vm Method, args: &[Value]) -> Result<Value> {
         let receiver = self.non_null(args[0].object())?;
-        let target = self.vm.select(self.class_of(receiver), method).map_err(|error| self.raise(&error))?;
+        let target = self.select(self.space().class_of(receiver), method.id)?;
         self.invoke(target, args)
+    }
+
+    /// The method that a call runs on an instance of `receiver`.
+    #[inline(never)]
+    pub fn select(&mut self, receiver: ClassId, method: MethodId) -> Result<&'vm Method> {
+        let vm = self.vm;
+        vm.select(vm.class(receiver), vm.method(method)).map_err(|error| self.raise(&error))
     }
 
     /// Calls a method that is named as in `java/lang/Thread.attach()V`: statically, or virtually on `args[0]`.

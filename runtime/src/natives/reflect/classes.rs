@@ -51,8 +51,7 @@ fn primitive(t: &mut Thread, name: Ref) -> Result<Ref> {
 /// The bits that `Classes` names.
 fn traits(t: &mut Thread, mirror: Ref) -> i32 {
     let class = t.class_of_mirror(mirror);
-    let element = std::iter::successors(Some(class), |class| class.component.map(|id| t.vm.class(id))).last();
-    let element = element.unwrap_or(class);
+    let element = t.vm.innermost(class);
     let inner = element.def.as_ref().and_then(|def| def.nesting.inner.as_ref());
     let mut modifiers = inner.map_or(element.flags, |inner| inner.flags) - AccessFlags::SYNCHRONIZED;
     if class.def.is_none() {
