@@ -11,10 +11,10 @@ use libtest_mimic::Trial;
 use crate::javac::data_classes;
 use crate::support::{Outcome, Problem, ROLE, execute, test_path, trial};
 
-/// Makes the long run last this many seconds, or longer if its rounds cannot keep their pace.
+/// Makes the long run last this many seconds, with one round in each.
 const SECONDS: &str = "DEXLIFT_CHURN_SECONDS";
-const ROUNDS_A_SECOND: i32 = 5;
-const SHORT_ROUNDS: i32 = 100;
+/// The first fifth of these fills the table of interned strings, whose size then swings by some MiB.
+const SHORT_ROUNDS: i32 = 105;
 /// In each fifth of the long run. It is enough for retired code to be swept.
 const FEWEST_COMPILATIONS: u64 = 32;
 
@@ -87,18 +87,20 @@ fn paced_round(vm: &mut Vm, number: i32, pace: Duration) -> Outcome {
 
 fn a_long_run() -> Outcome {
     let (rounds, pace) = match env::var(SECONDS) {
-        Ok(seconds) => (seconds.parse::<i32>()? * ROUNDS_A_SECOND, Duration::from_secs(1) / ROUNDS_A_SECOND as u32),
+        Ok(seconds) => (seconds.parse()?, Duration::from_secs(1)),
         Err(_) => (SHORT_ROUNDS, Duration::ZERO),
     };
     let (mut options, mut tiering) = (Options::default(), Tiering::default());
     options.stress_deopt = true;
     // In the short run, the counts must not depend on how busy the machine is.
     tiering.background = !pace.is_zero();
+    // Retired code is replaced after a quarter of this. The default would make a hundred compilations a round.
+    tiering.call_threshold = 20_000;
     let builder = Vm::builder().path(data_classes("Churn")?).options(options).tiering(tiering).stress_recompile(true);
     // A heap that may grow takes longer than this test to find its size. With a limit, a leak in it is an error.
-    let mut vm = builder.max_heap(24 << 20).build()?;
+    let mut vm = builder.max_heap(8 << 20).build()?;
     let mut earlier = vm.stats();
-    stays_level(rounds, 8 << 10, |number| {
+    stays_level(rounds, 16 << 10, |number| {
         paced_round(&mut vm, number, pace)?;
         if (number + 1) % (rounds / 5) == 0 {
             let now = vm.stats();
