@@ -137,3 +137,26 @@
     sput v0, LCases;->a:I
     return-void
 .end method
+
+# The two shifts make up a whole turn.
+# ir: rotate-left
+# ir-not: shr
+.method public static rotation(II)I
+    .locals 1
+    shl-int v0, p0, p1
+    rsub-int/lit8 p1, p1, 32
+    ushr-int/2addr p0, p1
+    or-int/2addr v0, p0
+    return v0
+.end method
+
+# Not here: for a long that is half a turn.
+# ir-not: rotate
+.method public static halfTurn(JI)J
+    .locals 2
+    shl-long v0, p0, p2
+    rsub-int/lit8 p2, p2, 32
+    ushr-long/2addr p0, p2
+    or-long/2addr v0, p0
+    return-wide v0
+.end method
