@@ -115,7 +115,8 @@ pub struct ThreadContext {
     pub exit_frame: usize,
     /// Where the stub leaves the result of a [`RuntimeCall`].
     pub result: u64,
-    /// Arguments that did not fit in registers, each in the low bytes of its slot.
+    /// Arguments that did not fit in registers, each in the low bytes of its slot. A [`RuntimeCall`] and its
+    /// operands reach their stub in the first slots.
     pub overflow_args: [u64; MAX_ARGS],
 }
 

@@ -18,6 +18,7 @@ mod mutf8;
 mod names;
 mod nesting;
 mod opcodes;
+mod registers;
 pub mod smali;
 mod verify;
 

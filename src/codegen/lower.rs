@@ -10,12 +10,12 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::Purpose;
 use super::convention::{machine_type, method_signature, overflow_slots};
 use super::emitter::{Emitter, TRUSTED, context};
 use super::exits::Exits;
 use super::references::{Arrival, References, SafepointDraft};
 use super::symbols::{Symbol, Symbols};
+use super::{Purpose, parking};
 use crate::Options;
 use crate::host::Constant;
 use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
@@ -113,7 +113,7 @@ pub fn lower(
         arrivals: graph.block_table(Vec::new()),
         starts: graph.block_table(None),
         safepoints: Vec::new(),
-        parked: super::parking::choose(graph, &cfg, &loops),
+        parked: parking::choose(graph, &cfg, &loops),
         numbers: graph.value_table(None.into()),
         use_counts,
         unwind: None,

@@ -21,7 +21,6 @@ mod stubs;
 mod switch;
 mod symbols;
 
-pub use memory::{CodeBlock, CodeMemory};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -29,6 +28,8 @@ use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::StackSlot;
 use cranelift_codegen::isa::TargetIsa;
+
+pub use memory::{CodeBlock, CodeMemory};
 pub use records::{
     CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Resume, Safepoint, Source,
 };

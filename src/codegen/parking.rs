@@ -4,6 +4,7 @@
 //! block at half of a hot one, so it would let them push the loop's real work onto the stack.
 
 use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Cfg, Graph, Loop, Loops, Op, Value};
 
@@ -39,7 +40,7 @@ pub fn choose(graph: &Graph, cfg: &Cfg, loops: &Loops) -> EntitySet<Value> {
 
 /// What the blocks compute with, and what flows into that through their phis.
 fn busy_values(graph: &Graph, cfg: &Cfg, blocks: &[Block]) -> EntitySet<Value> {
-    let mut places = rustc_hash::FxHashMap::default();
+    let mut places = FxHashMap::default();
     let mut work = Vec::new();
     for &block in blocks {
         places.extend(graph[block].params.iter().enumerate().map(|(index, &phi)| (phi, (block, index))));

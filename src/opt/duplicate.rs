@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Cfg, Graph, Op, Ty, Value};
+use crate::ir::{Block, Cfg, Graph, Op, Terminator, Ty, Value};
 
 /// Something that is assigned in several blocks, and gets phis where it needs them.
 pub struct Variable {
@@ -131,7 +131,7 @@ impl Copies {
 /// target too. As a merge it needs a checkpoint, so it gets the last one of `block`.
 pub fn open_target(graph: &mut Graph, block: Block, index: usize) -> Block {
     let (target, edge) = (graph[block].end.targets[index], graph.add_block());
-    graph[edge].end = crate::ir::Terminator::jump(target, &[], graph[block].end.pos);
+    graph[edge].end = Terminator::jump(target, &[], graph[block].end.pos);
     graph[block].end.targets[index] = edge;
     copy_last_checkpoint(graph, block, target);
     target

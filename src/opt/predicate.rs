@@ -7,6 +7,7 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
+use super::alias::split_offset;
 use super::counted_loop::{CountedLoop, LARGEST_CONSTANT};
 use super::hoist::may_anticipate;
 use super::simplify::Range;
@@ -135,7 +136,7 @@ impl Predicator<'_> {
 
     /// `length - 1` is taken apart, since it cannot wrap and often cancels.
     fn start_or_limit(&self, graph: &Graph, value: Value) -> Sum {
-        match super::alias::split_offset(graph, value) {
+        match split_offset(graph, value) {
             (Some(base), offset @ ..0) if Range::of(graph, base).0 >= 0 => {
                 Sum::of(graph, base).plus(&Sum::constant(offset.into()), 1)
             }

@@ -12,11 +12,13 @@
 //! and a phi is never mistaken for the last iteration's. Chains of phis need no care: clean-up has
 //! already sent jumps past merges that only pass values on.
 
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::Unit;
 use super::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
 use super::evaluate::evaluate;
+use crate::codegen::Reason;
 use crate::host::Constant;
 use crate::ir::{Block, Cfg, Graph, OnThrow, Op, Relation, Terminator, Value};
 
@@ -31,7 +33,7 @@ pub fn run(unit: &mut Unit) -> bool {
     let merges = cfg.order.iter().filter(|&&block| cfg.preds(block).len() > 1 && !cfg.closes_cycle(block));
     let plans: Vec<_> = merges.filter_map(|&block| plan(graph, &cfg, block)).collect();
     let mut copies = Copies::default();
-    let mut is_edited = cranelift_entity::EntitySet::new();
+    let mut is_edited = EntitySet::new();
     let mut changed = false;
     for plan in plans {
         // A predecessor that was itself split is left for the next run.
@@ -79,8 +81,7 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
         }
     }
     // A branch that was never taken has become a guard.
-    let is_branch =
-        |inst: Value| matches!(graph[inst].op, Op::Guard { reason: crate::codegen::Reason::UntakenBranch, .. });
+    let is_branch = |inst: Value| matches!(graph[inst].op, Op::Guard { reason: Reason::UntakenBranch, .. });
     let guard = copyable.iter().position(|&inst| is_branch(inst))?;
     let deciding = views.iter().filter(|view| view.int(graph[insts[guard]].args[0]).is_some());
     let preds: Vec<_> = deciding.map(|view| (view.pred, None)).collect();

@@ -22,9 +22,9 @@ const FEWEST_ITERATIONS: f32 = 16.0;
 /// Flattens the short loops that index a new array, which escape analysis can then take apart.
 pub fn flatten_over_new_arrays(unit: &mut Unit) -> bool {
     flatten(unit, |graph, inst| {
-        matches!(graph[inst].op, Op::Load(Location::Element(_)) | Op::Store(Location::Element(_)))
-            && graph.as_int(graph[inst].args[1]).is_none()
-            && matches!(graph.def(graph[inst].args[0]), array if matches!(array.op, Op::NewArray(_)) && graph.as_int(array.args[0]).is_some())
+        let (Op::Load(Location::Element(_)) | Op::Store(Location::Element(_))) = graph[inst].op else { return false };
+        let (array, index) = (graph.def(graph[inst].args[0]), graph[inst].args[1]);
+        matches!(array.op, Op::NewArray(_)) && graph.as_int(array.args[0]).is_some() && graph.as_int(index).is_none()
     })
 }
 

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use super::builder::Builder;
 use super::intrinsics::is_arithmetic;
-use super::live_registers::{destination, for_each_source};
 use crate::abi::FailedCheck;
 use crate::bytecode::{
     BinaryOp, CompareKind, Condition, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Reg, Type, UnaryOp,
@@ -34,7 +33,7 @@ impl Builder<'_, '_> {
             Insn::If { condition, left, right, target } => self.compare_and_branch(condition, left, right, target),
             _ => {
                 let value = self.evaluate(insn).unwrap_or_else(|| self.unresolved(insn));
-                match destination(insn) {
+                match insn.destination() {
                     Some(dst) => self.write(dst, value),
                     None => self.set_result(Some(value)),
                 }
@@ -130,7 +129,7 @@ impl Builder<'_, '_> {
             _ => Kind::Ref,
         };
         let mut args = Vec::new();
-        for_each_source(insn, |reg| args.extend(self.registers[usize::from(reg)]));
+        insn.for_each_source(|reg| args.extend(self.registers[usize::from(reg)]));
         self.emit_throwing(Op::Unresolved(kind), &args, self.state_before(self.pc))
     }
 

@@ -26,7 +26,6 @@ use self::exceptions::Outer;
 pub use self::exceptions::{append_landing, open_handler};
 use self::flow::Flow;
 use self::live_registers::LiveRegisters;
-pub use self::live_registers::{destination, for_each_source};
 use self::register_types::{RegisterTypes, Slot};
 use crate::bytecode::{Code, Insn, limits};
 use crate::host::{Host, MethodId, MethodInfo, MethodProfile};

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::flow::{Flow, live_handlers};
-use super::live_registers::destination;
 use crate::bytecode::{Code, Insn, Storage, Type, UnaryOp};
 use crate::host::{Host, MethodInfo};
 use crate::ir::{Kind, Ty};
@@ -155,7 +154,7 @@ impl Solver<'_> {
             Insn::Unary { op: UnaryOp::Truncate(_), .. } => typed(Kind::Int),
             _ => typed(Kind::Ref),
         };
-        let Some(dst) = destination(insn).map(usize::from) else {
+        let Some(dst) = insn.destination().map(usize::from) else {
             slots[result] = slot;
             return;
         };

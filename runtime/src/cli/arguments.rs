@@ -189,7 +189,7 @@ pub struct Execution {
     /// When methods are compiled [default: tiered]
     #[arg(long)]
     pub mode: Option<Mode>,
-    /// The most memory for objects, such as 64M
+    /// The most memory for objects, such as 64M; more than 3G counts as 3G [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub max_heap: Option<u64>,
     /// Stop after this long, such as 2.5; in a batch, it holds for each call

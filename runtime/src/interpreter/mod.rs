@@ -15,7 +15,6 @@ mod profile;
 mod slow;
 
 pub(crate) use body::Body;
-pub(crate) use liveness::written_registers;
 pub(crate) use ops::Cursor;
 
 use crate::vm::{Frame, Result, Thread, Thrown};

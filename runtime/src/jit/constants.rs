@@ -5,7 +5,6 @@ use std::sync::Arc;
 use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, Insn, Pc, Reg, Width};
 
 use crate::classes::{Class, Field, Method, Origin};
-use crate::interpreter::written_registers;
 use crate::vm::Runtime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,7 +117,7 @@ fn receivers(code: &Code) -> Vec<Option<Vec<Reg>>> {
             Insn::Move { width: Width::Reference, dst, src } if own.contains(&src) => Some(dst),
             _ => None,
         };
-        own.retain(|&register| !written_registers(insn).contains(&register.into()));
+        own.retain(|&register| !insn.written_registers().contains(&register.into()));
         if own.len() < MAX_COPIES {
             own.extend(copy);
         }

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::Round;
-use super::objects::{Content, Object, ObjectId, Status};
+use super::objects::{CellLayout, Content, Object, ObjectId, Status};
 use super::path::Path;
 use crate::host::Constant;
 use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
@@ -60,9 +60,8 @@ impl Round<'_, '_> {
             return;
         }
         let written = written_cells(original, inst, original.effects(inst).writes);
-        let is_written = |cell: &super::objects::CellLayout| {
-            cell.is_constant && written.iter().any(|address| address.location == cell.location)
-        };
+        let is_written =
+            |cell: &CellLayout| cell.is_constant && written.iter().any(|address| address.location == cell.location);
         if !written.iter().any(|address| original.field_at(address.location).is_some_and(|field| field.is_constant)) {
             return;
         }
@@ -220,7 +219,7 @@ impl Round<'_, '_> {
         location: Location,
         index: Option<&Value>,
     ) -> Option<Vec<(Value, Value)>> {
-        let is_number = |cell: &super::objects::CellLayout| cell.location == location && cell.ty.kind != Kind::Ref;
+        let is_number = |cell: &CellLayout| cell.location == location && cell.ty.kind != Kind::Ref;
         let is_small =
             (1..=MOST_SELECTED_ELEMENTS).contains(&object.cells.len()) && object.layout.cells.iter().all(is_number);
         let index = self.graph.root(*index.filter(|_| is_small && matches!(location, Location::Element(_)))?);

@@ -8,7 +8,6 @@ use crate::bytecode::{Insn, InvokeKind, MethodRef, Reg};
 use crate::host::{Constant, FieldInfo, Host, MethodId, ObjectId};
 use crate::ir::{Graph, Kind, Location, Op, Value};
 use crate::opt::alias::Address;
-use crate::ssa::{destination, for_each_source};
 
 /// How many instructions a summary looks at, in all the constructors that it follows.
 const MOST_INSTRUCTIONS: usize = 256;
@@ -92,7 +91,7 @@ impl Walk<'_> {
         }
         for insn in code.insns.iter().take_while(|insn| **insn != Insn::ReturnVoid) {
             let result = self.step(method, insn, &registers)?;
-            if let Some(dst) = destination(insn) {
+            if let Some(dst) = insn.destination() {
                 registers[usize::from(dst)] = result;
             }
         }
@@ -129,7 +128,7 @@ impl Walk<'_> {
             }
             _ => {
                 let mut lets_go = false;
-                for_each_source(insn, |reg| lets_go |= read(reg) == Source::This);
+                insn.for_each_source(|reg| lets_go |= read(reg) == Source::This);
                 if lets_go || !insn.falls_through() || insn.targets().next().is_some() {
                     return None;
                 }

@@ -6,8 +6,9 @@
 //! along with the value, unless the cell was written just before the loop.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Cfg, Graph, Heap, Kind, Location, Loop, Loops, Op, Operands, PendingStore, Terminator, Value};
+use crate::ir::{Block, Cfg, Graph, Heap, Kind, Loop, Loops, Op, Operands, PendingStore, Pos, Terminator, Value};
 use crate::opt::Unit;
 use crate::opt::alias::{Address, Aliases};
 use crate::opt::duplicate::Variable;
@@ -71,19 +72,12 @@ impl Sinker<'_> {
                 }
             }
         }
-        let mut tried = Vec::new();
+        let mut tried = FxHashSet::default();
         let is_invariant =
             |address: &Address| address.values().all(|value| !self.loops.contains(lp, self.homes[value]));
         let stores =
             accesses.iter().filter(|(inst, _, address)| stored_cell(graph, *inst).is_some() && is_invariant(address));
-        let distinct = stores
-            .filter(|(_, _, address)| {
-                !tried.contains(address) && {
-                    tried.push(*address);
-                    true
-                }
-            })
-            .take(4 * MOST_CELLS);
+        let distinct = stores.filter(|&&(_, _, address)| tried.insert(address)).take(4 * MOST_CELLS);
         let sinkable = distinct.filter(|&&(_, _, address)| {
             let touching = || accesses.iter().filter(|(_, _, other)| self.aliases.may_overlap(graph, address, *other));
             let runs: f32 = touching().map(|&(_, block, _)| self.loops.frequency[block]).sum();
@@ -124,9 +118,9 @@ impl Sinker<'_> {
         entry: Block,
         exits: &[Block],
         sample: Value,
-    ) -> Vec<(Block, PendingStore, crate::ir::Pos)> {
+    ) -> Vec<(Block, PendingStore, Pos)> {
         let (address, pos) = (stored_cell(graph, sample).expect("a candidate is a store"), graph[sample].pos);
-        let (location, kind): (Location, Kind) = (address.location, graph.storage(address.location).into());
+        let (location, kind) = (address.location, Kind::from(graph.storage(address.location)));
         let (no, yes) = (graph.int(0), graph.int(1));
         let (mut value, mut is_due) = (Variable::new(kind.into()), Variable::new(Kind::Int.into()));
         let earlier = self.take_earlier_store(graph, entry, address);
@@ -160,7 +154,7 @@ impl Sinker<'_> {
     }
 }
 
-fn store_at_start(graph: &mut Graph, block: Block, store: PendingStore, pos: crate::ir::Pos) {
+fn store_at_start(graph: &mut Graph, block: Block, store: PendingStore, pos: Pos) {
     let (rest, due, skipped) = (graph.split_block(block, 0), graph.add_block(), graph.add_block());
     graph[block].end = Terminator::branch(store.is_due, [due, skipped], 0.9, pos);
     graph.append(due, Op::Store(store.location), &store.operands, pos);
