@@ -17,7 +17,7 @@
     :loop
     if-ge v1, v2, :done
     if-eq v1, p1, :done
-    mul-int/lit8 p0, p0, 31
+    mul-int/lit8 p0, p0, 37
     add-int/2addr p0, v1
     add-int/lit8 v1, v1, 1
     goto :loop
@@ -34,7 +34,7 @@
     const/4 v1, 0
     :loop
     if-ge v1, v2, :done
-    mul-int/lit8 p0, p0, 31
+    mul-int/lit8 p0, p0, 37
     add-int/2addr p0, v1
     add-int/lit8 v1, v1, 1
     goto :loop
@@ -50,7 +50,7 @@
     const/4 v1, 0
     :loop
     if-ge v1, p1, :done
-    mul-int/lit8 p0, p0, 31
+    mul-int/lit8 p0, p0, 37
     add-int/2addr p0, v1
     add-int/lit8 v1, v1, 1
     goto :loop
@@ -68,7 +68,7 @@
     :loop
     if-ge v1, v2, :done
     invoke-static {}, LCases;->bump()V
-    mul-int/lit8 p0, p0, 31
+    mul-int/lit8 p0, p0, 37
     add-int/2addr p0, v1
     add-int/lit8 v1, v1, 1
     goto :loop
