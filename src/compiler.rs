@@ -6,6 +6,7 @@ use std::time::Instant;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
+use crate::Options;
 use crate::abi::Upcalls;
 use crate::bytecode::Pc;
 use crate::codegen::{CompiledCode, Function, Stubs};
@@ -13,7 +14,6 @@ use crate::host::{Host, MethodId};
 use crate::ir::Graph;
 use crate::opt::{self, Unit};
 use crate::report::{Detail, MethodReport, Recorder};
-use crate::{Options, ssa};
 
 /// The processor to compile for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,15 +99,7 @@ impl Compiler {
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
         let recorder = Recorder::new(host, method, entry, detail);
-        let mut unit = Unit {
-            graph: Graph::new(host, method),
-            options: &self.options,
-            bodies: ssa::Bodies::default(),
-            recorder,
-            has_opened_objects: false,
-            has_cycles: false,
-            may_have_same_value_stores: false,
-        };
+        let mut unit = Unit::new(Graph::new(host, method), &self.options, recorder);
         let code = self.run(&mut unit, entry);
         (code, unit.recorder.finish(&unit.graph, start.elapsed()))
     }

@@ -21,6 +21,8 @@ pub struct Compiled {
     code_bytes: f64,
     /// All but Cranelift: building SSA, the passes and lowering.
     pub ours: Samples,
+    /// Building SSA and the passes.
+    passes: Samples,
     pub total: Samples,
 }
 
@@ -34,29 +36,34 @@ impl Compiled {
         };
         let total = sum("compile_us")? * 1e-6;
         self.total.0.push(total);
-        self.ours.0.push(total - sum("cranelift_us")? * 1e-6);
+        let ours = total - sum("cranelift_us")? * 1e-6;
+        self.ours.0.push(ours);
+        self.passes.0.push(ours - sum("lowering_us")? * 1e-6);
         (self.methods, self.code_bytes) = (methods.len(), sum("code_bytes")?);
         Ok(())
     }
 
-    fn cells(&self) -> [Cell; 5] {
+    fn cells(&self) -> [Cell; 6] {
         [
             Cell::number(self.methods as f64, 0),
             Cell::number(self.code_bytes / 1024.0, 0),
             Cell::samples(&self.total, 1e-3),
             Cell::number(self.methods as f64 / self.total.median(), 0),
+            Cell::ratio(&self.passes, &self.total),
             Cell::ratio(&self.ours, &self.total),
         ]
     }
 }
 
-/// Compiles every method, with no profile.
-pub fn compile(machine: &Machine, inputs: &[PathBuf], runs: u32) -> Result<Compiled> {
-    let mut compiled = Compiled::default();
+/// Compiles every method of each set of inputs, with no profile. The sets take turns, so that noise falls on all.
+pub fn compile<const N: usize>(machine: &Machine, sets: [&[PathBuf]; N], runs: u32) -> Result<[Compiled; N]> {
+    let mut results = sets.map(|_| Compiled::default());
     for _ in 0..runs {
-        compiled.add(&machine.execute(machine.dexlift("compile").args(inputs).args(["--emit", "json"]))?.stdout)?;
+        for (inputs, compiled) in sets.into_iter().zip(&mut results) {
+            compiled.add(&machine.execute(machine.dexlift("compile").args(inputs).args(["--emit", "json"]))?.stdout)?;
+        }
     }
-    Ok(compiled)
+    Ok(results)
 }
 
 /// Runs a program, and takes what the JIT compiles meanwhile.
@@ -72,7 +79,8 @@ fn compile_by_running(machine: &Machine, program: &Program, runs: u32) -> Result
 }
 
 pub fn measure(machine: &Machine, programs: &[Program], settings: &Settings) -> Result<String> {
-    let heads = ["Input", "Methods", "Code, KiB", "Time, ms", "Methods a second", "Share outside Cranelift"];
+    let heads =
+        ["Input", "Methods", "Code, KiB", "Time, ms", "Methods a second", "Share of our passes", "With lowering"];
     let mut running = Table::new("The compiler, as programs run", heads);
     for program in programs {
         running.add("all", &program.name, compile_by_running(machine, program, settings.runs)?.cells());
@@ -84,6 +92,6 @@ pub fn measure(machine: &Machine, programs: &[Program], settings: &Settings) -> 
     };
     inputs.dedup();
     let mut alone = Table::new("The compiler, on every method and with no profile", heads);
-    alone.add("", &name, compile(machine, &inputs, settings.runs)?.cells());
+    alone.add("", &name, compile(machine, [&inputs], settings.runs)?[0].cells());
     Ok(if programs.is_empty() { alone.to_string() } else { format!("{running}{alone}") })
 }

@@ -99,17 +99,15 @@ pub fn measure(machine: &Machine, runs: u32) -> Result<String> {
 }
 
 fn passes(machine: &Machine, runs: u32) -> Result<String> {
-    let inputs = [machine.path("Grown.smali"), machine.path("Box.smali")];
-    fs::write(&inputs[1], BOX)?;
+    let files = ["Small.smali", "Box.smali", "Large.smali"].map(|name| machine.path(name));
+    fs::write(&files[1], BOX)?;
     let sizes = [SIZE, 10 * SIZE].map(|size| format!("{size} steps, ms"));
     let heads = ["Grown in", &sizes[0], &sizes[1], "Ratio", &format!("At most {NEAR_LINEAR}"), "Ratio with Cranelift"];
     let mut table = Table::new("Compile time outside Cranelift, as a method grows", heads);
     for shape in &SHAPES {
-        let at_size = |size| {
-            fs::write(&inputs[0], smali(shape, size))?;
-            compile(machine, &inputs, runs * REPEATS)
-        };
-        let (small, large) = (at_size(SIZE)?, at_size(10 * SIZE)?);
+        fs::write(&files[0], smali(shape, SIZE))?;
+        fs::write(&files[2], smali(shape, 10 * SIZE))?;
+        let [small, large] = compile(machine, [&files[..2], &files[1..]], runs * REPEATS)?;
         let is_near_linear = large.ours.median() <= NEAR_LINEAR * small.ours.median();
         let cells = [
             Cell::samples(&small.ours, 1e-3),

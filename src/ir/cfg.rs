@@ -24,13 +24,22 @@ pub struct Cfg {
     pub order: Vec<Block>,
     nodes: SecondaryMap<Block, Node>,
     preds: Vec<Block>,
+    has_cycles: bool,
 }
 
 impl Cfg {
     pub fn new(graph: &Graph) -> Self {
-        let mut cfg = Self::without_dominators(graph);
-        cfg.find_dominators();
-        cfg
+        Self::without_dominators(graph).with_dominators()
+    }
+
+    pub fn with_dominators(mut self) -> Self {
+        self.find_dominators();
+        self
+    }
+
+    /// Whether both have the same blocks, in the same order, and the same edges.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.order == other.order && self.order.iter().all(|&block| self.preds(block) == other.preds(block))
     }
 
     /// Only the order and the predecessors.
@@ -61,14 +70,16 @@ impl Cfg {
             edges += std::mem::take(&mut node.pred_count);
         }
         let mut preds = vec![graph.entry; edges as usize];
-        for &block in &order {
+        let mut has_cycles = false;
+        for (&block, rank) in order.iter().zip(1..) {
             for &target in &graph[block].end.targets {
                 let node = &mut nodes[target];
+                has_cycles |= node.rank <= rank;
                 preds[(node.first_pred + node.pred_count) as usize] = block;
                 node.pred_count += 1;
             }
         }
-        Self { order, nodes, preds }
+        Self { order, nodes, preds, has_cycles }
     }
 
     /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
@@ -137,7 +148,7 @@ impl Cfg {
     }
 
     pub fn has_cycles(&self) -> bool {
-        self.order.iter().any(|&block| self.closes_cycle(block))
+        self.has_cycles
     }
 
     pub fn idom(&self, block: Block) -> Option<Block> {

@@ -3,11 +3,12 @@
 //! Calls and polls need a state only where the code can be invalidated, which is known once inlining
 //! has made its assumptions. Without one they keep no values alive, and hide no stores.
 
-use crate::ir::{Cfg, Graph, OnThrow, Op, Value};
-use crate::{CompileError, Options};
+use super::Unit;
+use crate::CompileError;
+use crate::ir::{OnThrow, Op, Value};
 
-pub fn attach(graph: &mut Graph, options: &Options) -> Result<(), CompileError> {
-    let cfg = Cfg::without_dominators(graph);
+pub fn attach(unit: &mut Unit) -> Result<(), CompileError> {
+    let (cfg, graph, options) = (unit.cfg(), &mut unit.graph, unit.options);
     let can_be_invalidated = !graph.assumptions.is_empty();
     let insts = || cfg.order.iter().flat_map(|&block| &graph[block].insts);
     let is_leaf = !insts().any(|&inst| matches!(graph[inst].op, Op::Call(_) | Op::InitClass(_)));

@@ -19,8 +19,7 @@ const LEAST_SHARE: f32 = 0.1;
 const USUAL_SHARE: f32 = 0.3;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let cfg = Cfg::new(&unit.graph);
-    let loops = Loops::new(&unit.graph, &cfg);
+    let (cfg, loops) = (unit.cfg(), unit.loops());
     let (aliases, homes) = (Aliases::new(&unit.graph, &cfg), cfg.homes(&unit.graph));
     let mut hoister = Hoister { unit, cfg: &cfg, loops: &loops, aliases, homes, changed: false };
     loops.all.iter().for_each(|lp| hoister.visit(lp));

@@ -21,7 +21,10 @@ mod trie;
 mod twin_phis;
 mod unroll;
 
-use crate::ir::{self, Graph};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use crate::ir::{self, Cfg, Graph, Loops};
 use crate::report::Recorder;
 use crate::ssa::{self, Bodies};
 use crate::{CompileError, Entry, Options};
@@ -34,10 +37,11 @@ pub struct Unit<'a> {
     pub recorder: Recorder,
     /// Escape analysis has found values that may decide something.
     pub has_opened_objects: bool,
-    /// As the last clean-up found. Without any, the loop passes have nothing to look at.
-    pub has_cycles: bool,
     /// It is worth looking again for stores of what a cell holds already.
     pub may_have_same_value_stores: bool,
+    /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
+    cfg: Rc<Cfg>,
+    loops: OnceCell<Rc<Loops>>,
 }
 
 /// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
@@ -149,7 +153,7 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     unit.recorder.built(&unit.graph);
     unit.run_steps(WITH_CHECKPOINTS)?;
     polls::insert(unit);
-    frame_states::attach(&mut unit.graph, unit.options)?;
+    frame_states::attach(unit)?;
     unit.clean_up();
     unit.finish_step("frame-states", true)?;
     unit.run_steps(WITH_FRAME_STATES)?;
@@ -159,7 +163,30 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     unit.finish_step("erase-names", true)
 }
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
+    pub fn new(graph: Graph<'a>, options: &'a Options, recorder: Recorder) -> Self {
+        Self {
+            cfg: Rc::new(Cfg::new(&graph)),
+            loops: OnceCell::new(),
+            graph,
+            options,
+            bodies: Bodies::default(),
+            recorder,
+            has_opened_objects: false,
+            may_have_same_value_stores: false,
+        }
+    }
+
+    /// The graph's shape as the running pass found it.
+    fn cfg(&self) -> Rc<Cfg> {
+        Rc::clone(&self.cfg)
+    }
+
+    /// A pass must ask before it changes any edge.
+    fn loops(&self) -> Rc<Loops> {
+        Rc::clone(self.loops.get_or_init(|| Rc::new(Loops::new(&self.graph, &self.cfg))))
+    }
+
     fn run_steps(&mut self, steps: &[Step]) -> Result<(), CompileError> {
         for step in steps {
             let (times, pass, follow_up) = match *step {
@@ -178,9 +205,10 @@ impl Unit<'_> {
 
     fn run_pass(&mut self, pass: Pass) -> Result<bool, CompileError> {
         let is_disabled = self.options.disabled_passes.iter().any(|name| name == pass.name);
-        if is_disabled || (pass.needs_loops && !self.has_cycles) {
+        if is_disabled || (pass.needs_loops && !self.cfg.has_cycles()) {
             return Ok(false);
         }
+        debug_assert!(self.cfg.is_same_as(&Cfg::without_dominators(&self.graph)), "a pass has hidden a change");
         let changed = (pass.run)(self);
         if changed && !pass.only_moves {
             self.clean_up();
@@ -190,7 +218,11 @@ impl Unit<'_> {
     }
 
     fn clean_up(&mut self) {
-        self.has_cycles = cleanup::run(&mut self.graph).has_cycles();
+        let cfg = cleanup::run(&mut self.graph);
+        if !cfg.is_same_as(&self.cfg) {
+            self.cfg = Rc::new(cfg.with_dominators());
+            self.loops.take();
+        }
     }
 
     fn finish_step(&mut self, name: &'static str, changed: bool) -> Result<(), CompileError> {

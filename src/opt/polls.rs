@@ -14,12 +14,11 @@ use crate::ir::{Arith, Block, Cfg, Graph, Location, Loop, Loops, Op, Value};
 const MOST_UNPOLLED_ITERATIONS: i64 = 1 << 16;
 
 pub fn insert(unit: &mut Unit) {
-    if !unit.has_cycles {
+    if !unit.cfg().has_cycles() {
         return;
     }
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
-    let (loops, homes) = (Loops::new(graph, &cfg), cfg.homes(graph));
+    let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
+    let homes = cfg.homes(graph);
     let judge = Judge { graph, cfg: &cfg, loops: &loops, homes: &homes };
     let mut brief = EntitySet::new();
     for lp in loops.all.iter().filter(|lp| judge.is_plain(lp) && (judge.walks_array(lp) || judge.counts_few(lp))) {

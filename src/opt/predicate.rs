@@ -19,8 +19,7 @@ use crate::ir::{Arith, Block, Cfg, Graph, Kind, Loop, Loops, Math, Op, Pos, Rela
 const MOST_DEPTH: u32 = 4;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let cfg = Cfg::new(&unit.graph);
-    let loops = Loops::new(&unit.graph, &cfg);
+    let (cfg, loops) = (unit.cfg(), unit.loops());
     let homes = cfg.homes(&unit.graph);
     let mut changed = false;
     for lp in &loops.all {

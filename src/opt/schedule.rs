@@ -17,8 +17,7 @@ const MOST_SHARE: f32 = 0.5;
 const MOST_CANDIDATES: usize = 32;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let cfg = Cfg::new(&unit.graph);
-    let loops = Loops::new(&unit.graph, &cfg);
+    let (cfg, loops) = (unit.cfg(), unit.loops());
     let repeated = repeat_comparisons(unit, &cfg, &loops);
     sink(unit, &cfg, &loops) | repeated
 }

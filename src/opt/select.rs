@@ -2,7 +2,7 @@
 
 use super::Unit;
 use super::hoist::is_safe_anywhere;
-use crate::ir::{Arith, Block, Cfg, Graph, Op, Terminator, Value};
+use crate::ir::{Arith, Block, Graph, Op, Terminator, Value};
 
 /// The most instructions in both arms together.
 const MOST_SPECULATED: usize = 3;
@@ -11,9 +11,9 @@ const MOST_SELECTS: usize = 3;
 const PREDICTABLE: f32 = 0.85;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let graph = &mut unit.graph;
+    let (cfg, graph) = (unit.cfg(), &mut unit.graph);
     let mut changed = false;
-    for &block in Cfg::without_dominators(graph).order.iter().rev() {
+    for &block in cfg.order.iter().rev() {
         if is_convertible(graph, block) {
             convert(graph, block);
             unit.recorder.fired("select.branch");

@@ -28,8 +28,7 @@ const MOST_COPIED: usize = 8;
 const MOST_ANCESTORS: usize = 6;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
+    let (cfg, graph) = (unit.cfg(), &mut unit.graph);
     let merges = cfg.order.iter().filter(|&&block| cfg.preds(block).len() > 1 && !cfg.closes_cycle(block));
     let plans: Vec<_> = merges.filter_map(|&block| plan(graph, &cfg, block)).collect();
     let mut copies = Copies::default();

@@ -7,13 +7,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Unit;
-use crate::ir::{Cfg, Value};
+use crate::ir::Value;
 
 const MOST_ROUNDS: usize = 16;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::without_dominators(graph);
+    let (cfg, graph) = (unit.cfg(), &mut unit.graph);
     let merges: Vec<_> = cfg.order[1..].iter().copied().filter(|&block| graph[block].params.len() > 1).collect();
     // The first phi of each phi's group.
     let mut leaders = graph.value_table(None::<Value>);

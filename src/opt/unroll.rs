@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Unit;
 use super::counted_loop::CountedLoop;
 use super::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
-use crate::ir::{Block, Cfg, Graph, Location, Loop, Loops, Op, Value};
+use crate::ir::{Block, Cfg, Graph, Location, Loop, Op, Value};
 
 /// The most instructions in the unrolled loop.
 const MOST_INSTRUCTIONS: usize = 48;
@@ -33,9 +33,8 @@ pub fn flatten_short(unit: &mut Unit) -> bool {
 }
 
 fn flatten(unit: &mut Unit, gains: fn(&Graph, Value) -> bool) -> bool {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
-    let (loops, homes) = (Loops::new(graph, &cfg), cfg.homes(graph));
+    let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
+    let homes = cfg.homes(graph);
     let plan = |lp: &Loop| {
         let counted = CountedLoop::find(graph, &cfg, &loops, &homes, lp)?;
         let (start, limit) = (graph.as_integer(counted.start)?, graph.as_integer(counted.limit)?);
@@ -69,9 +68,7 @@ fn size(graph: &Graph, cfg: &Cfg, lp: &Loop) -> Option<usize> {
 }
 
 pub fn repeat_hot(unit: &mut Unit) -> bool {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
-    let loops = Loops::new(graph, &cfg);
+    let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
     let (mut copies, mut changed) = (Copies::default(), false);
     for lp in &loops.all {
         let Some(((entry, latch), size)) = loops.entry_and_latch(&cfg, lp).zip(size(graph, &cfg, lp)) else { continue };

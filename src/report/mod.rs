@@ -121,14 +121,17 @@ impl MethodReport {
     /// The method's line of `dexlift compile --emit json`.
     pub fn json(&self, result: &Result<CompiledCode, CompileError>) -> String {
         let method = self.method.to_string();
-        let cranelift: Duration = self.passes.iter().filter(|run| run.name == "cranelift").map(|run| run.time).sum();
+        let micros = |step: &str| -> u64 {
+            self.passes.iter().filter(|run| run.name == step).map(|run| run.time.as_micros() as u64).sum()
+        };
         let line = match result {
             Ok(code) => json!({
                 "method": method,
                 "status": "compiled",
                 "code_bytes": code.bytes.len(),
                 "compile_us": self.time.as_micros() as u64,
-                "cranelift_us": cranelift.as_micros() as u64,
+                "lowering_us": micros("lower"),
+                "cranelift_us": micros("cranelift"),
                 "before": self.before.json(),
                 "after": self.after.json(),
             }),

@@ -36,13 +36,13 @@ pub use self::objects::{Obstacle, obstacle};
 use self::path::Path;
 use self::plan::Plan;
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Transfer, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Op, Transfer, Value};
 
 /// What all rounds know about the graph as it was.
 struct Analysis<'a, 'h> {
     original: &'a Graph<'h>,
-    cfg: Cfg,
-    frequency: SecondaryMap<Block, f32>,
+    cfg: &'a Cfg,
+    frequency: &'a SecondaryMap<Block, f32>,
     /// The values that could be virtual objects.
     candidates: EntitySet<Value>,
     liveness: Liveness,
@@ -67,17 +67,16 @@ pub fn run(unit: &mut Unit) -> bool {
     if unit.options.debuggable {
         return false;
     }
-    let cfg = Cfg::without_dominators(&unit.graph);
+    let cfg = unit.cfg();
     let layouts = Layouts::new(&mut unit.graph, &cfg);
     if layouts.is_empty() {
         return false;
     }
-    let (original, cfg) = (&unit.graph, Cfg::new(&unit.graph));
+    let (original, loops) = (&unit.graph, unit.loops());
     let candidates = find_candidates(original, &cfg, &layouts);
     let liveness =
         Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
-    let analysis =
-        Analysis { original, frequency: Loops::new(original, &cfg).frequency, cfg, candidates, liveness, layouts };
+    let analysis = Analysis { original, frequency: &loops.frequency, cfg: &cfg, candidates, liveness, layouts };
     let mut hints = Hints::default();
     let (graph, events) = loop {
         let (arrivals, plans, events) = Default::default();

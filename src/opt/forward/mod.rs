@@ -23,7 +23,7 @@ use self::merge::Merger;
 use super::Unit;
 use super::alias::{Address, Aliases, written_cells};
 use crate::host::ClassId;
-use crate::ir::{Block, Cfg, Graph, Kind, Location, Loops, Math, Op, Transfer, Ty, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Location, Math, Op, Transfer, Ty, Value};
 use crate::report::Recorder;
 
 /// A load moves to the paths that lack its value if they run at most this often, against the load.
@@ -68,16 +68,25 @@ struct Forwarder<'a, 'h> {
 }
 
 fn run(unit: &mut Unit, form: Form) -> bool {
-    let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
-    let cfg = Cfg::new(graph);
-    let mut class_keys = FxHashMap::default();
+    let (cfg, graph) = (unit.cfg(), &unit.graph);
+    let (mut class_keys, mut has_work) = (FxHashMap::default(), false);
     for &inst in cfg.order.iter().flat_map(|&block| &graph[block].insts) {
-        if let Op::InitClass(class) = graph[inst].op {
-            let next = class_keys.len();
-            class_keys.entry(class).or_insert(next);
+        match graph[inst].op {
+            Op::InitClass(class) => {
+                let next = class_keys.len();
+                class_keys.entry(class).or_insert(next);
+            }
+            Op::Load(_) => {}
+            Op::Store(_) if form != Form::Early => {}
+            _ => continue,
         }
+        has_work = true;
     }
-    let loops = (form != Form::Early).then(|| Loops::new(graph, &cfg));
+    if !has_work {
+        return false;
+    }
+    let loops = (form != Form::Early).then(|| unit.loops());
+    let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
     let mut forwarder = Forwarder {
         aliases: Aliases::new(graph, &cfg),
         homes: cfg.homes(graph),

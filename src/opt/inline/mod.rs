@@ -14,7 +14,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use self::policy::Policy;
 use super::Unit;
 use crate::host::Dispatch;
-use crate::ir::{Block, Cfg, Graph, Loops, Op, Value};
+use crate::ir::{Block, Graph, Op, Value};
 use crate::{Inlining, ssa};
 
 pub const MOST_ROUNDS: usize = 8;
@@ -57,9 +57,11 @@ struct Inliner<'a, 'h> {
 }
 
 pub fn run(unit: &mut Unit) -> bool {
-    let graph = &unit.graph;
-    let cfg = Cfg::new(graph);
-    let frequency = Loops::new(graph, &cfg).frequency;
+    let (cfg, graph) = (unit.cfg(), &unit.graph);
+    if cfg.order.iter().all(|&block| calls_in(graph, block).next().is_none()) {
+        return false;
+    }
+    let frequency = &unit.loops().frequency;
     let mut sites = Queue::default();
     for &block in &cfg.order {
         let site = |call| Site { call, frequency: frequency[block], is_nested: false, is_guessed: false };

@@ -31,8 +31,7 @@ struct Simplifier<'a, 'h> {
 }
 
 pub fn run(unit: &mut Unit) -> bool {
-    let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
-    let cfg = Cfg::new(graph);
+    let (cfg, graph, recorder) = (unit.cfg(), &mut unit.graph, &mut unit.recorder);
     phi_types::infer(graph, &cfg);
     let (block, pos) = (graph.entry, Pos::default());
     let computed = FxHashMap::with_capacity_and_hasher(2 * cfg.order.len(), Default::default());

@@ -70,9 +70,8 @@ fn unless_empty(cells: Vec<Overwritten>) -> Option<Vec<Overwritten>> {
 }
 
 pub fn run(unit: &mut Unit) -> bool {
-    let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
-    let cfg = Cfg::new(graph);
-    let (aliases, loops) = (Aliases::new(graph, &cfg), Loops::new(graph, &cfg));
+    let (cfg, loops, graph, recorder) = (unit.cfg(), unit.loops(), &mut unit.graph, &mut unit.recorder);
+    let aliases = Aliases::new(graph, &cfg);
     let loop_at: FxHashMap<_, _> = loops.all.iter().map(|lp| (lp.header, lp)).collect();
     let nothing = Cells { families: Trie::new(family_count(graph)), has_exits: false };
     let mut walk = Walk { graph, recorder, aliases, at_start: SecondaryMap::with_default(nothing), changed: false };

@@ -19,9 +19,7 @@ const MOST_CELLS: usize = 6;
 const FEWEST_STORES: f32 = 2.0;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let graph = &mut unit.graph;
-    let cfg = Cfg::new(graph);
-    let loops = Loops::new(graph, &cfg);
+    let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
     let sinker = Sinker { aliases: Aliases::new(graph, &cfg), homes: cfg.homes(graph), cfg: &cfg, loops: &loops };
     let (mut edited, mut delayed) = (EntitySet::new(), Vec::new());
     for lp in &loops.all {
