@@ -4,8 +4,7 @@
 //! straight chains of blocks become one, each loop gets one entry and one latch, and whatever nothing
 //! needs is deleted.
 
-use cranelift_entity::{EntityRef, EntitySet};
-
+use super::dead_code;
 use crate::ir::{Block, Cfg, Graph, Kind, OnThrow, Op, Terminator, Transfer, Value};
 
 /// Gives the order and the predecessors of the blocks that are left.
@@ -23,30 +22,29 @@ pub fn run(graph: &mut Graph) -> Cfg {
         cfg = Cfg::without_dominators(graph);
         remove_trivial_phis(graph, &cfg);
     }
-    sweep(graph, &cfg);
+    dead_code::sweep(graph, &cfg);
     cfg
 }
 
 fn settle_terminators(graph: &mut Graph) -> Cfg {
-    let mut seen = EntitySet::with_capacity(graph.block_count());
-    let mut work = vec![graph.entry];
-    while let Some(block) = work.pop() {
-        settle_terminator(graph, block);
-        work.extend(graph[block].end.targets.iter().filter(|&&target| seen.insert(target)));
+    let cfg = Cfg::without_dominators(graph);
+    let mut lost_edges = false;
+    for &block in &cfg.order {
+        lost_edges |= settle_terminator(graph, block);
     }
-    Cfg::without_dominators(graph)
+    if lost_edges { Cfg::without_dominators(graph) } else { cfg }
 }
 
-fn settle_terminator(graph: &mut Graph, block: Block) {
+/// Tells whether it may have taken an edge away.
+fn settle_terminator(graph: &mut Graph, block: Block) -> bool {
     if let Some(index) = graph[block].insts.iter().position(|&inst| graph.never_completes(inst)) {
         graph[block].insts.truncate(index + 1);
-        if graph[graph[block].insts[index]].on_throw == OnThrow::Catch {
-            let normal = graph[block].end.targets[0];
-            graph[normal] = Default::default();
-        } else {
-            graph[block].end = Terminator::default();
+        let catches = graph[graph[block].insts[index]].on_throw == OnThrow::Catch;
+        let cut = if catches { graph[block].end.targets[0] } else { block };
+        if catches {
+            graph[cut].insts.clear();
         }
-        return;
+        return !std::mem::take(&mut graph[cut].end).targets.is_empty();
     }
     let end = &graph[block].end;
     let still_throws = || graph[block].insts.last().is_some_and(|&last| graph[last].on_throw == OnThrow::Catch);
@@ -58,6 +56,7 @@ fn settle_terminator(graph: &mut Graph, block: Block) {
     if let Some(target) = only_target {
         graph[block].end = Terminator::jump(target, &[], end.pos);
     }
+    only_target.is_some()
 }
 
 /// Tells whether a phi became a constant.
@@ -175,68 +174,6 @@ pub fn copy_opening_checkpoint(graph: &mut Graph, merge: Block, block: Block, ar
     graph[copy].state = Some(state);
     graph[block].insts.push(copy);
     true
-}
-
-/// Points all uses at replacements, and deletes what nothing needs.
-fn sweep(graph: &mut Graph, cfg: &Cfg) {
-    let mut phi_places = graph.value_table(None::<(Block, u32)>);
-    let mut work = Vec::with_capacity(graph.value_count() / 2);
-    for &block in &cfg.order {
-        graph[block].params.iter().zip(0..).for_each(|(&param, index)| phi_places[param] = Some((block, index)));
-        for index in 0..graph[block].end.args.len() {
-            graph[block].end.args[index] = graph.resolve(graph[block].end.args[index]);
-        }
-        work.extend(graph[block].end.args.iter().filter(|_| !graph[block].end.is_jump()));
-        let mut next_is_checkpoint = false;
-        for &inst in graph[block].insts.iter().rev() {
-            let (op, effects) = (graph[inst].op, graph.effects(inst));
-            if effects.is_required && !(op == Op::Checkpoint && next_is_checkpoint) {
-                work.push(inst);
-            }
-            if !matches!(op, Op::Narrow | Op::Removed) {
-                next_is_checkpoint =
-                    op == Op::Checkpoint && graph[inst].state.as_ref().is_some_and(|state| state.throwing.is_none());
-            }
-        }
-    }
-    work.extend(&graph[graph.entry].params);
-    let mut is_needed = vec![false; graph.value_count()];
-    let mut is_new = |value: Value| !std::mem::replace(&mut is_needed[value.index()], true);
-    work.retain(|&value| is_new(value));
-    while let Some(value) = work.pop() {
-        let mut need = |used: Value| {
-            if is_new(used) {
-                work.push(used);
-            }
-            used
-        };
-        for index in 0..graph[value].args.len() {
-            graph[value].args[index] = need(graph.resolve(graph[value].args[index]));
-        }
-        if let Some(mut state) = graph[value].state.take() {
-            state.update_values(|held| need(graph.root(held)));
-            graph[value].state = Some(state);
-        }
-        if let Some((block, index)) = phi_places[value] {
-            for input in cfg.inputs(graph, block, index as usize) {
-                need(input);
-            }
-        }
-    }
-    for &block in &cfg.order {
-        let mut insts = std::mem::take(&mut graph[block].insts);
-        insts.extract_if(.., |inst| !is_needed[inst.index()]).for_each(|inst| graph[inst].state = None);
-        graph[block].insts = insts;
-        if graph[block].params.iter().all(|&param| is_needed[param.index()]) {
-            continue;
-        }
-        let params = std::mem::take(&mut graph[block].params);
-        for &pred in cfg.preds(block) {
-            let mut params = params.iter();
-            graph[pred].end.args.retain(|_| params.next().is_some_and(|&param| is_needed[param.index()]));
-        }
-        graph[block].params = params.into_iter().filter(|&param| is_needed[param.index()]).collect();
-    }
 }
 
 /// Drops the narrower names of values. Nothing may move after this.

@@ -3,6 +3,7 @@
 pub mod alias;
 mod cleanup;
 mod counted_loop;
+mod dead_code;
 mod duplicate;
 pub mod escape;
 mod evaluate;

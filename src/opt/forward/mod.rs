@@ -15,7 +15,7 @@ mod knowledge;
 mod merge;
 mod same_values;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use self::knowledge::{Cell, Content, Knowledge};
@@ -101,7 +101,7 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         class_keys,
         changed: false,
     };
-    cfg.order.iter().for_each(|&block| forwarder.visit_block(block));
+    forwarder.walk();
     forwarder.close_phis();
     for (store, held) in forwarder.same_value_stores() {
         // After a merge, it is better to keep this store if that makes those on the arms dead.
@@ -124,6 +124,26 @@ impl Forwarder<'_, '_> {
     fn fired(&mut self, event: &'static str) {
         self.recorder.fired(event);
         self.changed = true;
+    }
+
+    fn walk(&mut self) {
+        let cfg = self.cfg;
+        let mut opens_cycle = EntitySet::new();
+        opens_cycle
+            .extend(cfg.order.iter().filter(|&&block| cfg.closes_cycle(block)).filter_map(|&block| cfg.idom(block)));
+        for &block in &cfg.order {
+            self.visit_block(block);
+            // Only phis look back, so the early form lets go of what all successors have taken.
+            for &pred in cfg.preds(block) {
+                let is_passed = |&target: &Block| cfg.rank(target) <= cfg.rank(block);
+                if !self.is_late()
+                    && !opens_cycle.contains(pred)
+                    && self.graph[pred].end.targets.iter().rev().all(is_passed)
+                {
+                    self.at_end[pred] = None;
+                }
+            }
+        }
     }
 
     fn visit_block(&mut self, block: Block) {
