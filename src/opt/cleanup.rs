@@ -39,12 +39,13 @@ fn settle_terminators(graph: &mut Graph) -> Cfg {
 fn settle_terminator(graph: &mut Graph, block: Block) -> bool {
     if let Some(index) = graph[block].insts.iter().position(|&inst| graph.never_completes(inst)) {
         graph[block].insts.truncate(index + 1);
-        let catches = graph[graph[block].insts[index]].on_throw == OnThrow::Catch;
-        let cut = if catches { graph[block].end.targets[0] } else { block };
-        if catches {
-            graph[cut].insts.clear();
-        }
-        return !std::mem::take(&mut graph[cut].end).targets.is_empty();
+        let lost = if graph[graph[block].insts[index]].on_throw == OnThrow::Catch {
+            let normal = graph[block].end.targets[0];
+            std::mem::take(&mut graph[normal]).end
+        } else {
+            std::mem::take(&mut graph[block].end)
+        };
+        return !lost.targets.is_empty();
     }
     let end = &graph[block].end;
     let still_throws = || graph[block].insts.last().is_some_and(|&last| graph[last].on_throw == OnThrow::Catch);

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::intrinsics::is_arithmetic;
 use crate::abi::FailedCheck;
 use crate::bytecode::{
-    BinaryOp, CompareKind, Condition, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Reg, Type, UnaryOp,
+    BinaryOp, Condition, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Reg, Type, UnaryOp,
 };
 use crate::codegen::Reason;
 use crate::host::{ClassId, ClassKind, Constant, Dispatch, ObjectId};
@@ -83,11 +83,7 @@ impl Builder<'_, '_> {
             Insn::FilledNewArray { ref class, ref args } => self.filled_array(class, args)?,
             Insn::FillArrayData { array, ref data } => self.fill_array(array, data),
             Insn::Compare { kind, left, right, .. } => {
-                let operands = match kind {
-                    CompareKind::Long => Kind::Long,
-                    CompareKind::FloatLess | CompareKind::FloatGreater => Kind::Float,
-                    CompareKind::DoubleLess | CompareKind::DoubleGreater => Kind::Double,
-                };
+                let operands = kind.operand_type().into();
                 let args = [self.read(left, operands), self.read(right, operands)];
                 self.emit(Op::Compare(kind), &args)
             }
@@ -263,10 +259,9 @@ impl Builder<'_, '_> {
 
     fn binary(&mut self, op: BinaryOp, ty: Numeric, left: Reg, right: Operand) -> Value {
         let kind = Kind::from(ty);
-        let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr);
         let a = self.read(left, kind);
         let mut b = match right {
-            Operand::Reg(right) => self.read(right, if is_shift { Kind::Int } else { kind }),
+            Operand::Reg(right) => self.read(right, op.right_type(ty).into()),
             Operand::Literal(literal) => self.graph.int(literal.into()),
         };
         let divides = matches!(op, BinaryOp::Div | BinaryOp::Rem) && !kind.is_float();

@@ -52,7 +52,8 @@ impl Builder {
         self.set(|config| config.jdk = jdk)
     }
 
-    /// Bounds the memory for objects, to between 1 MiB and 3 GiB; the default is 2 GiB. Past it, the guest gets an `OutOfMemoryError`.
+    /// Bounds the memory for objects, to between 1 MiB and 3 GiB; the default is 2 GiB.
+    /// Past it, the guest gets an `OutOfMemoryError`.
     pub fn max_heap(self, bytes: u64) -> Self {
         self.set(|config| config.max_heap = Some(bytes))
     }
