@@ -244,7 +244,7 @@ impl Heap {
 
     /// Asks every thread that exists now to stop.
     pub fn terminate_all(&self) {
-        self.threads.all().iter().for_each(|thread| thread.terminate());
+        self.threads.terminate_all();
     }
 
     /// Takes memory if there is some without collecting.

@@ -130,10 +130,15 @@ impl Monitor {
 
     fn enter_from_queue(&self, thread: &ThreadState) -> Result<(), Terminated> {
         thread.set_activity(Activity::Blocked);
-        let result = thread.sleep(None, || {
+        let mut result = thread.sleep(None, || {
             self.needs_wakeup.store(true, SeqCst);
             self.try_enter(thread.id)
         });
+        // The lock may be free only because the same termination cut its owner's work short.
+        if result.is_ok() && thread.is_terminated.load(SeqCst) {
+            self.release();
+            result = Err(Terminated);
+        }
         thread.set_activity(Activity::Running);
         let mut queues = self.queues.lock();
         withdraw(&mut queues.entering, thread);

@@ -90,6 +90,13 @@ impl Registry {
         self.threads.lock().list.iter().cloned().map(ThreadHandle).collect()
     }
 
+    /// Must not be called with the world stopped.
+    pub(crate) fn terminate_all(&self) {
+        // The list stays locked, so no thread can end and leave its locks to one that has not been told yet.
+        let threads = self.threads.lock();
+        threads.list.iter().cloned().map(ThreadHandle).for_each(|thread| thread.terminate());
+    }
+
     pub(super) fn is_stopping(&self) -> bool {
         self.is_stopping.load(SeqCst)
     }

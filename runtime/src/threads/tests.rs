@@ -115,6 +115,11 @@ fn threads_take_turns_by_waiting_and_notifying() {
 
 #[test]
 fn termination_ends_every_kind_of_wait_and_frees_the_locks_left_behind() {
+    // Only in some rounds does the lock's owner end before the thread that it blocks has woken.
+    (0..200).for_each(|_| terminate_waiting_threads());
+}
+
+fn terminate_waiting_threads() {
     let fixture = Fixture::new(1);
     let ended = on_threads(&fixture, 4, |mutator, object, index| {
         match index {
