@@ -12,6 +12,8 @@ use crate::ssa::Body;
 
 /// A callee this small is no larger than its call.
 const TINY: usize = 10;
+/// How many instructions of the IR a large method may have for each of its own, by inlining tiny callees.
+const TINY_GROWTH: usize = 12;
 /// A call that runs less often than this for each entry is left alone.
 pub const COLD: f32 = 0.004;
 /// A call that runs this often may take a large callee.
@@ -39,6 +41,8 @@ const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, alloca
 pub struct Policy {
     limits: &'static Limits,
     size: usize,
+    /// Tiny callees may grow even a large method by a multiple, or it would keep all its objects.
+    room_for_tiny: usize,
 }
 
 impl Policy {
@@ -48,7 +52,9 @@ impl Policy {
             .profile(graph.method)
             .is_some_and(|profile| profile.sites.iter().any(|site| !site.counts.is_empty()) || profile.invocations > 0);
         let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
-        Self { limits: if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE }, size }
+        let limits = if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE };
+        let own_size = graph.host.code(graph.method).map_or(0, |code| code.insns.len());
+        Self { limits, size, room_for_tiny: (4 * limits.graph).max(TINY_GROWTH * own_size) }
     }
 
     /// Gives the code to inline and charges it to the budget, or says why not.
@@ -107,7 +113,7 @@ impl Policy {
             _ => self.limits.warm_callee,
         };
         let size = code.insns.len();
-        let budget = if size <= TINY || only_constructors { 4 * self.limits.graph } else { self.limits.graph };
+        let budget = if size <= TINY || only_constructors { self.room_for_tiny } else { self.limits.graph };
         match (size > largest, self.size + size > budget) {
             (true, _) => Err("too large"),
             (_, true) => Err("the caller has grown too large"),
