@@ -29,7 +29,8 @@ entity_impl!(FieldId, "f");
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pos(pub u32);
 
-pub type Operands = SmallVec<[Value; 4]>;
+/// Most lists are short, and a pass is quicker if they lie inside their owner.
+pub type Values = SmallVec<[Value; 4]>;
 
 /// Where the exception of an instruction goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ pub enum OnThrow {
 #[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
-    pub args: Operands,
+    pub args: Values,
     pub ty: Ty,
     pub state: Option<Box<FrameState>>,
     pub pos: Pos,
@@ -84,8 +85,8 @@ impl Inst {
 
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
-    pub params: Vec<Value>,
-    pub insts: Vec<Value>,
+    pub params: Values,
+    pub insts: Values,
     pub end: Terminator,
 }
 
@@ -150,10 +151,6 @@ impl<'h> Graph<'h> {
         table
     }
 
-    pub fn field_count(&self) -> usize {
-        self.fields.len()
-    }
-
     pub fn position(&self, pos: Pos) -> Position {
         self.positions[pos.0 as usize]
     }
@@ -213,7 +210,7 @@ impl<'h> Graph<'h> {
         let (on_throw, replacement) = (OnThrow::Unwind, None.into());
         self.insts.push(Inst {
             op,
-            args: Operands::from_slice(args),
+            args: Values::from_slice(args),
             ty,
             state: None,
             pos,
@@ -260,9 +257,9 @@ impl<'h> Graph<'h> {
 
     /// Moves the instructions from `index` on, and the terminator, to a new block.
     pub fn split_block(&mut self, block: Block, index: usize) -> Block {
-        let insts = self[block].insts.split_off(index);
+        let insts = self[block].insts.drain(index..).collect();
         let end = std::mem::take(&mut self[block].end);
-        self.blocks.push(BlockData { params: Vec::new(), insts, end })
+        self.blocks.push(BlockData { params: Values::new(), insts, end })
     }
 
     /// Removes an instruction whose value is not used. The next clean-up takes it out of its block.

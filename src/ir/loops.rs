@@ -1,5 +1,7 @@
 //! Natural loops, and how often each block runs.
 
+use std::ops::Range;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
@@ -17,6 +19,9 @@ pub struct Loop {
     pub blocks: Vec<Block>,
     pub is_innermost: bool,
     parent: Option<usize>,
+    depth: usize,
+    /// Its number and those of the loops inside it, in a preorder walk.
+    numbers: Range<usize>,
 }
 
 pub struct Loops {
@@ -47,6 +52,7 @@ impl Loops {
         for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block)) {
             loops.discover(cfg, header);
         }
+        loops.number();
         for &block in &cfg.order {
             let mut around = loops.innermost[block];
             while let Some(index) = around {
@@ -64,7 +70,7 @@ impl Loops {
             return;
         }
         let index = self.all.len();
-        self.all.push(Loop { header, blocks: Vec::new(), is_innermost: true, parent: None });
+        self.all.push(Loop { header, blocks: Vec::new(), is_innermost: true, parent: None, depth: 1, numbers: 0..1 });
         self.innermost[header] = Some(index);
         while let Some(block) = work.pop() {
             match self.around(block).last() {
@@ -75,10 +81,24 @@ impl Loops {
                 Some(inner) if inner != index => {
                     self.all[inner].parent = Some(index);
                     self.all[index].is_innermost = false;
+                    self.all[index].numbers.end += self.all[inner].numbers.len();
                     work.extend(cfg.preds(self.all[inner].header));
                 }
                 Some(_) => {}
             }
+        }
+    }
+
+    fn number(&mut self) {
+        // The next number inside each loop, and outside all.
+        let (mut inside, mut outside) = (vec![0; self.all.len()], 0);
+        for index in (0..self.all.len()).rev() {
+            let (parent, size) = (self.all[index].parent, self.all[index].numbers.len());
+            let next = parent.map_or(&mut outside, |parent| &mut inside[parent]);
+            let first = std::mem::replace(next, *next + size);
+            inside[index] = first + 1;
+            self.all[index].numbers = first..first + size;
+            self.all[index].depth += parent.map_or(0, |parent| self.all[parent].depth);
         }
     }
 
@@ -93,11 +113,11 @@ impl Loops {
 
     /// How many loops a block is in.
     pub fn depth(&self, block: Block) -> usize {
-        self.around(block).count()
+        self.innermost[block].map_or(0, |index| self.all[index].depth)
     }
 
     pub fn contains(&self, lp: &Loop, block: Block) -> bool {
-        self.around(block).any(|index| self.all[index].header == lp.header)
+        self.innermost[block].is_some_and(|index| lp.numbers.contains(&self.all[index].numbers.start))
     }
 
     /// The only block that enters the loop, and the only one that repeats it. Clean-up gives every

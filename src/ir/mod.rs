@@ -25,7 +25,7 @@ mod types;
 pub use cfg::Cfg;
 pub use check::check;
 pub use effects::Heap;
-pub use graph::{Block, FieldId, Graph, OnThrow, Operands, Pos, Value};
+pub use graph::{Block, FieldId, Graph, OnThrow, Pos, Value, Values};
 pub use liveness::Liveness;
 pub use loops::{Loop, Loops};
 pub use op::{Arith, Location, Math, Op, Relation};

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Location, Operands, Ty, Value};
+use smallvec::SmallVec;
+
+use super::{Location, Ty, Value, Values};
 use crate::abi::elements_offset;
 use crate::bytecode::{Pc, Reg, Storage};
 use crate::host::{ClassId, Host, MethodId};
@@ -13,7 +15,7 @@ use crate::host::{ClassId, Host, MethodId};
 pub struct Frame {
     pub method: MethodId,
     pub pc: Pc,
-    pub live: Box<[Reg]>,
+    pub live: SmallVec<[Reg; 8]>,
     /// The frame that this one is inlined into.
     pub caller: Option<Rc<Frame>>,
 }
@@ -74,7 +76,7 @@ pub struct VirtualObject {
 pub struct PendingStore {
     pub location: Location,
     /// As for [`Op::Store`](super::Op::Store).
-    pub operands: Operands,
+    pub operands: Values,
     /// An int: if it is 0, nothing is stored.
     pub is_due: Value,
 }
@@ -84,7 +86,7 @@ pub struct FrameState {
     /// The innermost frame.
     pub frame: Rc<Frame>,
     /// The live registers of each frame, outermost first.
-    pub registers: Vec<Value>,
+    pub registers: SmallVec<[Value; 8]>,
     /// The exception that the instruction at the innermost `pc` has thrown.
     pub throwing: Option<Value>,
     /// What [`Op::Virtual`](super::Op::Virtual) refers to.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Block, Operands, Pos, Value};
+use super::{Block, Pos, Value, Values};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Transfer {
@@ -31,7 +31,7 @@ pub enum Transfer {
 #[derive(Clone, Debug, Default)]
 pub struct Terminator {
     pub transfer: Transfer,
-    pub args: Operands,
+    pub args: Values,
     pub targets: SmallVec<[Block; 2]>,
     /// How often each target was taken, in any unit; empty if that is unknown.
     pub weights: SmallVec<[f32; 2]>,
@@ -45,7 +45,7 @@ impl Terminator {
     pub fn new(transfer: Transfer, args: &[Value], targets: &[Block], pos: Pos) -> Self {
         Self {
             transfer,
-            args: Operands::from_slice(args),
+            args: Values::from_slice(args),
             targets: SmallVec::from_slice(targets),
             weights: SmallVec::new(),
             pos,

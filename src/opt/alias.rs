@@ -4,11 +4,10 @@
 //! newer than any way to name the other, or if their indexes are a constant distance apart. Two
 //! addresses are compared as they are at one moment, never across iterations of a loop.
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use rustc_hash::FxHashMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::host::Constant;
-use crate::ir::{Arith, Block, Cfg, Graph, Heap, Location, Op, Value};
+use crate::ir::{Arith, Cfg, Graph, Heap, Location, Op, Value};
 
 /// A cell, named by the values behind its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,24 +29,13 @@ impl Address {
     }
 }
 
-/// The families of array elements come before those of fields.
-const ELEMENT_FAMILIES: usize = 9;
-
-/// A small number for a family of cells.
-pub fn family(location: Location) -> usize {
-    match location {
-        Location::Element(storage) => storage as usize,
-        Location::Static(field) | Location::Field(field) => ELEMENT_FAMILIES + field.index(),
-    }
-}
-
-pub fn family_count(graph: &Graph) -> usize {
-    ELEMENT_FAMILIES + graph.field_count()
-}
+/// Ages from here on are those of the values in blocks. Constants are older, and what a pass adds is younger.
+const FIRST_PLACED_AGE: u32 = 1 << 30;
+const FIRST_ADDED_AGE: u32 = 1 << 31;
 
 pub struct Aliases {
     /// The place of each value in reverse postorder; the last for one that is made later.
-    age: SecondaryMap<Value, u32>,
+    ranks: SecondaryMap<Value, u32>,
     /// Values that something other than an access to them can get hold of.
     shared: EntitySet<Value>,
 }
@@ -55,12 +43,12 @@ pub struct Aliases {
 impl Aliases {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
         let mut aliases =
-            Self { age: graph.value_table(u32::MAX), shared: EntitySet::with_capacity(graph.value_count()) };
-        let mut age = 0;
+            Self { ranks: graph.value_table(u32::MAX), shared: EntitySet::with_capacity(graph.value_count()) };
+        let mut rank = 0;
         for &block in &cfg.order {
             for &value in graph[block].params.iter().chain(&graph[block].insts) {
-                age += 1;
-                aliases.age[value] = age;
+                rank += 1;
+                aliases.ranks[value] = rank;
                 let harmless = match graph[value].op {
                     Op::Store(location) => location.operand_count(),
                     Op::Load(_) | Op::Length | Op::Narrow | Op::Guard { .. } | Op::Publish => continue,
@@ -76,7 +64,16 @@ impl Aliases {
 
     /// Whether one instruction is ahead of another in reverse postorder.
     pub fn comes_before(&self, a: Value, b: Value) -> bool {
-        self.age[a] < self.age[b]
+        self.ranks[a] < self.ranks[b]
+    }
+
+    /// A number that no other value has. A new object is not the same as any value with a lower one.
+    pub fn age(&self, graph: &Graph, value: Value) -> u32 {
+        match self.ranks[value] {
+            _ if graph[value].op.floats() => value.as_u32(),
+            u32::MAX => FIRST_ADDED_AGE + value.as_u32(),
+            rank => FIRST_PLACED_AGE + rank,
+        }
     }
 
     /// Whether an object is allocated here, and no other code or name ever reaches it.
@@ -86,7 +83,7 @@ impl Aliases {
 
     pub fn may_be_same_object(&self, graph: &Graph, a: Value, b: Value) -> bool {
         let is_apart = |new: Value, other: Value| {
-            let is_older = graph[other].op.floats() || self.comes_before(other, new);
+            let is_older = self.age(graph, other) < self.age(graph, new);
             graph[new].op.is_allocation() && (is_older || self.is_private(graph, new))
         };
         a == b || !(is_apart(a, b) || is_apart(b, a) || graph[a].ty.excludes(graph[b].ty, graph.host))
@@ -136,41 +133,6 @@ pub fn is_safe_access(graph: &Graph, location: Location, operands: &[Value]) -> 
                 || graph.as_int(index).zip(length).is_some_and(|(index, length)| (0..length).contains(&index));
             is_checked && object().is_non_null() && object().element_storage(graph.host) == Some(storage)
         }
-    }
-}
-
-/// An instruction that writes a cell, or any elements of an array.
-pub struct Write {
-    pub address: Address,
-    pub inst: Value,
-    pub block: Block,
-}
-
-/// What the instructions of some blocks write.
-#[derive(Default)]
-pub struct Writes {
-    pub by_family: FxHashMap<usize, Vec<Write>>,
-    /// The instructions after which any mutable cell may have changed.
-    pub clobbers: Vec<(Value, Block)>,
-}
-
-impl Writes {
-    pub fn in_blocks(graph: &Graph, blocks: &[Block]) -> Self {
-        let mut writes = Self::default();
-        for &block in blocks {
-            for &inst in &graph[block].insts {
-                let effects = graph.effects(inst);
-                writes.clobbers.extend(effects.clobbers_all().then_some((inst, block)));
-                for address in written_cells(graph, inst, effects.writes) {
-                    writes.by_family.entry(family(address.location)).or_default().push(Write { address, inst, block });
-                }
-            }
-        }
-        writes
-    }
-
-    pub fn to_family(&self, location: Location) -> &[Write] {
-        self.by_family.get(&family(location)).map_or(&[], |writes| writes)
     }
 }
 

@@ -63,8 +63,9 @@ fn settle_terminator(graph: &mut Graph, block: Block) -> bool {
 /// Tells whether a phi became a constant.
 fn remove_trivial_phis(graph: &mut Graph, cfg: &Cfg) -> bool {
     let (mut changed, mut found_constant) = (true, false);
+    let mut blocks: Vec<_> = cfg.order[1..].iter().copied().filter(|&block| !graph[block].params.is_empty()).collect();
     while std::mem::take(&mut changed) {
-        for &block in &cfg.order[1..] {
+        for &block in &blocks {
             for index in 0..graph[block].params.len() {
                 let phi = graph[block].params[index];
                 if graph[phi].op == Op::Phi
@@ -84,6 +85,8 @@ fn remove_trivial_phis(graph: &mut Graph, cfg: &Cfg) -> bool {
                 }
             }
         }
+        // The phis of nested loops go from the inside out.
+        blocks.reverse();
     }
     found_constant
 }

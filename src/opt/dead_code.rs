@@ -78,7 +78,8 @@ impl Marker<'_> {
 
 fn delete_unneeded(graph: &mut Graph, cfg: &Cfg, block: Block, is_needed: &[bool]) {
     let mut insts = std::mem::take(&mut graph[block].insts);
-    insts.extract_if(.., |inst| !is_needed[inst.index()]).for_each(|inst| graph[inst].state = None);
+    insts.iter().filter(|inst| !is_needed[inst.index()]).for_each(|&inst| graph[inst].state = None);
+    insts.retain(|inst| is_needed[inst.index()]);
     graph[block].insts = insts;
     if graph[block].params.iter().all(|&param| is_needed[param.index()]) {
         return;

@@ -8,7 +8,8 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
-use super::alias::{Address, Aliases, Writes, is_safe_access};
+use super::alias::{Address, Aliases, is_safe_access};
+use super::writes::Writes;
 use crate::codegen::Reason;
 use crate::host::Failures;
 use crate::ir::{Arith, Block, Cfg, Graph, Kind, Location, Loop, Loops, Op, Value};
@@ -45,7 +46,8 @@ struct Hoister<'a, 'h> {
 impl Hoister<'_, '_> {
     fn visit(&mut self, lp: &Loop) {
         let Some((entry, latch)) = self.loops.entry_and_latch(self.cfg, lp) else { return };
-        let writes = Writes::in_blocks(&self.unit.graph, &lp.blocks);
+        let writes = Writes::in_blocks(&self.unit.graph, &self.aliases, &lp.blocks);
+        let initializes = writes.clobbers.iter().any(|&(inst, _)| matches!(self.unit.graph[inst].op, Op::InitClass(_)));
         for &block in &lp.blocks {
             let share = self.loops.frequency[block] / self.loops.frequency[lp.header];
             if share < LEAST_SHARE {
@@ -63,7 +65,7 @@ impl Hoister<'_, '_> {
                             is_usual && !graph.never_completes(inst) && may_anticipate(self.unit, inst)
                         }
                         Op::Load(location) => {
-                            !graph.effects(inst).acquires && self.is_unchanged(&writes, inst, location)
+                            !graph.effects(inst).acquires && self.is_unchanged(&writes, initializes, inst, location)
                         }
                         _ => graph.effects(inst).is_pure() && is_safe_anywhere(graph, inst),
                     };
@@ -76,16 +78,14 @@ impl Hoister<'_, '_> {
         }
     }
 
-    fn is_unchanged(&self, writes: &Writes, load: Value, location: Location) -> bool {
+    /// A class that the loop `initializes` may set constant fields.
+    fn is_unchanged(&self, writes: &Writes, initializes: bool, load: Value, location: Location) -> bool {
         let graph = &self.unit.graph;
         let address = Address::new(graph, location, &graph[load].args);
         let is_constant = graph.field_at(location).is_some_and(|field| field.is_constant);
         let is_private = address.object.is_some_and(|object| self.aliases.is_private(graph, object));
-        let survives = |&(clobber, _): &(Value, Block)| {
-            is_private || (is_constant && !matches!(graph[clobber].op, Op::InitClass(_)))
-        };
-        writes.clobbers.iter().all(survives)
-            && writes.to_family(location).iter().all(|write| !self.aliases.may_overlap(graph, write.address, address))
+        (writes.clobbers.is_empty() || is_private || (is_constant && !initializes))
+            && writes.touching(graph, &self.aliases, address).is_some_and(|mut touching| touching.next().is_none())
             && is_safe_access(graph, location, &graph[load].args)
     }
 

@@ -1,6 +1,7 @@
 //! The passes, and the one table that orders them.
 
 pub mod alias;
+mod cell_map;
 mod cleanup;
 mod counted_loop;
 mod dead_code;
@@ -21,6 +22,7 @@ mod stores;
 mod trie;
 mod twin_phis;
 mod unroll;
+mod writes;
 
 use std::cell::OnceCell;
 use std::rc::Rc;

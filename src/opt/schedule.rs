@@ -9,7 +9,7 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Loops, Op, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Loops, Op, Value, Values};
 
 /// A value moves if it is then computed at most this often, against its own block.
 const MOST_SHARE: f32 = 0.5;
@@ -54,12 +54,12 @@ fn sink(unit: &mut Unit, cfg: &Cfg, loops: &Loops) -> bool {
     let graph = &mut unit.graph;
     let mut needs = Needs { cfg, blocks: graph.value_table(None) };
     // What each block receives, last first.
-    let mut arrivals = graph.block_table(Vec::new());
+    let mut arrivals = graph.block_table(Values::new());
     for &block in &cfg.order {
         graph[block].end.args.iter().for_each(|&arg| needs.add(arg, block));
     }
     for &block in cfg.order.iter().rev() {
-        let mut staying = Vec::with_capacity(graph[block].insts.len());
+        let mut staying = Values::with_capacity(graph[block].insts.len());
         for &inst in graph[block].insts.iter().rev() {
             let latest = needs.blocks[inst].filter(|&latest| latest != block && is_movable(graph, inst));
             let target = latest.and_then(|latest| rarest_block(cfg, loops, block, latest));
@@ -72,7 +72,7 @@ fn sink(unit: &mut Unit, cfg: &Cfg, loops: &Loops) -> bool {
     let mut changed = false;
     for &block in cfg.order.iter().filter(|&&block| !arrivals[block].is_empty()) {
         let start = usize::from(graph[block].insts.first().is_some_and(|&first| graph[first].op == Op::Catch));
-        graph[block].insts.splice(start..start, arrivals[block].iter().rev().copied());
+        graph[block].insts.insert_many(start, arrivals[block].iter().rev().copied());
         arrivals[block].iter().for_each(|_| unit.recorder.fired("schedule.value"));
         changed = true;
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Body;
 use super::exceptions::Outer;
@@ -13,7 +13,7 @@ use crate::Options;
 use crate::bytecode::{Insn, Pc, Reg, SwitchTable};
 use crate::codegen::{Position, Reason};
 use crate::host::{Constant, Failures};
-use crate::ir::{Block, Frame, FrameState, Graph, Kind, Math, Op, Pos, Terminator, Transfer, Value};
+use crate::ir::{Block, Frame, FrameState, Graph, Kind, Math, Op, Pos, Terminator, Transfer, Value, Values};
 
 /// A branch that ran fewer times than this says too little to leave out the way that it never went.
 const FEWEST_TRUSTED_RUNS: u32 = 24;
@@ -22,6 +22,9 @@ const MOST_PEELED_LOOPS: usize = 3;
 
 /// The value in each register, then the result of a call or the exception that was caught.
 pub type Registers = Vec<Option<Value>>;
+
+/// Registers, in ascending order.
+type Live = SmallVec<[usize; 16]>;
 
 /// The call that a method is inlined at.
 pub struct Caller {
@@ -47,6 +50,13 @@ struct Pending {
     registers: Registers,
 }
 
+#[derive(Clone)]
+struct Merge {
+    block: Block,
+    /// The registers that its parameters stand for.
+    phis: SmallVec<[(usize, Kind); 4]>,
+}
+
 pub struct Builder<'a, 'h> {
     pub graph: &'a mut Graph<'h>,
     pub options: &'a Options,
@@ -59,7 +69,7 @@ pub struct Builder<'a, 'h> {
     receiver: Option<Value>,
     copy: Copy,
     needs_checkpoint: bool,
-    merges: FxHashMap<(usize, Copy), Block>,
+    merges: FxHashMap<(usize, Copy), Merge>,
     work: Vec<Pending>,
 }
 
@@ -220,7 +230,7 @@ impl<'a, 'h> Builder<'a, 'h> {
     }
 
     /// The registers that are live before any of `pcs`; all of them for a debugger.
-    fn live_before(&self, pcs: impl IntoIterator<Item = Pc>) -> Vec<usize> {
+    fn live_before(&self, pcs: impl IntoIterator<Item = Pc>) -> Live {
         if self.options.debuggable {
             return (0..usize::from(self.body.code.registers)).collect();
         }
@@ -229,7 +239,7 @@ impl<'a, 'h> Builder<'a, 'h> {
         members(&set).collect()
     }
 
-    fn state(&self, pc: Pc, live: Vec<usize>) -> Box<FrameState> {
+    fn state(&self, pc: Pc, live: Live) -> Box<FrameState> {
         let outer = self.caller.as_ref().map(|caller| &caller.state);
         let held = || live.iter().filter_map(|&reg| Some((reg as Reg, self.registers[reg]?)));
         let caller = outer.map(|outer| outer.frame.clone());
@@ -279,18 +289,29 @@ impl<'a, 'h> Builder<'a, 'h> {
             self.work.push(Pending { source: index, copy, block, registers: self.registers.clone() });
             return self.end(Transfer::Jump, &[], &[block]);
         }
-        let takes_exception = matches!(self.body.code.insns[target as usize], Insn::MoveException { .. });
-        let live = self.live_before([target]).into_iter().chain(takes_exception.then_some(self.registers.len() - 1));
-        let slots = self.body.types.at(index);
-        let phis: Vec<_> = live.filter_map(|reg| Some((reg, slots[reg].ty()?))).collect();
-        let block = *self.merges.entry((index, copy)).or_insert_with(|| {
-            let (block, mut registers) = (self.graph.add_block(), vec![None; slots.len()]);
-            phis.iter().for_each(|&(reg, ty)| registers[reg] = Some(self.graph.add_param(block, ty, self.pos)));
-            self.work.push(Pending { source: index, copy, block, registers });
-            block
-        });
-        let args: Vec<_> = phis.iter().map(|&(reg, ty)| self.equivalent(self.registers[reg], ty.kind)).collect();
-        self.end(Transfer::Jump, &args, &[block]);
+        let merge = self.merges.get(&(index, copy)).cloned().unwrap_or_else(|| self.open_merge(index, copy));
+        let args: Values = merge.phis.iter().map(|&(reg, kind)| self.equivalent(self.registers[reg], kind)).collect();
+        self.end(Transfer::Jump, &args, &[merge.block]);
+    }
+
+    fn open_merge(&mut self, source: usize, copy: Copy) -> Merge {
+        let (start, slots) = (self.body.flow.blocks[source].pcs.start, self.body.types.at(source));
+        let takes_exception = matches!(self.body.code.insns[start as usize], Insn::MoveException { .. });
+        let live = self.live_before([start]).into_iter().chain(takes_exception.then_some(slots.len() - 1));
+        let mut merge = Merge { block: self.graph.add_block(), phis: SmallVec::new() };
+        let mut registers = vec![None; slots.len()];
+        for (reg, ty) in live.filter_map(|reg| Some((reg, slots[reg].ty()?))) {
+            // A register has a type only if each path assigns it. So one assignment dominates, unless it is copied.
+            let is_same_everywhere = !self.body.is_reassigned[reg] && copy == Copy::default();
+            let only = self.registers[reg].filter(|&value| is_same_everywhere && self.graph.kind(value) == ty.kind);
+            registers[reg] = only.or_else(|| {
+                merge.phis.push((reg, ty.kind));
+                Some(self.graph.add_param(merge.block, ty, self.pos))
+            });
+        }
+        self.work.push(Pending { source, copy, block: merge.block, registers });
+        self.merges.insert((source, copy), merge.clone());
+        merge
     }
 
     /// How often each way out of the current instruction was taken, and whether a way that never was

@@ -1,5 +1,7 @@
 //! Which registers are read again, before each instruction.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::flow::{Flow, live_handlers};
 use crate::bytecode::{Code, Pc};
 
@@ -42,8 +44,8 @@ impl LiveRegisters {
         self.bits.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub fn empty_set(&self) -> Vec<u64> {
-        vec![0; self.words]
+    pub fn empty_set(&self) -> SmallVec<[u64; 2]> {
+        smallvec![0; self.words]
     }
 
     /// Adds the registers that are live before `pc`.

@@ -2,8 +2,8 @@
 //!
 //! DEX's registers and constants have no types. A forward analysis first finds what each register
 //! holds where control merges, so each phi is made with its type, and none is made for a register
-//! that is dead or holds conflicting things. A constant, or a phi of constants, is an int or a long;
-//! a use that wants a float, a double or a reference gets the equivalent with the same bits.
+//! that is dead, holds conflicting things or is assigned only once. A constant, or a phi of constants, is an
+//! int or a long; a use that wants a float, a double or a reference gets the equivalent with the same bits.
 //!
 //! The same builder inlines: it writes a callee's blocks straight into the caller's graph.
 
@@ -41,6 +41,8 @@ pub struct Body {
     flow: Flow,
     live: LiveRegisters,
     types: RegisterTypes,
+    /// For each register, and then the result of a call: whether it is given a value in more than one place.
+    is_reassigned: Vec<bool>,
 }
 
 /// The methods that one compilation has looked into.
@@ -66,10 +68,24 @@ impl Bodies {
         } else {
             RegisterTypes::kinds(&code, &flow, &info)
         };
-        let body = Rc::new(Body { id, info, code, profile: host.profile(id).unwrap_or_default(), flow, live, types });
+        let (profile, is_reassigned) = (host.profile(id).unwrap_or_default(), find_reassigned(&code));
+        let body = Rc::new(Body { id, info, code, profile, flow, live, types, is_reassigned });
         self.0.insert(id, body.clone());
         Ok(body)
     }
+}
+
+/// An argument counts as an assignment, and so does a cast, which gives its register a sharper type.
+fn find_reassigned(code: &Code) -> Vec<bool> {
+    let mut is_assigned: Vec<_> = (0..code.registers).map(|reg| reg >= code.registers - code.ins).collect();
+    let mut is_reassigned = vec![false; is_assigned.len()];
+    let assigned =
+        |insn: &Insn| if let Insn::CheckCast { object, .. } = *insn { Some(object) } else { insn.destination() };
+    for reg in code.insns.iter().filter_map(assigned).map(usize::from) {
+        is_reassigned[reg] = std::mem::replace(&mut is_assigned[reg], true);
+    }
+    is_reassigned.push(true);
+    is_reassigned
 }
 
 /// Builds the graph's own method.

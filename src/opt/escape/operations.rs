@@ -12,8 +12,9 @@ use crate::opt::evaluate::evaluate;
 
 /// An array of at most this many numbers stays virtual even where its index is not a constant.
 const MOST_SELECTED_ELEMENTS: usize = 4;
-/// Every frame state describes all the live virtual objects, so with this many the next one is allocated.
-const MOST_LIVE_OBJECTS: usize = 64;
+/// Every frame state describes all the live virtual objects. With this many more than it has registers, the next one
+/// is allocated.
+const MOST_NESTED_OBJECTS: usize = 64;
 /// What it costs to ask a lazy object whether it is real, in allocations.
 const LAZY_ACCESS_COST: f32 = 0.05;
 
@@ -82,7 +83,7 @@ impl Round<'_, '_> {
         let original = &self.analysis.original[inst];
         if let Some(layout) = self.analysis.layouts.of(inst) {
             let state = path.checkpoint.and_then(|checkpoint| self.graph[checkpoint].state.as_ref());
-            if state.is_some_and(|state| state.objects.len() >= MOST_LIVE_OBJECTS) {
+            if state.is_some_and(|state| state.objects.len() >= state.registers.len() + MOST_NESTED_OBJECTS) {
                 return None;
             }
             let cells =

@@ -1,12 +1,10 @@
 //! What cells are known to hold at one point.
 
 use crate::bytecode::Storage;
-use crate::ir::{Block, Graph, Location, Math, Op, Operands, Value};
-use crate::opt::alias::{Address, Aliases, family, family_count};
+use crate::ir::{Block, Graph, Location, Math, Op, Value, Values};
+use crate::opt::alias::{Address, Aliases};
+use crate::opt::cell_map::{CellMap, Fact, Key};
 use crate::opt::trie::Trie;
-
-/// How many cells of one family are remembered. Families are not limited.
-pub const MOST_CELLS: usize = 96;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -42,7 +40,7 @@ impl Content {
 pub struct Cell {
     pub address: Address,
     /// The names under which it was accessed. An index is missing if some path here has not checked it.
-    pub operands: Operands,
+    pub operands: Values,
     pub content: Content,
 }
 
@@ -73,102 +71,107 @@ impl Cell {
     }
 }
 
-/// The known cells of one family, oldest first.
-#[derive(Clone, Default)]
-pub struct Cells(pub Vec<Cell>);
-
-impl Cells {
-    pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
-        if let Some(cell) = self.0.iter().find(|cell| cell.address == address) {
-            return Some(cell.clone());
-        }
-        let mut of_object = self.0.iter().filter(|cell| cell.address.object == address.object);
-        let default = of_object.clone().find(|cell| cell.is_default())?;
-        let is_untouched =
-            of_object.all(|cell| cell.content == default.content || !aliases.may_overlap(graph, cell.address, address));
-        is_untouched.then(|| Cell { address, ..default.clone() })
-    }
-
-    /// An array that loses a cell loses its default too.
-    pub fn retain(&mut self, mut keep: impl FnMut(&mut Cell) -> bool) {
-        let mut touched = Vec::new();
-        self.0.retain_mut(|cell| {
-            let is_kept = keep(cell);
-            touched.extend(cell.address.object.filter(|_| !is_kept));
-            is_kept
-        });
-        self.drop_defaults(&touched);
-    }
-
-    pub fn drop_defaults(&mut self, arrays: &[Value]) {
-        self.0.retain(|cell| !(cell.is_default() && cell.address.object.is_some_and(|array| arrays.contains(&array))));
-    }
-
-    pub fn unless_empty(self) -> Option<Self> {
-        (!self.0.is_empty()).then_some(self)
+impl Fact for Cell {
+    fn address(&self) -> Address {
+        self.address
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
+pub struct Cells(pub CellMap<Cell>);
+
+impl Cells {
+    pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
+        let key = Key::new(graph, aliases, address);
+        if let Some(cell) = self.0.get(key) {
+            return Some(cell.clone());
+        }
+        let default = self.0.get(default_key(graph, aliases, address)?)?;
+        let is_harmless = |cell: &Cell| cell.address.object != address.object || cell.content == default.content;
+        let is_untouched = self.0.overlapping(graph, aliases, key)?.into_iter().all(is_harmless);
+        is_untouched.then(|| Cell { address, ..default.clone() })
+    }
+
+    pub fn insert(&mut self, graph: &Graph, aliases: &Aliases, cell: Cell) {
+        self.0.insert(Key::new(graph, aliases, cell.address), cell);
+    }
+
+    /// Asks what each cell that may overlap one holds from now on. An array that loses a cell loses its default too.
+    pub fn revise(
+        &mut self,
+        graph: &Graph,
+        aliases: &Aliases,
+        address: Address,
+        mut new_content: impl FnMut(&Cell) -> Option<Content>,
+    ) {
+        let Some(overlapping) = self.0.overlapping(graph, aliases, Key::new(graph, aliases, address)) else {
+            return self.0.remove_family(address.location);
+        };
+        let revised = overlapping.into_iter().map(|cell| (cell, new_content(cell)));
+        let changed = revised.filter(|&(cell, content)| content != Some(cell.content));
+        for (cell, content) in changed.map(|(cell, content)| (cell.clone(), content)).collect::<Vec<_>>() {
+            match content {
+                Some(content) => self.insert(graph, aliases, Cell { content, ..cell }),
+                None => {
+                    self.0.remove(Key::new(graph, aliases, cell.address));
+                    self.drop_default(graph, aliases, cell.address);
+                }
+            }
+        }
+    }
+
+    /// Forgets that the rest of an element's array holds zero.
+    pub fn drop_default(&mut self, graph: &Graph, aliases: &Aliases, element: Address) {
+        if let Some(key) = default_key(graph, aliases, element) {
+            self.0.remove(key);
+        }
+    }
+}
+
+/// Where the default of an element's array is kept.
+fn default_key(graph: &Graph, aliases: &Aliases, element: Address) -> Option<Key> {
+    element.index.map(|_| Key::new(graph, aliases, Address { index: None, ..element }))
+}
+
+#[derive(Clone, Default)]
 pub struct Knowledge {
-    /// The cells that a call may change, by family.
-    pub mutable: Trie<Cells>,
+    /// The cells that a call may change.
+    pub mutable: Cells,
     /// Constant fields, and the cells of private objects.
-    pub stable: Trie<Cells>,
+    pub stable: Cells,
     /// The classes that need no more checks.
     pub initialized: Trie<()>,
 }
 
 impl Knowledge {
-    pub fn new(graph: &Graph, classes: usize) -> Self {
-        let nothing = Trie::new(family_count(graph));
-        Self { mutable: nothing.clone(), stable: nothing, initialized: Trie::new(classes) }
-    }
-
     pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
         let part = if is_stable(graph, aliases, address) { &self.stable } else { &self.mutable };
-        part.get(family(address.location))?.find(graph, aliases, address)
+        part.find(graph, aliases, address)
     }
 
-    fn update(&mut self, graph: &Graph, aliases: &Aliases, address: Address, change: impl FnOnce(&mut Cells)) {
-        let part = if is_stable(graph, aliases, address) { &mut self.stable } else { &mut self.mutable };
-        let mut cells = part.get(family(address.location)).cloned().unwrap_or_default();
-        change(&mut cells);
-        part.set(family(address.location), cells.unless_empty());
+    fn part_mut(&mut self, graph: &Graph, aliases: &Aliases, address: Address) -> &mut Cells {
+        if is_stable(graph, aliases, address) { &mut self.stable } else { &mut self.mutable }
     }
 
     /// Notes what a cell was seen to hold.
     pub fn learn(&mut self, graph: &Graph, aliases: &Aliases, cell: Cell) {
-        self.update(graph, aliases, cell.address, |cells| {
-            cells.0.retain(|old| old.address != cell.address);
-            cells.0.push(cell);
-            if cells.0.len() > MOST_CELLS {
-                let oldest = cells.0[0].address;
-                cells.retain(|cell| cell.address != oldest);
-            }
-        });
+        self.part_mut(graph, aliases, cell.address).insert(graph, aliases, cell);
     }
 
     /// Notes a store. A cell that holds the same value keeps it, whether or not it is the one written.
     pub fn write(&mut self, graph: &Graph, aliases: &Aliases, written: Cell) {
         let address = written.address;
-        self.update(graph, aliases, address, |cells| {
-            cells.retain(|cell| {
-                let is_superseded =
-                    cell.address == address || cell.is_default() && cell.address.object == address.object;
-                is_superseded
-                    || cell.content.is_same_value(written.content, graph)
-                    || !aliases.may_overlap(graph, cell.address, address)
-            });
+        let part = self.part_mut(graph, aliases, address);
+        part.revise(graph, aliases, address, |cell| {
+            let is_superseded = cell.address == address || cell.is_default() && cell.address.object == address.object;
+            (is_superseded || cell.content.is_same_value(written.content, graph)).then_some(cell.content)
         });
-        self.learn(graph, aliases, written);
+        part.insert(graph, aliases, written);
     }
 
     /// Notes a write of something unknown.
     pub fn forget(&mut self, graph: &Graph, aliases: &Aliases, written: Address) {
-        self.update(graph, aliases, written, |cells| {
-            cells.retain(|cell| !aliases.may_overlap(graph, cell.address, written));
-        });
+        self.part_mut(graph, aliases, written).revise(graph, aliases, written, |_| None);
     }
 }
 

@@ -3,9 +3,11 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
-use super::knowledge::{Cell, Cells, Content, Knowledge, MOST_CELLS};
+use super::knowledge::{Cell, Cells, Content, Knowledge};
 use crate::ir::{Block, Cfg, Graph, Op, Value};
-use crate::opt::alias::{Address, Aliases, Write, Writes, family, is_safe_access};
+use crate::opt::alias::{Address, Aliases, is_safe_access};
+use crate::opt::cell_map::Key;
+use crate::opt::writes::{Write, Writes};
 
 /// A cell stays known in a loop if it must be loaded again less often than this for each iteration.
 const RARE_RELOADS: f32 = 0.1;
@@ -13,6 +15,9 @@ const RARE_RELOADS: f32 = 0.1;
 const MOST_KILLS: usize = 64;
 /// How many cells are loaded ahead of one cycle, to be carried around it in registers.
 const MOST_CARRIED: usize = 6;
+/// How many differences one merge looks at before it forgets all cells, and how many more for each predecessor.
+const MOST_DIFFERENCES: usize = 1 << 16;
+const DIFFERENCES_PER_EDGE: usize = 32;
 
 /// Finds what is known when one block starts.
 pub struct Merger<'a> {
@@ -33,39 +38,38 @@ impl Merger<'_> {
         }
         let (&first, rest) = self.cfg.preds(self.block).split_first()?;
         let heat = |pred: Block| self.frequency.map_or(0.0, |frequency| frequency[pred]);
-        let mut known = at_end[first].clone()?;
+        let (mut known, mut differences) = (at_end[first].clone()?, 0);
         for (index, &pred) in rest.iter().enumerate() {
             let incoming = at_end[pred].as_ref()?;
+            known.initialized = known.initialized.merge(&incoming.initialized, |[a, b]| a.and(b).copied());
+            if differences > MOST_DIFFERENCES + DIFFERENCES_PER_EDGE * rest.len() {
+                (known.mutable, known.stable) = Default::default();
+                continue;
+            }
             // A cell that is new after the second predecessor would have to be loaded in several.
             let gaps = [Some(heat(first)).filter(|_| index == 0), Some(heat(pred))];
-            known = Knowledge {
-                mutable: known.mutable.merge(&incoming.mutable, |a, b| self.merge_family([a, b], gaps)),
-                stable: known.stable.merge(&incoming.stable, |a, b| self.merge_family([a, b], gaps)),
-                initialized: known.initialized.merge(&incoming.initialized, |a, b| a.and(b).copied()),
-            };
+            known.mutable = self.merge_cells([&known.mutable, &incoming.mutable], gaps, &mut differences);
+            known.stable = self.merge_cells([&known.stable, &incoming.stable], gaps, &mut differences);
         }
         Some(known)
     }
 
     /// `gaps` say how often a load would run that stood in for a side, if one may.
-    fn merge_family(&self, sides: [Option<&Cells>; 2], gaps: [Option<f32>; 2]) -> Option<Cells> {
-        let listed = |side: usize| sides[side].into_iter().flat_map(|cells| &cells.0);
-        let only_second = listed(1).filter(|cell| listed(0).all(|other| other.address != cell.address));
-        let mut merged = Cells(listed(0).chain(only_second).cloned().collect());
-        let mut partial = Vec::new();
-        merged.retain(|cell| {
-            let found = sides.map(|side| side?.find(self.graph, self.aliases, cell.address));
+    fn merge_cells(&self, sides: [&Cells; 2], gaps: [Option<f32>; 2], differences: &mut usize) -> Cells {
+        let mut incomplete = Vec::new();
+        let mut merged = Cells(sides[0].0.merge(&sides[1].0, |listed| {
+            *differences += 1;
+            let mut cell = listed[0].or(listed[1])?.clone();
+            let found = sides.map(|side| side.find(self.graph, self.aliases, cell.address));
             if let Some(unchecked) = found.iter().flatten().find(|found| !found.is_checked()) {
                 cell.operands.truncate(unchecked.operands.len());
             }
-            let contents = found.map(|found| Some(found?.content));
-            let Some(content) = self.merge_contents(cell, contents, gaps) else { return false };
-            partial.extend(cell.address.object.filter(|_| content.missing().is_some()));
-            cell.content = content;
-            true
-        });
-        merged.drop_defaults(&partial);
-        merged.unless_empty().filter(|merged| merged.0.len() <= MOST_CELLS)
+            let content = self.merge_contents(&cell, found.map(|found| Some(found?.content)), gaps);
+            incomplete.extend(content.is_none_or(|content| content.missing().is_some()).then_some(cell.address));
+            Some(Cell { content: content?, ..cell })
+        }));
+        incomplete.into_iter().for_each(|element| merged.drop_default(self.graph, self.aliases, element));
+        merged
     }
 
     fn merge_contents(&self, cell: &Cell, contents: [Option<Content>; 2], gaps: [Option<f32>; 2]) -> Option<Content> {
@@ -107,7 +111,8 @@ impl Merger<'_> {
     /// Starts from what the dominator knows, and allows for all that can run since.
     fn enter_cycle(&self, before: &Knowledge) -> Knowledge {
         let blocks = self.cfg.blocks_since_dominator(self.block);
-        let writes = Writes::in_blocks(self.graph, &blocks);
+        let (graph, aliases) = (self.graph, self.aliases);
+        let writes = Writes::in_blocks(graph, aliases, &blocks);
         let insts = blocks.iter().flat_map(|&block| &self.graph[block].insts).map(|&inst| &self.graph[inst]);
         let loaded: FxHashSet<_> = insts
             .filter_map(|inst| match inst.op {
@@ -115,20 +120,27 @@ impl Merger<'_> {
                 _ => None,
             })
             .collect();
-        let mut families: FxHashSet<_> = writes.by_family.keys().copied().collect();
+        let written = writes.groups.iter().map(|group| group[0].address);
         let mut known = before.clone();
-        if !writes.clobbers.is_empty() {
+        let mut seen = FxHashSet::default();
+        let mut allow_for_writes = |cells: &mut Cells| {
+            for address in written.clone() {
+                cells.revise(graph, aliases, address, |cell| match seen.insert(cell.address) {
+                    true => self.content_in_cycle(cell, &writes, &[]),
+                    false => Some(cell.content),
+                });
+            }
+        };
+        allow_for_writes(&mut known.stable);
+        if writes.clobbers.is_empty() {
+            allow_for_writes(&mut known.mutable);
+        } else {
             // Only what the cycle accesses is worth following past its calls.
-            known.mutable.clear();
-            families.extend(loaded.iter().map(|address| family(address.location)));
-        }
-        for family in families {
-            let parts =
-                [(&before.mutable, &mut known.mutable, &writes.clobbers[..]), (&before.stable, &mut known.stable, &[])];
-            for (before, known, clobbers) in parts {
-                if let Some(mut cells) = before.get(family).cloned() {
-                    cells.retain(|cell| self.stays_known(cell, writes.to_family(cell.address.location), clobbers));
-                    known.set(family, cells.unless_empty());
+            known.mutable.0.clear();
+            let accessed = loaded.iter().copied().chain(written);
+            for cell in accessed.filter_map(|address| before.mutable.0.get(Key::new(graph, aliases, address))) {
+                if let Some(content) = self.content_in_cycle(cell, &writes, &writes.clobbers) {
+                    known.mutable.insert(graph, aliases, Cell { content, ..cell.clone() });
                 }
             }
         }
@@ -139,15 +151,14 @@ impl Merger<'_> {
     /// Plans phis for the hottest cells that the cycle both loads and stores, and that nothing has accessed yet.
     fn carry_updated_cells(&self, known: &mut Knowledge, writes: &Writes, loaded: &FxHashSet<Address>) {
         let Some(frequency) = self.frequency else { return };
-        let updates = writes.by_family.values().flatten().filter(|write| loaded.contains(&write.address));
+        let updates = writes.groups.iter().flatten().filter(|write| loaded.contains(&write.address));
         let mut updates: Vec<_> = updates.filter(|write| !self.graph.effects(write.inst).releases).collect();
         updates.sort_by(|a, b| frequency[b.block].total_cmp(&frequency[a.block]).then(a.inst.cmp(&b.inst)));
         let cells = updates.iter().filter_map(|write| Cell::stored_by(self.graph, write.inst));
         for mut cell in cells.filter(|cell| self.can_load_anywhere(cell)).take(MOST_CARRIED) {
             cell.content = Content::Merged { block: self.block, missing: None };
-            let to_family = writes.to_family(cell.address.location);
             if known.find(self.graph, self.aliases, cell.address).is_none()
-                && self.stays_known(&mut cell, to_family, &writes.clobbers)
+                && self.content_in_cycle(&cell, writes, &writes.clobbers).is_some()
             {
                 known.learn(self.graph, self.aliases, cell);
             }
@@ -155,24 +166,25 @@ impl Merger<'_> {
     }
 
     /// A cell that the cycle may change is known up to a phi, if that costs few loads.
-    fn stays_known(&self, cell: &mut Cell, writes: &[Write], clobbers: &[(Value, Block)]) -> bool {
+    fn content_in_cycle(&self, cell: &Cell, writes: &Writes, clobbers: &[(Value, Block)]) -> Option<Content> {
         let graph = self.graph;
-        let touching = writes.iter().filter(|write| self.aliases.may_overlap(graph, write.address, cell.address));
+        let touching = writes.touching(graph, self.aliases, cell.address)?;
         let keeps_value = |write: &Write| {
             Cell::stored_by(graph, write.inst).is_some_and(|stored| stored.content.is_same_value(cell.content, graph))
         };
         if clobbers.is_empty() && touching.clone().all(keeps_value) {
-            return true;
+            return Some(cell.content);
         }
-        let Some(frequency) = self.frequency.filter(|_| cell.is_checked()) else { return false };
+        let frequency = self.frequency.filter(|_| cell.is_checked())?;
         let (stores, others): (Vec<&Write>, _) = touching.partition(|write| write.address == cell.address);
         if others.len() + clobbers.len() > MOST_KILLS {
-            return false;
+            return None;
         }
         let kills = others.iter().map(|write| (write.inst, write.block)).chain(clobbers.iter().copied());
         let lasting = kills.filter(|&(kill, block)| !stores.iter().any(|store| self.makes_up_for(store, kill, block)));
-        cell.content = Content::Merged { block: self.block, missing: cell.content.missing() };
-        lasting.map(|(_, block)| frequency[block]).sum::<f32>() < RARE_RELOADS * frequency[self.block]
+        let reloads: f32 = lasting.map(|(_, block)| frequency[block]).sum();
+        let merged = Content::Merged { block: self.block, missing: cell.content.missing() };
+        (reloads < RARE_RELOADS * frequency[self.block]).then_some(merged)
     }
 
     /// Whether a store runs between a kill and the cycle's next iteration.

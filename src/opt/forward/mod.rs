@@ -13,6 +13,7 @@
 mod constructors;
 mod knowledge;
 mod merge;
+mod reach;
 mod same_values;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -20,9 +21,9 @@ use rustc_hash::FxHashMap;
 
 use self::knowledge::{Cell, Content, Knowledge};
 use self::merge::Merger;
+use self::reach::Reach;
 use super::Unit;
 use super::alias::{Address, Aliases, written_cells};
-use crate::host::ClassId;
 use crate::ir::{Block, Cfg, Graph, Kind, Location, Math, Op, Transfer, Ty, Value};
 use crate::report::Recorder;
 
@@ -63,26 +64,18 @@ struct Forwarder<'a, 'h> {
     open_phis: Vec<(Block, Cell)>,
     /// Stores, with what their cells held before.
     overwrites: Vec<(Value, Content)>,
-    class_keys: FxHashMap<ClassId, usize>,
+    reach: Reach,
     changed: bool,
 }
 
 fn run(unit: &mut Unit, form: Form) -> bool {
     let (cfg, graph) = (unit.cfg(), &unit.graph);
-    let (mut class_keys, mut has_work) = (FxHashMap::default(), false);
-    for &inst in cfg.order.iter().flat_map(|&block| &graph[block].insts) {
-        match graph[inst].op {
-            Op::InitClass(class) => {
-                let next = class_keys.len();
-                class_keys.entry(class).or_insert(next);
-            }
-            Op::Load(_) => {}
-            Op::Store(_) if form != Form::Early => {}
-            _ => continue,
-        }
-        has_work = true;
-    }
-    if !has_work {
+    let could_go = |&inst: &Value| match graph[inst].op {
+        Op::InitClass(_) | Op::Load(_) => true,
+        Op::Store(_) => form != Form::Early,
+        _ => false,
+    };
+    if !cfg.order.iter().flat_map(|&block| &graph[block].insts).any(could_go) {
         return false;
     }
     let loops = (form != Form::Early).then(|| unit.loops());
@@ -98,7 +91,7 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         phis: FxHashMap::default(),
         open_phis: Vec::new(),
         overwrites: Vec::new(),
-        class_keys,
+        reach: Reach::default(),
         changed: false,
     };
     forwarder.walk();
@@ -128,9 +121,9 @@ impl Forwarder<'_, '_> {
 
     fn walk(&mut self) {
         let cfg = self.cfg;
+        let headers = cfg.order.iter().filter(|&&block| cfg.closes_cycle(block));
         let mut opens_cycle = EntitySet::new();
-        opens_cycle
-            .extend(cfg.order.iter().filter(|&&block| cfg.closes_cycle(block)).filter_map(|&block| cfg.idom(block)));
+        opens_cycle.extend(headers.filter_map(|&header| cfg.idom(header)));
         for &block in &cfg.order {
             self.visit_block(block);
             // Only phis look back, so the early form lets go of what all successors have taken.
@@ -147,6 +140,7 @@ impl Forwarder<'_, '_> {
     }
 
     fn visit_block(&mut self, block: Block) {
+        self.reach.enter(block);
         let merger = Merger {
             graph: self.graph,
             cfg: self.cfg,
@@ -155,9 +149,7 @@ impl Forwarder<'_, '_> {
             frequency: self.frequency,
             block,
         };
-        let mut known = merger
-            .knowledge_at_start(&self.at_end)
-            .unwrap_or_else(|| Knowledge::new(self.graph, self.class_keys.len()));
+        let mut known = merger.knowledge_at_start(&self.at_end).unwrap_or_default();
         if let &[pred] = self.cfg.preds(block)
             && let (Transfer::Try, Some(&thrower)) = (&self.graph[pred].end.transfer, self.graph[pred].insts.last())
             && self.graph[pred].end.targets[0] == block
@@ -179,12 +171,13 @@ impl Forwarder<'_, '_> {
 
     fn visit(&mut self, known: &mut Knowledge, block: Block, inst: Value) {
         let effects = self.graph.effects(inst);
+        self.reach.pass(self.graph, inst, effects.can_collect);
         match self.graph[inst].op {
             Op::Load(location) if !effects.acquires => self.load(known, block, inst, location),
             Op::Store(_) if effects.releases => {}
             Op::Store(_) => self.store(known, inst),
             Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => self.allocate(known, inst),
-            Op::InitClass(class) if known.initialized.get(self.class_keys[&class]).is_some() => {
+            Op::InitClass(class) if known.initialized.get(class.0.into()).is_some() => {
                 self.graph.remove(inst);
                 self.fired(if self.is_late() { "lse.init-check" } else { "load-elimination.init-check" });
             }
@@ -194,7 +187,7 @@ impl Forwarder<'_, '_> {
                     None => (effects.clobbers_all(), written_cells(self.graph, inst, effects.writes)),
                 };
                 if clobbers {
-                    known.mutable.clear();
+                    known.mutable.0.clear();
                 }
                 written.into_iter().for_each(|address| known.forget(self.graph, &self.aliases, address));
             }
@@ -204,7 +197,7 @@ impl Forwarder<'_, '_> {
     /// What holds once an instruction has completed without throwing.
     fn learn_from_return(&mut self, known: &mut Knowledge, inst: Value) {
         if let Op::InitClass(class) = self.graph[inst].op {
-            known.initialized.set(self.class_keys[&class], Some(()));
+            known.initialized.insert(class.0.into(), ());
         } else if let Some(summary) = constructors::summary(self.graph, inst) {
             summary.known.into_iter().for_each(|cell| known.learn(self.graph, &self.aliases, cell));
         }
@@ -232,7 +225,11 @@ impl Forwarder<'_, '_> {
             (Some(missing), Some(frequency)) => missing <= MOST_RELOAD_SHARE * frequency[block],
             _ => true,
         };
-        let Some(found) = known.find(self.graph, &self.aliases, cell.address).filter(is_cheap) else {
+        let is_in_reach = |found: &Cell| {
+            self.graph.kind(load) != Kind::Ref || self.reach.extend(self.graph, &self.homes, found.content)
+        };
+        let Some(found) = known.find(self.graph, &self.aliases, cell.address).filter(is_cheap).filter(is_in_reach)
+        else {
             return known.learn(self.graph, &self.aliases, cell);
         };
         let is_merged = matches!(found.content, Content::Merged { .. });

@@ -41,7 +41,7 @@ impl Inliner<'_, '_> {
         if let ([case], true) = (&cases[..], is_complete) {
             let (block, index) = self.place_of(site.call);
             let graph = &mut self.unit.graph;
-            let rest = graph[block].insts.split_off(index);
+            let rest: Vec<_> = graph[block].insts.drain(index..).collect();
             graph[site.call].args[0] = append_class_guard(graph, block, site.call, case.class);
             graph[site.call].op = direct(case.target);
             graph[block].insts.extend(rest);

@@ -15,7 +15,7 @@ pub use self::facts::Range;
 use self::facts::{Facts, Scoped};
 use super::Unit;
 use super::evaluate::evaluate;
-use crate::ir::{Block, Cfg, Graph, Kind, Op, Operands, Pos, Terminator, Transfer, Ty, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values};
 use crate::report::Recorder;
 
 struct Simplifier<'a, 'h> {
@@ -24,7 +24,9 @@ struct Simplifier<'a, 'h> {
     cfg: &'a Cfg,
     block: Block,
     pos: Pos,
-    computed: FxHashMap<(Op, Operands), (Block, Value)>,
+    /// Room for a block's old instructions, which lets the block keep its own.
+    unvisited: Vec<Value>,
+    computed: FxHashMap<(Op, Values), (Block, Value)>,
     /// The narrowest name of each reference.
     names: Scoped<Value, Value>,
     facts: Facts,
@@ -35,8 +37,8 @@ pub fn run(unit: &mut Unit) -> bool {
     phi_types::infer(graph, &cfg);
     let (block, pos) = (graph.entry, Pos::default());
     let computed = FxHashMap::with_capacity_and_hasher(2 * cfg.order.len(), Default::default());
-    let (names, facts) = Default::default();
-    let mut simplifier = Simplifier { graph, recorder, cfg: &cfg, block, pos, computed, names, facts };
+    let (unvisited, names, facts) = Default::default();
+    let mut simplifier = Simplifier { graph, recorder, cfg: &cfg, block, pos, unvisited, computed, names, facts };
     cfg.dominator_order().into_iter().for_each(|block| simplifier.visit_block(block));
     true
 }
@@ -46,8 +48,8 @@ impl Simplifier<'_, '_> {
         self.names.enter(block, self.cfg);
         self.facts.enter(block, self.cfg);
         self.block = block;
-        let room = Vec::with_capacity(self.graph[block].insts.len() + 1);
-        let insts = std::mem::replace(&mut self.graph[block].insts, room);
+        let mut insts = std::mem::take(&mut self.unvisited);
+        insts.extend(self.graph[block].insts.drain(..));
         if let &[pred] = self.cfg.preds(block)
             && self.graph[pred].end.is_branch()
         {
@@ -56,10 +58,11 @@ impl Simplifier<'_, '_> {
         if !self.cfg.closes_cycle(block) {
             phi_types::sharpen(self.graph, self.cfg, block);
         }
-        for inst in insts {
+        for inst in insts.drain(..) {
             self.pos = self.graph[inst].pos;
             self.visit(inst);
         }
+        self.unvisited = insts;
         self.visit_end();
     }
 
@@ -125,7 +128,7 @@ impl Simplifier<'_, '_> {
     }
 
     fn fold(&mut self, value: Value) -> Option<Value> {
-        let (op, args) = (self.graph[value].op, Operands::from_slice(&self.graph[value].args));
+        let (op, args) = (self.graph[value].op, Values::from_slice(&self.graph[value].args));
         let constants: Option<smallvec::SmallVec<[_; 4]>> =
             args.iter().map(|&arg| self.graph.as_constant(arg)).collect();
         if let Some(constant) = constants.and_then(|constants| evaluate(op, &constants)) {

@@ -11,14 +11,12 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Cfg, Graph, Heap, Liveness, Location, Loop, Loops, Op, PendingStore, Value};
 use crate::opt::Unit;
-use crate::opt::alias::{Address, Aliases, family, family_count};
-use crate::opt::trie::Trie;
+use crate::opt::alias::{Address, Aliases};
+use crate::opt::cell_map::{CellMap, Fact, Key};
 use crate::report::Recorder;
 
 /// How many exits may have to perform one removed store.
 const MOST_EXITS: usize = 4;
-/// How many cells of one family are tracked.
-const MOST_CELLS: usize = 96;
 
 #[derive(Clone)]
 struct Overwritten {
@@ -27,32 +25,34 @@ struct Overwritten {
     exits: SmallVec<[Value; MOST_EXITS]>,
 }
 
-/// The cells that are about to be overwritten, by family.
-#[derive(Clone)]
+impl Fact for Overwritten {
+    fn address(&self) -> Address {
+        self.address
+    }
+}
+
+/// The cells that are about to be overwritten.
+#[derive(Clone, Default)]
 struct Cells {
-    families: Trie<Vec<Overwritten>>,
+    map: CellMap<Overwritten>,
     /// Some cell may have exits.
     has_exits: bool,
 }
 
 impl Cells {
     fn common(self, other: Self) -> Self {
-        let families = self.families.merge(&other.families, |a, b| {
-            let in_both = a?.iter().filter_map(|cell| {
-                let other = b?.iter().find(|other| other.address == cell.address)?;
-                let exits: SmallVec<_> = cell.exits.iter().chain(&other.exits).copied().collect();
-                (exits.len() <= MOST_EXITS).then_some(Overwritten { address: cell.address, exits })
-            });
-            unless_empty(in_both.collect())
+        let map = self.map.merge(&other.map, |[a, b]| {
+            let (cell, other) = a.zip(b).filter(|(a, b)| a.address == b.address)?;
+            let exits: SmallVec<_> = cell.exits.iter().chain(&other.exits).copied().collect();
+            (exits.len() <= MOST_EXITS).then_some(Overwritten { address: cell.address, exits })
         });
-        Self { families, has_exits: self.has_exits || other.has_exits }
+        Self { map, has_exits: self.has_exits || other.has_exits }
     }
 
     fn retain(&mut self, mut keep: impl FnMut(&mut Overwritten) -> bool) {
-        self.families = self.families.filter_map(|family| {
-            let mut family = family.clone();
-            family.retain_mut(&mut keep);
-            unless_empty(family)
+        self.map = self.map.filter_map(|cell| {
+            let mut cell = cell.clone();
+            keep(&mut cell).then_some(cell)
         });
     }
 
@@ -65,16 +65,11 @@ impl Cells {
     }
 }
 
-fn unless_empty(cells: Vec<Overwritten>) -> Option<Vec<Overwritten>> {
-    (!cells.is_empty()).then_some(cells)
-}
-
 pub fn run(unit: &mut Unit) -> bool {
     let (cfg, loops, graph, recorder) = (unit.cfg(), unit.loops(), &mut unit.graph, &mut unit.recorder);
     let aliases = Aliases::new(graph, &cfg);
     let loop_at: FxHashMap<_, _> = loops.all.iter().map(|lp| (lp.header, lp)).collect();
-    let nothing = Cells { families: Trie::new(family_count(graph)), has_exits: false };
-    let mut walk = Walk { graph, recorder, aliases, at_start: SecondaryMap::with_default(nothing), changed: false };
+    let mut walk = Walk { graph, recorder, aliases, at_start: SecondaryMap::new(), changed: false };
     walk.remove_unread(&cfg);
     for &block in cfg.order.iter().rev() {
         let mut cells = walk.ahead_of(walk.graph[block].end.targets.iter().copied());
@@ -85,10 +80,8 @@ pub fn run(unit: &mut Unit) -> bool {
             cells = cells.above_merge();
         }
         if let Some(lp) = loop_at.get(&block) {
-            let beyond = walk.beyond_loop(&loops, lp).families;
-            cells.families = cells.families.merge(&beyond, |inside, beyond| {
-                unless_empty(inside.into_iter().chain(beyond).flatten().take(MOST_CELLS).cloned().collect())
-            });
+            let beyond = walk.beyond_loop(&loops, lp).map;
+            cells.map = cells.map.merge(&beyond, |[inside, beyond]| inside.or(beyond).cloned());
         }
         walk.at_start[block] = cells;
     }
@@ -109,8 +102,7 @@ struct Walk<'a, 'h> {
 impl Walk<'_, '_> {
     /// The cells that are overwritten whichever of the blocks runs next.
     fn ahead_of(&self, blocks: impl Iterator<Item = Block>) -> Cells {
-        let ahead = blocks.map(|block| self.at_start[block].clone()).reduce(Cells::common);
-        ahead.unwrap_or_else(|| self.at_start[self.graph.entry].clone())
+        blocks.map(|block| self.at_start[block].clone()).reduce(Cells::common).unwrap_or_default()
     }
 
     /// The cells that are overwritten after a loop, and that nothing in it can read.
@@ -120,7 +112,7 @@ impl Walk<'_, '_> {
         for &inst in lp.blocks.iter().flat_map(|&block| &self.graph[block].insts) {
             self.allow_for_reads(&mut cells, inst);
             if self.graph[inst].state.is_some() {
-                cells.families.clear();
+                cells.map.clear();
             }
         }
         cells
@@ -129,11 +121,11 @@ impl Walk<'_, '_> {
     fn allow_for_reads(&self, cells: &mut Cells, inst: Value) {
         let effects = self.graph.effects(inst);
         match effects.reads {
-            _ if effects.observes_all() => cells.families.clear(),
+            _ if effects.observes_all() => cells.map.clear(),
             Heap::Cell(location) => {
                 self.forget(cells, Address::new(self.graph, location, &self.graph[inst].args), |_| true);
             }
-            Heap::Family(location) => cells.families.set(family(location), None),
+            Heap::Family(location) => cells.map.remove_family(location),
             Heap::Nothing | Heap::Everything => {}
         }
     }
@@ -156,16 +148,21 @@ impl Walk<'_, '_> {
         }
     }
 
+    fn key(&self, address: Address) -> Key {
+        Key::new(self.graph, &self.aliases, address)
+    }
+
     fn forget(&self, cells: &mut Cells, touched: Address, applies: impl Fn(&Overwritten) -> bool) {
-        if let Some(mut family_cells) = cells.families.get(family(touched.location)).cloned() {
-            family_cells.retain(|cell| !(applies(cell) && self.aliases.may_overlap(self.graph, cell.address, touched)));
-            cells.families.set(family(touched.location), unless_empty(family_cells));
-        }
+        let Some(overlapping) = cells.map.overlapping(self.graph, &self.aliases, self.key(touched)) else {
+            return cells.map.remove_family(touched.location);
+        };
+        let lost: Vec<_> = overlapping.into_iter().filter(|cell| applies(cell)).map(|cell| cell.address).collect();
+        lost.into_iter().for_each(|address| cells.map.remove(self.key(address)));
     }
 
     fn store(&mut self, cells: &mut Cells, store: Value, location: Location) {
-        let (key, address) = (family(location), Address::new(self.graph, location, &self.graph[store].args));
-        if let Some(cell) = cells.families.get(key).into_iter().flatten().find(|cell| cell.address == address) {
+        let address = Address::new(self.graph, location, &self.graph[store].args);
+        if let Some(cell) = cells.map.get(self.key(address)) {
             let pending =
                 PendingStore { location, operands: self.graph[store].args.clone(), is_due: self.graph.int(1) };
             for &exit in &cell.exits {
@@ -174,11 +171,10 @@ impl Walk<'_, '_> {
             self.remove(store, if cell.exits.is_empty() { "lse.dead-store" } else { "lse.pending-store" });
         }
         // An earlier store that an exit performed would land on top of this one.
-        self.forget(cells, address, |cell| cell.address == address || !cell.exits.is_empty());
-        let mut family_cells = cells.families.get(key).cloned().unwrap_or_default();
-        family_cells.insert(0, Overwritten { address, exits: SmallVec::new() });
-        family_cells.truncate(MOST_CELLS);
-        cells.families.set(key, Some(family_cells));
+        if cells.has_exits {
+            self.forget(cells, address, |cell| !cell.exits.is_empty());
+        }
+        cells.map.insert(self.key(address), Overwritten { address, exits: SmallVec::new() });
     }
 
     fn remove(&mut self, store: Value, event: &'static str) {

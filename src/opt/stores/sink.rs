@@ -8,7 +8,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Cfg, Graph, Heap, Kind, Loop, Loops, Op, Operands, PendingStore, Pos, Terminator, Value};
+use crate::ir::{Block, Cfg, Graph, Heap, Kind, Loop, Loops, Op, PendingStore, Pos, Terminator, Value, Values};
 use crate::opt::Unit;
 use crate::opt::alias::{Address, Aliases};
 use crate::opt::duplicate::Variable;
@@ -132,7 +132,7 @@ impl Sinker<'_> {
         }
         let pending = |value: Value, is_due: Value| PendingStore {
             location,
-            operands: address.values().chain([value]).collect::<Operands>(),
+            operands: address.values().chain([value]).collect::<Values>(),
             is_due,
         };
         let mut at_start =

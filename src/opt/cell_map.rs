@@ -1,0 +1,151 @@
+//! A persistent map from any number of cells, which finds those that an access may touch without looking at the rest.
+//!
+//! Keys are ordered as [`Aliases`] tells cells apart: by family, by the origin and the age of the object, and by the
+//! base and the offset of the index. So a store to `a[i + 1]` passes over all other offsets from `i`, and one to a
+//! new object over all that are older. A pass must not replace the values that a listed address is computed from.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::alias::{Address, Aliases, split_offset};
+use super::trie::{Span, Trie};
+use crate::ir::{Graph, Location};
+
+/// How many nodes one search for overlapping cells may look at.
+const MOST_STEPS: usize = 400;
+
+/// The parts of a key, by how many bits lie below each. The offset is the lowest.
+const BASE: u32 = 32;
+const AGE: u32 = 64;
+const ORIGIN: u32 = 96;
+const FAMILY: u32 = 98;
+
+/// The families of array elements come before those of fields.
+const ELEMENT_FAMILIES: usize = 9;
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Unknown,
+    Allocated,
+    Private,
+}
+
+/// Where a cell is kept. Two addresses have one key only if they name the same cell.
+#[derive(Clone, Copy)]
+pub struct Key {
+    bits: u128,
+    origin: Origin,
+    address: Address,
+}
+
+impl Key {
+    pub fn new(graph: &Graph, aliases: &Aliases, address: Address) -> Self {
+        let origin = match address.object {
+            Some(object) if aliases.is_private(graph, object) => Origin::Private,
+            Some(object) if graph[object].op.is_allocation() => Origin::Allocated,
+            _ => Origin::Unknown,
+        };
+        let age = address.object.map_or(0, |object| aliases.age(graph, object));
+        let (base, offset) = match address.index.map(|index| split_offset(graph, index)) {
+            None => (0, 0),
+            Some((None, offset)) => (1, offset),
+            Some((Some(base), offset)) => (2 + base.index(), offset),
+        };
+        let cell = u128::from(age) << AGE | (base as u128) << BASE | u128::from(offset.cast_unsigned());
+        Self { bits: family(address.location).first | (origin as u128) << ORIGIN | cell, origin, address }
+    }
+
+    /// The keys of the objects that may be this one.
+    fn rivals(self) -> [Span; 2] {
+        let own = Span::around(self.bits, AGE);
+        let as_old = |origin: Origin| self.bits & !(0b11 << ORIGIN) | (origin as u128) << ORIGIN;
+        let (unknown, allocated) = (as_old(Origin::Unknown), as_old(Origin::Allocated));
+        let (all_unknown, all_allocated) = (Span::around(unknown, ORIGIN), Span::around(allocated, ORIGIN));
+        match self.origin {
+            Origin::Private => [own, own],
+            Origin::Allocated => [own, Span { first: unknown, ..all_unknown }],
+            Origin::Unknown => [all_unknown, Span { last: allocated, ..all_allocated }],
+        }
+    }
+
+    /// Whether all the keys have this one's base, and none its offset.
+    fn is_at_other_offset(self, keys: Span) -> bool {
+        let with_own_index = Span::around(keys.first, AGE).first | self.bits & Span::around(0, AGE).last;
+        Span::around(with_own_index, BASE).contains(keys) && !keys.contains(Span::of(with_own_index))
+    }
+}
+
+fn family(location: Location) -> Span {
+    let number = match location {
+        Location::Element(storage) => storage as usize,
+        Location::Static(field) | Location::Field(field) => ELEMENT_FAMILIES + field.index(),
+    };
+    Span::around((number as u128) << FAMILY, FAMILY)
+}
+
+/// What a map says about one cell.
+pub trait Fact: Clone {
+    fn address(&self) -> Address;
+}
+
+#[derive(Clone)]
+pub struct CellMap<T>(Trie<T>);
+
+impl<T> Default for CellMap<T> {
+    fn default() -> Self {
+        Self(Trie::default())
+    }
+}
+
+impl<T: Fact> CellMap<T> {
+    /// The fact about a cell, if that was given under the same address.
+    pub fn get(&self, key: Key) -> Option<&T> {
+        self.get_by_any_name(key).filter(|fact| fact.address() == key.address)
+    }
+
+    pub fn get_by_any_name(&self, key: Key) -> Option<&T> {
+        self.0.get(key.bits)
+    }
+
+    pub fn insert(&mut self, key: Key, fact: T) {
+        self.0.insert(key.bits, fact);
+    }
+
+    pub fn remove(&mut self, key: Key) {
+        if self.get_by_any_name(key).is_some() {
+            self.0.remove(Span::of(key.bits));
+        }
+    }
+
+    pub fn remove_family(&mut self, location: Location) {
+        self.0.remove(family(location));
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// The facts about the cells that may overlap one, or `None` if finding them takes too long.
+    pub fn overlapping(&self, graph: &Graph, aliases: &Aliases, key: Key) -> Option<SmallVec<[&T; 4]>> {
+        let (rivals, mut found, mut steps) = (key.rivals(), SmallVec::new(), 0);
+        let enters = |keys: Span| {
+            steps += 1;
+            steps <= MOST_STEPS && rivals.iter().any(|rival| rival.meets(keys)) && !key.is_at_other_offset(keys)
+        };
+        self.0.search(enters, |bits, fact| {
+            debug_assert_eq!(bits, Key::new(graph, aliases, fact.address()).bits, "a listed address has changed");
+            found.extend(aliases.may_overlap(graph, fact.address(), key.address).then_some(fact));
+        });
+        (steps <= MOST_STEPS).then_some(found)
+    }
+
+    /// Combines the facts about each cell that the two maps do not share. They may differ in their addresses.
+    pub fn merge(&self, other: &Self, combine: impl FnMut([Option<&T>; 2]) -> Option<T>) -> Self {
+        Self(self.0.merge(&other.0, combine))
+    }
+
+    /// Changes or removes each fact.
+    pub fn filter_map(&self, mut update: impl FnMut(&T) -> Option<T>) -> Self {
+        self.merge(&Self::default(), |[fact, _]| update(fact?))
+    }
+}
