@@ -1,6 +1,7 @@
 //! Which values are needed when a block starts.
 
 use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 
 use super::{Block, Cfg, Graph, Value};
 
@@ -11,11 +12,15 @@ impl Liveness {
     /// `track` gives the value that a use keeps alive, or `None` if it is of no interest. The cost is
     /// the size of the answer: each value is followed from its uses back to its definition.
     pub fn new(graph: &Graph, cfg: &Cfg, track: impl Fn(Value) -> Option<Value>) -> Self {
-        let mut uses = Vec::new();
+        let (mut uses, mut last_user) = (Vec::new(), graph.value_table(PackedOption::default()));
         for &block in &cfg.order {
             let used = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
-            let tracked = used.chain(graph[block].end.args.iter().copied()).filter_map(&track);
-            uses.extend(tracked.map(|value| (value, block)));
+            used.chain(graph[block].end.args.iter().copied()).for_each(|value| {
+                // Most uses are by frame states, which name the same values again and again.
+                if std::mem::replace(&mut last_user[value], block.into()) != block.into() {
+                    uses.extend(track(value).map(|value| (value, block)));
+                }
+            });
         }
         Self::of_uses(graph, cfg, uses)
     }

@@ -104,13 +104,16 @@ impl FrameState {
     }
 
     pub fn update_values(&mut self, mut update: impl FnMut(Value) -> Value) {
-        let mut visit = |value: &mut Value| *value = update(*value);
-        self.registers.iter_mut().chain(&mut self.throwing).for_each(&mut visit);
+        let mut visit = |values: &mut [Value]| values.iter_mut().for_each(|value| *value = update(*value));
+        visit(&mut self.registers);
+        visit(self.throwing.as_mut_slice());
         for object in &mut self.objects {
-            object.cells.iter_mut().chain(object.unless_real.iter_mut().flatten()).for_each(&mut visit);
+            visit(&mut object.cells);
+            visit(object.unless_real.as_mut_slice().as_flattened_mut());
         }
         for store in &mut self.pending {
-            store.operands.iter_mut().chain([&mut store.is_due]).for_each(&mut visit);
+            visit(&mut store.operands);
+            visit(std::slice::from_mut(&mut store.is_due));
         }
     }
 }

@@ -9,6 +9,7 @@ pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
         cfg,
         phi_places: graph.value_table(None),
         is_needed: vec![false; graph.value_count()],
+        is_held: vec![false; graph.value_count()],
         work: Vec::new(),
     };
     for &block in &cfg.order {
@@ -27,6 +28,8 @@ struct Marker<'a> {
     cfg: &'a Cfg,
     phi_places: SecondaryMap<Value, Option<(Block, u32)>>,
     is_needed: Vec<bool>,
+    /// Needed values that frame states hold under their own names. Most are in many states.
+    is_held: Vec<bool>,
     /// Needed values whose own needs have not been followed.
     work: Vec<Value>,
 }
@@ -37,6 +40,11 @@ impl Marker<'_> {
             self.work.push(value);
         }
         value
+    }
+
+    fn hold(&mut self, root: Value) -> Value {
+        self.is_held[root.index()] = true;
+        self.need(root)
     }
 
     /// Of two checkpoints with nothing between them, the later one is enough.
@@ -64,7 +72,7 @@ impl Marker<'_> {
                 graph[value].args[index] = self.need(graph.resolve(graph[value].args[index]));
             }
             if let Some(mut state) = graph[value].state.take() {
-                state.update_values(|held| self.need(graph.root(held)));
+                state.update_values(|held| if self.is_held[held.index()] { held } else { self.hold(graph.root(held)) });
                 graph[value].state = Some(state);
             }
             if let Some((block, index)) = self.phi_places[value] {

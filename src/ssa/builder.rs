@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Body;
 use super::exceptions::Outer;
 use super::flow::live_handlers;
-use super::live_registers::members;
+use super::live_registers::RegisterSet;
 use crate::Options;
 use crate::bytecode::{Insn, Pc, Reg, SwitchTable};
 use crate::codegen::{Position, Reason};
@@ -22,9 +22,6 @@ const MOST_PEELED_LOOPS: usize = 3;
 
 /// The value in each register, then the result of a call or the exception that was caught.
 pub type Registers = Vec<Option<Value>>;
-
-/// Registers, in ascending order.
-type Live = SmallVec<[usize; 16]>;
 
 /// The call that a method is inlined at.
 pub struct Caller {
@@ -230,27 +227,26 @@ impl<'a, 'h> Builder<'a, 'h> {
     }
 
     /// The registers that are live before any of `pcs`; all of them for a debugger.
-    fn live_before(&self, pcs: impl IntoIterator<Item = Pc>) -> Live {
+    fn live_before(&self, pcs: impl IntoIterator<Item = Pc>) -> RegisterSet {
         if self.options.debuggable {
-            return (0..usize::from(self.body.code.registers)).collect();
+            return RegisterSet::all(self.body.code.registers);
         }
-        let mut set = self.body.live.empty_set();
-        pcs.into_iter().for_each(|pc| self.body.live.add_to(&mut set, pc));
-        members(&set).collect()
+        self.body.live.before(pcs)
     }
 
-    fn state(&self, pc: Pc, live: Live) -> Box<FrameState> {
+    fn state(&self, pc: Pc, wanted: RegisterSet) -> Box<FrameState> {
         let outer = self.caller.as_ref().map(|caller| &caller.state);
-        let held = || live.iter().filter_map(|&reg| Some((reg as Reg, self.registers[reg]?)));
-        let caller = outer.map(|outer| outer.frame.clone());
+        let mut live = SmallVec::with_capacity(wanted.len());
+        let inherited = outer.map_or(&[][..], |outer| &outer.registers);
+        let mut registers = SmallVec::with_capacity(inherited.len() + wanted.len());
+        registers.extend_from_slice(inherited);
+        for (reg, value) in wanted.members().filter_map(|reg| Some((reg, self.registers[reg]?))) {
+            live.push(reg as Reg);
+            registers.push(value);
+        }
         Box::new(FrameState {
-            frame: Rc::new(Frame { method: self.body.id, pc, live: held().map(|(reg, _)| reg).collect(), caller }),
-            registers: outer
-                .iter()
-                .flat_map(|outer| &outer.registers)
-                .copied()
-                .chain(held().map(|(_, value)| value))
-                .collect(),
+            frame: Rc::new(Frame { method: self.body.id, pc, live, caller: outer.map(|outer| outer.frame.clone()) }),
+            registers,
             throwing: None,
             objects: outer.map_or_else(Vec::new, |outer| outer.objects.clone()),
             pending: Vec::new(),
@@ -297,7 +293,8 @@ impl<'a, 'h> Builder<'a, 'h> {
     fn open_merge(&mut self, source: usize, copy: Copy) -> Merge {
         let (start, slots) = (self.body.flow.blocks[source].pcs.start, self.body.types.at(source));
         let takes_exception = matches!(self.body.code.insns[start as usize], Insn::MoveException { .. });
-        let live = self.live_before([start]).into_iter().chain(takes_exception.then_some(slots.len() - 1));
+        let live = self.live_before([start]);
+        let live = live.members().chain(takes_exception.then_some(slots.len() - 1));
         let mut merge = Merge { block: self.graph.add_block(), phis: SmallVec::new() };
         let mut registers = vec![None; slots.len()];
         for (reg, ty) in live.filter_map(|reg| Some((reg, slots[reg].ty()?))) {

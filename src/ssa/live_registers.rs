@@ -44,12 +44,15 @@ impl LiveRegisters {
         self.bits.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub fn empty_set(&self) -> SmallVec<[u64; 2]> {
-        smallvec![0; self.words]
+    /// The registers that are live before any of `pcs`.
+    pub fn before(&self, pcs: impl IntoIterator<Item = Pc>) -> RegisterSet {
+        let mut set = smallvec![0; self.words];
+        pcs.into_iter().for_each(|pc| self.add_to(&mut set, pc));
+        RegisterSet(set)
     }
 
     /// Adds the registers that are live before `pc`.
-    pub fn add_to(&self, set: &mut [u64], pc: Pc) {
+    fn add_to(&self, set: &mut [u64], pc: Pc) {
         set.iter_mut().zip(&self.bits[pc as usize * self.words..]).for_each(|(word, live)| *word |= live);
     }
 
@@ -58,10 +61,23 @@ impl LiveRegisters {
     }
 }
 
-/// The registers of a set, in ascending order.
-pub fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    set.iter().enumerate().flat_map(|(index, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-    })
+pub struct RegisterSet(SmallVec<[u64; 2]>);
+
+impl RegisterSet {
+    pub fn all(count: u16) -> Self {
+        let word = |first: u16| u64::MAX >> (64 - (count - first).min(64));
+        Self((0..count).step_by(64).map(word).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// In ascending order.
+    pub fn members(&self) -> impl Iterator<Item = usize> + '_ {
+        self.0.iter().enumerate().flat_map(|(index, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        })
+    }
 }

@@ -28,6 +28,7 @@ impl Round<'_, '_> {
             tail: block,
             pos,
             checkpoint: None,
+            spare_checkpoints: 0,
             stale_arm: None,
             variables: FxHashMap::default(),
             objects: FxHashMap::default(),

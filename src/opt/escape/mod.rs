@@ -137,7 +137,11 @@ impl Round<'_, '_> {
         let original = &self.analysis.original[block];
         self.graph[block].insts.clear();
         let mut path = self.enter(block);
-        original.insts.iter().for_each(|&inst| self.visit(&mut path, inst));
+        for (index, &inst) in original.insts.iter().enumerate() {
+            if !self.skips_checkpoint(&mut path, inst, original.insts.get(index + 1).copied()) {
+                self.visit(&mut path, inst);
+            }
+        }
         let mut end = original.end.clone();
         if !end.is_jump() {
             end.args.iter_mut().for_each(|arg| *arg = self.real_operand(&mut path, *arg));

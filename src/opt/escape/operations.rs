@@ -2,9 +2,9 @@
 
 use smallvec::smallvec;
 
-use super::Round;
 use super::objects::{CellLayout, Content, Object, ObjectId, Status};
 use super::path::Path;
+use super::{Analysis, Round};
 use crate::host::Constant;
 use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
 use crate::opt::alias::written_cells;
@@ -15,6 +15,8 @@ const MOST_SELECTED_ELEMENTS: usize = 4;
 /// Every frame state describes all the live virtual objects. With this many more than it has registers, the next one
 /// is allocated.
 const MOST_NESTED_OBJECTS: usize = 64;
+/// For so many objects that a checkpoint describes, one of those after it may be left out.
+const OBJECTS_PER_CHECKPOINT: usize = 4;
 /// What it costs to ask a lazy object whether it is real, in allocations.
 const LAZY_ACCESS_COST: f32 = 0.05;
 
@@ -37,13 +39,36 @@ impl Round<'_, '_> {
             self.graph[inst].state = Some(state);
         }
         self.graph[path.tail].insts.push(inst);
-        if original.op == Op::Checkpoint {
+        if self.graph.effects(inst).is_observable {
+            path.spare_checkpoints = 0;
+        }
+        if let (Op::Checkpoint, Some(state)) = (original.op, &self.graph[inst].state) {
             path.checkpoint = Some(inst);
+            path.spare_checkpoints =
+                if state.throwing.is_some() { 0 } else { state.objects.len() / OBJECTS_PER_CHECKPOINT };
             if let Some(arm) = path.stale_arm.take() {
                 let copy = self.graph.duplicate(inst);
                 self.graph[arm].insts.push(copy);
             }
         }
+    }
+
+    /// What happens to virtual objects does not show, so the last checkpoint stays valid. One with many objects
+    /// serves for longer, which keeps the work of describing them linear.
+    pub fn skips_checkpoint(&mut self, path: &mut Path, inst: Value, next: Option<Value>) -> bool {
+        let Analysis { original, layouts, .. } = self.analysis;
+        // An older state would keep dead objects alive through a collection.
+        let can_collect = |next: Value| original.effects(next).can_collect && layouts.of(next).is_none();
+        let skips = path.spare_checkpoints > 0
+            && original[inst].op == Op::Checkpoint
+            && original[inst].state.as_ref().is_some_and(|state| state.throwing.is_none())
+            && path.stale_arm.is_none()
+            && !next.is_some_and(can_collect);
+        if skips {
+            path.spare_checkpoints -= 1;
+            self.events.push("escape.shared-checkpoint");
+        }
+        skips
     }
 
     /// Arithmetic on cells that turn out to be constants can give the index of a virtual array.

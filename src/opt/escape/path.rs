@@ -20,6 +20,8 @@ pub struct Path {
     pub pos: Pos,
     /// The last checkpoint, as rewritten.
     pub checkpoint: Option<Value>,
+    /// How many more checkpoints that one may stand in for.
+    pub spare_checkpoints: usize,
     /// An arm that ends with a store, and so needs a copy of the checkpoint that follows.
     pub stale_arm: Option<Block>,
     /// What stands for the original values that are or were virtual.
