@@ -18,6 +18,12 @@ struct Node {
     size: u32,
 }
 
+/// The blocks that the search for one merge's dominator has left below it, so that it takes each step once.
+struct Trail {
+    marks: SecondaryMap<Block, u32>,
+    current: u32,
+}
+
 /// A snapshot of the graph's shape.
 pub struct Cfg {
     /// The reachable blocks in reverse postorder.
@@ -85,13 +91,13 @@ impl Cfg {
     /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
     fn find_dominators(&mut self) {
         let entry = self.order[0];
+        let mut trail = Trail { marks: SecondaryMap::with_capacity(self.nodes.capacity()), current: 0 };
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &self.order[1..] {
-                // Later predecessors come first: they lie deepest, so each step up the tree is taken once.
-                let reached =
-                    self.preds(block).iter().rev().filter(|&&pred| pred == entry || self.idom(pred).is_some());
-                let idom = reached.copied().reduce(|a, b| self.intersect(a, b));
+                trail.current += 1;
+                let reached = self.preds(block).iter().filter(|&&pred| pred == entry || self.idom(pred).is_some());
+                let idom = reached.copied().reduce(|a, b| self.intersect(a, b, &mut trail));
                 changed |= idom != self.idom(block);
                 self.nodes[block].idom = idom.into();
             }
@@ -119,12 +125,22 @@ impl Cfg {
     }
 
     /// As [`Cfg::common_dominator`], while the tree is still being built.
-    fn intersect(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            let deeper = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
+    fn intersect(&self, mut common: Block, mut other: Block, trail: &mut Trail) -> Block {
+        while common != other && trail.marks[other] != trail.current {
+            let deeper = if self.rank(common) > self.rank(other) { &mut common } else { &mut other };
+            trail.marks[*deeper] = trail.current;
             *deeper = self.idom(*deeper).expect("only the entry has no dominator");
         }
-        a
+        common
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.rank(block) != 0
+    }
+
+    /// The block's place in [`Cfg::dominator_order`].
+    pub fn preorder_number(&self, block: Block) -> u32 {
+        self.nodes[block].first
     }
 
     pub fn rank(&self, block: Block) -> u32 {

@@ -13,6 +13,7 @@
 mod cfg;
 mod check;
 mod effects;
+mod frontiers;
 mod graph;
 mod liveness;
 mod loops;
@@ -25,6 +26,7 @@ mod types;
 pub use cfg::Cfg;
 pub use check::check;
 pub use effects::Heap;
+pub use frontiers::Frontiers;
 pub use graph::{Block, FieldId, Graph, OnThrow, Pos, Value, Values};
 pub use liveness::Liveness;
 pub use loops::{Loop, Loops};

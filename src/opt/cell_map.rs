@@ -111,6 +111,10 @@ impl<T: Fact> CellMap<T> {
         self.0.insert(key.bits, fact);
     }
 
+    pub fn insert_all(&mut self, other: &Self) {
+        other.0.search(|_| true, |bits, fact| self.0.insert(bits, fact.clone()));
+    }
+
     pub fn remove(&mut self, key: Key) {
         if self.get_by_any_name(key).is_some() {
             self.0.remove(Span::of(key.bits));

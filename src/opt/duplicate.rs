@@ -3,59 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Cfg, Graph, Op, Terminator, Ty, Value};
-
-/// Something that is assigned in several blocks, and gets phis where it needs them.
-pub struct Variable {
-    ty: Ty,
-    at_end: FxHashMap<Block, Value>,
-    at_start: FxHashMap<Block, Value>,
-}
-
-impl Variable {
-    pub fn new(ty: Ty) -> Self {
-        Self { ty, at_end: FxHashMap::default(), at_start: FxHashMap::default() }
-    }
-
-    /// All assignments must be known before the first read.
-    pub fn assign(&mut self, block: Block, value: Value) {
-        self.at_end.insert(block, value);
-    }
-
-    /// Its value as `block` starts. Every path there must assign it. Clean-up removes needless phis.
-    pub fn read(&mut self, graph: &mut Graph, cfg: &Cfg, block: Block) -> Value {
-        let mut open = Vec::new();
-        let value = self.find(graph, cfg, block, &mut open);
-        while let Some(merge) = open.pop() {
-            for &pred in cfg.preds(merge) {
-                let input = self.at_end.get(&pred).copied().unwrap_or_else(|| self.find(graph, cfg, pred, &mut open));
-                graph[pred].end.args.push(input);
-            }
-        }
-        value
-    }
-
-    fn find(&mut self, graph: &mut Graph, cfg: &Cfg, mut block: Block, open: &mut Vec<Block>) -> Value {
-        let mut passed = Vec::new();
-        let value = loop {
-            if let Some(&known) = self.at_start.get(&block) {
-                break known;
-            }
-            passed.push(block);
-            match *cfg.preds(block) {
-                [] => unreachable!("a path to a read lacks an assignment"),
-                [pred] if let Some(&assigned) = self.at_end.get(&pred) => break assigned,
-                [pred] => block = pred,
-                _ => {
-                    open.push(block);
-                    break graph.add_param(block, self.ty, graph[block].end.pos);
-                }
-            }
-        };
-        self.at_start.extend(passed.into_iter().map(|block| (block, value)));
-        value
-    }
-}
+use super::variable::Variable;
+use crate::ir::{Block, Cfg, Frontiers, Graph, Op, Terminator, Value};
 
 /// What stands for each value in one copy of some blocks.
 pub type Renaming = FxHashMap<Value, Value>;
@@ -88,7 +37,8 @@ impl Copies {
 
     /// Points each use of a copied value, outside the value's own block, at the version that reaches it.
     pub fn repair(self, graph: &mut Graph) {
-        let cfg = Cfg::without_dominators(graph);
+        let cfg = Cfg::new(graph);
+        let frontiers = Frontiers::new(graph, &cfg);
         let mut homes = graph.value_table(None);
         let mut arg_counts = graph.block_table(0);
         for &block in &cfg.order {
@@ -101,16 +51,10 @@ impl Copies {
                 return used;
             }
             let variable = variables.entry(used).or_insert_with(|| {
-                let mut variable = Variable::new(graph[used].ty);
                 let original = homes[used].map(|home| (home, used));
-                self.versions[used]
-                    .iter()
-                    .copied()
-                    .chain(original)
-                    .for_each(|(block, version)| variable.assign(block, version));
-                variable
+                Variable::new(&cfg, &frontiers, graph[used].ty, self.versions[used].iter().copied().chain(original))
             });
-            variable.read(graph, &cfg, block)
+            variable.read(graph, block)
         };
         for &block in &cfg.order {
             for inst in graph[block].insts.clone() {

@@ -26,6 +26,8 @@ use crate::ir::{Block, Cfg, Graph, OnThrow, Op, Relation, Terminator, Value};
 const MOST_COPIED: usize = 8;
 /// How many dominators are searched for an earlier branch on the same test.
 const MOST_ANCESTORS: usize = 6;
+/// How many inputs of a phi are searched for an object of another class.
+const MOST_COMPARED: usize = 32;
 
 pub fn run(unit: &mut Unit) -> bool {
     let (cfg, graph) = (unit.cfg(), &mut unit.graph);
@@ -155,7 +157,7 @@ impl<'a> View<'a> {
                 graph[block].params.iter().position(|&param| param == graph.root(object)),
             );
             let differs = |index| {
-                cfg.inputs(graph, block, index).any(|input| {
+                cfg.inputs(graph, block, index).take(MOST_COMPARED).any(|input| {
                     (graph.def(input).op, &graph.def(input).args) != (seen.op, &seen.args) && graph[input].ty != seen.ty
                 })
             };

@@ -80,8 +80,8 @@ pub fn run(unit: &mut Unit) -> bool {
             cells = cells.above_merge();
         }
         if let Some(lp) = loop_at.get(&block) {
-            let beyond = walk.beyond_loop(&loops, lp).map;
-            cells.map = cells.map.merge(&beyond, |[inside, beyond]| inside.or(beyond).cloned());
+            let inside = std::mem::replace(&mut cells.map, walk.beyond_loop(&loops, lp).map);
+            cells.map.insert_all(&inside);
         }
         walk.at_start[block] = cells;
     }

@@ -5,13 +5,17 @@
 //! stored nothing must still store nothing, since that could undo another thread's write; so a flag goes
 //! along with the value, unless the cell was written just before the loop.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Cfg, Graph, Heap, Kind, Loop, Loops, Op, PendingStore, Pos, Terminator, Value, Values};
+use crate::ir::{
+    Block, Cfg, Frontiers, Graph, Heap, Kind, Loop, Loops, Op, PendingStore, Pos, Terminator, Value, Values,
+};
 use crate::opt::Unit;
 use crate::opt::alias::{Address, Aliases};
-use crate::opt::duplicate::Variable;
+use crate::opt::variable::Variable;
 
 /// How many cells one loop keeps in registers.
 const MOST_CELLS: usize = 6;
@@ -20,7 +24,8 @@ const FEWEST_STORES: f32 = 2.0;
 
 pub fn run(unit: &mut Unit) -> bool {
     let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
-    let sinker = Sinker { aliases: Aliases::new(graph, &cfg), homes: cfg.homes(graph), cfg: &cfg, loops: &loops };
+    let (aliases, homes) = (Aliases::new(graph, &cfg), cfg.homes(graph));
+    let sinker = Sinker { cfg: &cfg, loops: &loops, aliases, homes, frontiers: OnceCell::new() };
     let (mut edited, mut delayed) = (EntitySet::new(), Vec::new());
     for lp in &loops.all {
         let Some((entry, _)) = loops.entry_and_latch(&cfg, lp) else { continue };
@@ -46,6 +51,7 @@ struct Sinker<'a> {
     loops: &'a Loops,
     aliases: Aliases,
     homes: SecondaryMap<Value, Block>,
+    frontiers: OnceCell<Frontiers>,
 }
 
 fn stored_cell(graph: &Graph, inst: Value) -> Option<Address> {
@@ -120,23 +126,24 @@ impl Sinker<'_> {
         let (address, pos) = (stored_cell(graph, sample).expect("a candidate is a store"), graph[sample].pos);
         let (location, kind) = (address.location, Kind::from(graph.storage(address.location)));
         let (no, yes) = (graph.int(0), graph.int(1));
-        let (mut value, mut is_due) = (Variable::new(kind.into()), Variable::new(Kind::Int.into()));
         let earlier = self.take_earlier_store(graph, entry, address);
-        value.assign(entry, earlier.unwrap_or_else(|| graph.constant(kind.zero())));
-        is_due.assign(entry, if earlier.is_some() { yes } else { no });
+        let mut values = vec![(entry, earlier.unwrap_or_else(|| graph.constant(kind.zero())))];
+        let mut flags = vec![(entry, if earlier.is_some() { yes } else { no })];
         for &block in &lp.blocks {
             for &store in graph[block].insts.iter().filter(|&&inst| stored_cell(graph, inst) == Some(address)) {
-                value.assign(block, graph[store].args[location.operand_count()]);
-                is_due.assign(block, yes);
+                values.push((block, graph[store].args[location.operand_count()]));
+                flags.push((block, yes));
             }
         }
+        let frontiers = self.frontiers.get_or_init(|| Frontiers::new(graph, self.cfg));
+        let mut value = Variable::new(self.cfg, frontiers, kind.into(), values);
+        let mut is_due = Variable::new(self.cfg, frontiers, Kind::Int.into(), flags);
         let pending = |value: Value, is_due: Value| PendingStore {
             location,
             operands: address.values().chain([value]).collect::<Values>(),
             is_due,
         };
-        let mut at_start =
-            |graph: &mut Graph, block| pending(value.read(graph, self.cfg, block), is_due.read(graph, self.cfg, block));
+        let mut at_start = |graph: &mut Graph, block| pending(value.read(graph, block), is_due.read(graph, block));
         for &block in &lp.blocks {
             let mut current = at_start(graph, block);
             for inst in graph[block].insts.clone() {
