@@ -27,9 +27,8 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// Takes in one run, from the lines of `--emit json`.
-    fn add(&mut self, lines: &str) -> Result<()> {
-        let methods: Vec<Value> = lines.lines().map(str::parse).collect::<serde_json::Result<_>>()?;
+    /// Takes in one run.
+    pub fn add(&mut self, methods: &[Value]) -> Result<()> {
         let sum = |key| {
             let value = |method: &Value| method[key].as_f64().ok_or_else(|| format!("no {key} in {method}"));
             methods.iter().map(value).sum::<std::result::Result<f64, String>>()
@@ -55,15 +54,19 @@ impl Compiled {
     }
 }
 
-/// Compiles every method of each set of inputs, with no profile. The sets take turns, so that noise falls on all.
-pub fn compile<const N: usize>(machine: &Machine, sets: [&[PathBuf]; N], runs: u32) -> Result<[Compiled; N]> {
-    let mut results = sets.map(|_| Compiled::default());
+/// Reads the lines of `--emit json`.
+pub fn reports(lines: &str) -> serde_json::Result<Vec<Value>> {
+    lines.lines().map(str::parse).collect()
+}
+
+/// Compiles every method, with no profile.
+fn compile(machine: &Machine, inputs: &[PathBuf], runs: u32) -> Result<Compiled> {
+    let mut compiled = Compiled::default();
     for _ in 0..runs {
-        for (inputs, compiled) in sets.into_iter().zip(&mut results) {
-            compiled.add(&machine.execute(machine.dexlift("compile").args(inputs).args(["--emit", "json"]))?.stdout)?;
-        }
+        let finished = machine.execute(machine.dexlift("compile").args(inputs).args(["--emit", "json"]))?;
+        compiled.add(&reports(&finished.stdout)?)?;
     }
-    Ok(results)
+    Ok(compiled)
 }
 
 /// Runs a program, and takes what the JIT compiles meanwhile.
@@ -73,7 +76,7 @@ fn compile_by_running(machine: &Machine, program: &Program, runs: u32) -> Result
         let mut command = machine.dexlift("run");
         command.args(&program.class_path).args(["--main", &program.main, "--emit", "json", "-o"]).arg(&report);
         machine.execute(command.arg("--").args(program.arguments(WARMING_ROUNDS)))?;
-        compiled.add(&fs::read_to_string(&report)?)?;
+        compiled.add(&reports(&fs::read_to_string(&report)?)?)?;
     }
     Ok(compiled)
 }
@@ -92,6 +95,6 @@ pub fn measure(machine: &Machine, programs: &[Program], settings: &Settings) -> 
     };
     inputs.dedup();
     let mut alone = Table::new("The compiler, on every method and with no profile", heads);
-    alone.add("", &name, compile(machine, [&inputs], settings.runs)?[0].cells());
+    alone.add("", &name, compile(machine, &inputs, settings.runs)?.cells());
     Ok(if programs.is_empty() { alone.to_string() } else { format!("{running}{alone}") })
 }

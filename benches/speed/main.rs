@@ -7,6 +7,7 @@ mod parts;
 mod program;
 mod samples;
 mod scaling;
+mod shapes;
 mod table;
 
 use std::fs;

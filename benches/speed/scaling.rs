@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 
 use crate::Result;
-use crate::compiler::compile;
+use crate::compiler::{Compiled, reports};
 use crate::engine::Machine;
 use crate::samples::Samples;
+use crate::shapes::{self, BOX, SHAPES, expand};
 use crate::table::{Cell, Table};
 
 const SIZE: usize = 200;
@@ -15,83 +16,6 @@ const NEAR_LINEAR: f64 = 15.0;
 /// A compilation is short, so it is repeated more often than a program.
 const REPEATS: u32 = 3;
 
-/// A loop whose body is made of numbered steps. In a step `#` stands for its number, `v0` is a sum, `v1` the loop's
-/// counter, `v2` a temporary, `v3` an object that is carried along, and `p0` an object from outside.
-struct Shape {
-    name: &'static str,
-    step: &'static str,
-}
-
-const SHAPES: [Shape; 3] = [
-    Shape {
-        name: "Blocks",
-        step: "and-int/lit16 v2, v0, #
-               if-eqz v2, :else_#
-               mul-int/2addr v0, v1
-               goto :join_#
-               :else_#
-               xor-int/lit16 v0, v0, #
-               :join_#",
-    },
-    Shape {
-        name: "Heap locations",
-        step: "iget v2, p0, LGrown;->field#:I
-               add-int/2addr v0, v2
-               if-ltz v0, :join_#
-               iput v0, p0, LGrown;->field#:I
-               :join_#
-               iget v2, p0, LGrown;->field#:I
-               xor-int/2addr v0, v2",
-    },
-    Shape {
-        name: "Virtual objects",
-        step: "iget v2, v3, LBox;->value:I
-               add-int/2addr v0, v2
-               if-ltz v0, :join_#
-               new-instance v3, LBox;
-               invoke-direct {v3}, LBox;-><init>()V
-               iput v0, v3, LBox;->value:I
-               :join_#",
-    },
-];
-
-const BOX: &str = "
-.class final LBox;
-.super Ljava/lang/Object;
-.field value:I
-.method constructor <init>()V
-    .registers 1
-    invoke-direct {p0}, Ljava/lang/Object;-><init>()V
-    return-void
-.end method
-";
-
-fn smali(shape: &Shape, size: usize) -> String {
-    let repeated =
-        |text: &str| (1..=size).map(|number| text.replace('#', &number.to_string()) + "\n").collect::<String>();
-    format!(
-        ".class final LGrown;
-        .super Ljava/lang/Object;
-        {fields}
-        .method run(I)I
-            .locals 4
-            move v0, p1
-            move v1, p1
-            new-instance v3, LBox;
-            invoke-direct {{v3}}, LBox;-><init>()V
-            :loop
-            {steps}
-            add-int/lit8 v1, v1, -1
-            if-lez v1, :done
-            goto/32 :loop
-            :done
-            return v0
-        .end method\n",
-        fields = repeated(".field field#:I"),
-        steps = repeated(shape.step),
-    )
-}
-
 pub fn measure(machine: &Machine, runs: u32) -> Result<String> {
     let verifying = whole_process(machine, "verify", "Loading and verifying", 1, runs)?;
     let compiling = whole_process(machine, "compile", "Loading, verifying and compiling", COMPILED_SHARE, runs)?;
@@ -99,15 +23,26 @@ pub fn measure(machine: &Machine, runs: u32) -> Result<String> {
 }
 
 fn passes(machine: &Machine, runs: u32) -> Result<String> {
-    let files = ["Small.smali", "Box.smali", "Large.smali"].map(|name| machine.path(name));
-    fs::write(&files[1], BOX)?;
-    let sizes = [SIZE, 10 * SIZE].map(|size| format!("{size} steps, ms"));
-    let heads = ["Grown in", &sizes[0], &sizes[1], "Ratio", &format!("At most {NEAR_LINEAR}"), "Ratio with Cranelift"];
+    let (sizes, helper) = ([SIZE, 10 * SIZE], machine.path("Box.smali"));
+    fs::write(&helper, BOX)?;
+    let times = sizes.map(|size| format!("{size} steps, ms"));
+    let heads = ["Grown in", &times[0], &times[1], "Ratio", &format!("At most {NEAR_LINEAR}"), "Ratio with Cranelift"];
     let mut table = Table::new("Compile time outside Cranelift, as a method grows", heads);
     for shape in &SHAPES {
-        fs::write(&files[0], smali(shape, SIZE))?;
-        fs::write(&files[2], smali(shape, 10 * SIZE))?;
-        let [small, large] = compile(machine, [&files[..2], &files[1..]], runs * REPEATS)?;
+        let file = |size: usize| machine.path(&format!("Grown{size}.smali"));
+        sizes.iter().try_for_each(|&size| fs::write(file(size), shape.smali(size)))?;
+        let mut results = sizes.map(|_| Compiled::default());
+        // The sizes take turns, so that noise falls on both.
+        for _ in 0..runs * REPEATS {
+            for (size, compiled) in sizes.into_iter().zip(&mut results) {
+                let mut command = machine.dexlift("compile");
+                command.args([&file(size), &helper]).args(shapes::OPTIONS).args(["--method", "run", "--emit", "json"]);
+                let methods = reports(&machine.execute(&mut command)?.stdout)?;
+                methods.iter().try_for_each(|method| shape.check(size, method))?;
+                compiled.add(&methods)?;
+            }
+        }
+        let [small, large] = results;
         let is_near_linear = large.ours.median() <= NEAR_LINEAR * small.ours.median();
         let cells = [
             Cell::samples(&small.ours, 1e-3),
@@ -116,7 +51,7 @@ fn passes(machine: &Machine, runs: u32) -> Result<String> {
             Cell::Text(if is_near_linear { "yes" } else { "NO" }.to_owned()),
             Cell::ratio(&large.total, &small.total),
         ];
-        table.add("", shape.name, cells);
+        table.add("", &format!("{}: {}", shape.grown_in, shape.name), cells);
     }
     Ok(table.to_string())
 }
@@ -124,8 +59,7 @@ fn passes(machine: &Machine, runs: u32) -> Result<String> {
 /// Compiling is slower than verifying, so its inputs are this many times smaller.
 const COMPILED_SHARE: usize = 10;
 
-/// A smali file that grows. Its parts take turns: the first is written once, the second `size` times with its
-/// number for `#`, and so on. `@` stands for one more than `size`.
+/// A smali file that grows. Its parts are as for [`expand`], and `@` stands for one more than `size`.
 struct Input {
     name: &'static str,
     size: usize,
@@ -199,12 +133,8 @@ impl Input {
     /// It is not built in memory, because a child's peak memory starts at that of this process.
     fn write(&self, file: File, size: usize) -> Result<()> {
         let mut out = BufWriter::new(file);
-        for (index, part) in self.parts.iter().enumerate() {
-            let part = part.replace('@', &(size + 1).to_string());
-            let copies = if index % 2 == 0 { 1 } else { size };
-            for number in 1..=copies {
-                writeln!(out, "{}", part.replace('#', &number.to_string()))?;
-            }
+        for line in expand(self.parts, size) {
+            out.write_all(line.replace('@', &(size + 1).to_string()).as_bytes())?;
         }
         Ok(out.flush()?)
     }

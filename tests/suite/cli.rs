@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use dexlift_compiler::bytecode::limits::COMPILATION_SIZE;
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
@@ -20,8 +19,8 @@ pub fn trials() -> Vec<Trial> {
         a_timeout_holds_in_every_mode,
         bad_input_is_refused_with_its_place,
         the_depth_of_a_hierarchy_is_limited,
-        a_method_too_large_to_compile_is_interpreted,
         several_main_classes_are_listed,
+        stats_follow_the_output_on_a_standard_stream,
         a_closed_pipe_ends_the_run_quietly,
         verify_names_the_method_and_the_offset,
         compile_reports_each_method_for_both_targets,
@@ -111,15 +110,10 @@ fn bad_input_is_refused_with_its_place() -> Outcome {
     Ok(())
 }
 
-/// A class `C0` whose method `f` returns 1 after these instructions.
-fn class_with_code(code: &str) -> String {
-    let header = ".class LC0;\n.super Ljava/lang/Object;\n.method static f()I\n.locals 1";
-    format!("{header}\n{code}const/4 v0, 1\nreturn v0\n.end method\n")
-}
-
 fn the_depth_of_a_hierarchy_is_limited() -> Outcome {
     let chain: String = (1..300).map(|level| format!(".class LC{level};\n.super LC{};\n", level - 1)).collect();
-    let deep = class_with_code("") + &chain;
+    let method = ".method static f()I\n.locals 1\nconst/4 v0, 1\nreturn v0\n.end method";
+    let deep = format!(".class LC0;\n.super Ljava/lang/Object;\n{method}\n{chain}");
     assert_eq!(run_on("a.smali", &deep, "call FILE --method C255.f")?.success()?, "1\n");
     for class in ["C256", "C299"] {
         let finished = run_on("a.smali", &deep, &format!("call FILE --method {class}.f"))?;
@@ -128,16 +122,16 @@ fn the_depth_of_a_hierarchy_is_limited() -> Outcome {
     Ok(())
 }
 
-fn a_method_too_large_to_compile_is_interpreted() -> Outcome {
-    let long = class_with_code(&"nop\n".repeat(COMPILATION_SIZE.most - 1));
-    assert!(run_on("a.smali", &long, "compile FILE")?.success()?.contains("limit on the size of a compilation"));
-    assert_eq!(run_on("a.smali", &long, "call FILE --method C0.f --mode compile")?.success()?, "1\n");
-    Ok(())
-}
-
 fn several_main_classes_are_listed() -> Outcome {
     let finished = run("run tests/programs/optimizer/Heap.d8.dex examples/particles.smali")?;
     assert_fails(&finished, 2, "candidates:\n  Heap\n  Particles\n");
+    Ok(())
+}
+
+fn stats_follow_the_output_on_a_standard_stream() -> Outcome {
+    let output = run("run examples/particles.smali --stats /dev/stdout")?.success()?;
+    let stats = output.strip_prefix("The particle ends at distance 60000001\n").expect(&output);
+    assert_eq!(json_lines(stats)?[0]["bailouts"], 0);
     Ok(())
 }
 

@@ -5,6 +5,7 @@
 mod browser;
 mod cli;
 mod fences;
+mod growth;
 mod javac;
 mod library;
 mod linkage;
@@ -12,6 +13,8 @@ mod memory;
 mod passes;
 mod programs;
 mod reports;
+#[path = "../../benches/speed/shapes.rs"]
+mod shapes;
 mod support;
 mod threads;
 mod viewer;
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
+    trials.extend(growth::trials());
     trials.extend(cli::trials());
     trials.extend(fences::trials());
     trials.extend(library::trials());

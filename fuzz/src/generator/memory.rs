@@ -22,6 +22,7 @@ pub const COMPOUND: &[Statement] = &[
     (3, |method| method.on_place(Method::store_on_arms)),
     (2, |method| method.on_place(Method::update_in_loop)),
     (2, |method| method.small_array()),
+    (1, |method| method.table()),
 ];
 
 /// A field, a static or an element.
@@ -355,6 +356,41 @@ impl Method<'_> {
         if self.dice.one_in(3) {
             let dst = self.variable(Ty::Object);
             self.copy(dst, array);
+        }
+    }
+
+    /// Fills a run of a new array, which is now and then longer than a search for aliases may look. Then it accesses
+    /// the array, also under a second name and at unknown indexes.
+    fn table(&mut self) {
+        let filled = if self.dice.one_in(16) { 220 } else { self.dice.between(2, 10) };
+        let (array, length) = (self.temporary(Ty::Array("[I")), self.int_constant(filled + 40));
+        self.narrow("new-array", Some(array), &[length], "[I");
+        let (alias, base) = (self.snapshot(array), self.masked(self.dice.pick(&[0, 1])));
+        for offset in 0..filled {
+            self.scoped(|method| {
+                let index = method.computed("add", base, offset);
+                method.store_value(&Place::element(array, index), index);
+            });
+        }
+        if self.dice.one_in(2) {
+            self.diamond(|method| method.narrow("new-array", Some(alias), &[length], "[I"), |_| {});
+        }
+        let access = |method: &mut Self, access: fn(&mut Self, &Place)| {
+            let index = match method.dice.below(4) {
+                0 => method.masked(7),
+                1 => method.int_constant(method.dice.between(0, 7)),
+                _ => method.computed("add", base, method.dice.between(0, 7)),
+            };
+            access(method, &Place::element(method.dice.pick(&[array, array, alias]), index));
+        };
+        for _ in 0..self.dice.between(1, 3) {
+            match self.dice.below(5) {
+                0 => self.diamond(|method| access(method, Self::store), |_| {}),
+                1 => self.counted_loop(|method| access(method, Self::update)),
+                2 => self.block(0, 1),
+                _ => self.scoped(|method| access(method, Self::store)),
+            }
+            self.scoped(|method| access(method, Self::load));
         }
     }
 

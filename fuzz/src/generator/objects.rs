@@ -23,6 +23,7 @@ pub const COMPOUND: &[Statement] = &[
     (2, |method| method.carry_around_loop()),
     (2, |method| method.escape_on_one_arm()),
     (1, |method| method.construct_later()),
+    (1, |method| method.crowd()),
 ];
 
 const BOX: &str = "Ljava/lang/Integer;->valueOf(I)Ljava/lang/Integer;";
@@ -227,6 +228,29 @@ impl Method<'_> {
         if self.dice.one_in(2) {
             self.load(&place);
         }
+    }
+
+    /// Many new nodes are live at once, around accesses to them and other statements.
+    fn crowd(&mut self) {
+        let nodes: Vec<_> = (0..self.dice.between(4, 9)).map(|_| self.fresh_node()).collect();
+        for _ in 0..self.dice.between(2, 6) {
+            let place = self.field_of(self.dice.pick(&nodes));
+            self.scoped(|method| method.dice.pick(&[Self::store, Self::update])(method, &place));
+            match self.dice.below(6) {
+                0 => self.scoped(Self::fault),
+                1 => self.count_in_heap(),
+                2 => self.block(0, 1),
+                _ => {}
+            }
+        }
+        nodes.into_iter().for_each(|node| self.scoped(|method| method.observe(node)));
+    }
+
+    /// A side effect that shows if it happens twice.
+    fn count_in_heap(&mut self) {
+        emit!(self, "sget v0, LMain;->s0:I");
+        emit!(self, "add-int/lit8 v0, v0, 1");
+        emit!(self, "sput v0, LMain;->s0:I");
     }
 
     /// An unconstructed object lives in two registers across any statements.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
 use std::path::Path;
 
 use super::{Failure, Result};
@@ -63,5 +64,11 @@ pub fn complain(message: &str) {
 }
 
 pub fn create(path: &Path) -> Result<File> {
-    File::create(path).map_err(|error| Failure::about(path, error))
+    // Opening a standard stream anew would empty the file that it is redirected to.
+    let file = match path.to_str() {
+        Some("/dev/stdout") => io::stdout().as_fd().try_clone_to_owned().map(File::from),
+        Some("/dev/stderr") => io::stderr().as_fd().try_clone_to_owned().map(File::from),
+        _ => File::create(path),
+    };
+    file.map_err(|error| Failure::about(path, error))
 }
