@@ -200,4 +200,7 @@ pub struct DeoptObject {
     /// An int and a reference, for an object that exists on some paths: if the int is 0, nothing is
     /// rebuilt, and the reference, which may be null, stands for it.
     pub unless_real: Option<(Source, Source)>,
+    /// Each an int and the index of an earlier object that may be this one: if the int is not 0, nothing is rebuilt,
+    /// and that object stands for it.
+    pub twins: Vec<(Source, u32)>,
 }

@@ -135,6 +135,9 @@ impl Graph<'_> {
             if let Some([is_virtual, real]) = object.unless_real {
                 let _ = write!(text, " if {} else {}", self.value_text(is_virtual), self.value_text(real));
             }
+            for &(are_same, twin) in &object.twins {
+                let _ = write!(text, " is #{twin} if {}", self.value_text(are_same));
+            }
             parts.push(text);
         }
         for store in &state.pending {

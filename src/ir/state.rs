@@ -69,6 +69,8 @@ pub struct VirtualObject {
     pub locks: u32,
     /// An int and a reference: if the int is 0, the reference stands for the object.
     pub unless_real: Option<[Value; 2]>,
+    /// Each an int and the index of an earlier object: if the int is not 0, that object is this one.
+    pub twins: Vec<(Value, u32)>,
 }
 
 /// A store that has not happened, and that an exit performs.
@@ -97,8 +99,10 @@ pub struct FrameState {
 
 impl FrameState {
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        let objects =
-            self.objects.iter().flat_map(|object| object.cells.iter().chain(object.unless_real.iter().flatten()));
+        let objects = self.objects.iter().flat_map(|object| {
+            let twins = object.twins.iter().map(|(are_same, _)| are_same);
+            object.cells.iter().chain(object.unless_real.iter().flatten()).chain(twins)
+        });
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
         self.registers.iter().chain(&self.throwing).chain(objects).chain(pending).copied()
     }
@@ -110,6 +114,7 @@ impl FrameState {
         for object in &mut self.objects {
             visit(&mut object.cells);
             visit(object.unless_real.as_mut_slice().as_flattened_mut());
+            object.twins.iter_mut().for_each(|(are_same, _)| visit(std::slice::from_mut(are_same)));
         }
         for store in &mut self.pending {
             visit(&mut store.operands);

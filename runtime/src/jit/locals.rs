@@ -64,6 +64,10 @@ impl<'a> Snapshot<'a> {
             Source::Constant(Constant::Object(root)) => Seen::Real(vm.space().load(root.0)),
             Source::Object(index) => {
                 let object = &self.state.objects[index as usize];
+                if let Some(&(_, twin)) = object.twins.iter().find(|(are_same, _)| self.read(vm, *are_same).bits() != 0)
+                {
+                    return self.read(vm, Source::Object(twin));
+                }
                 match object.unless_real {
                     Some((is_virtual, real)) if self.read(vm, is_virtual).bits() == 0 => self.read(vm, real),
                     _ => Seen::Virtual(self, object, index as usize),

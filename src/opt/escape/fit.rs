@@ -1,15 +1,15 @@
 //! Fits a path into a merge to the merge's plan, and finds the values that it passes.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Round;
+use super::claims::Claims;
 use super::hints::{Hint, Route};
-use super::objects::{Content, Layout, Status};
+use super::objects::{CellLayout, Content, Layout, Status};
 use super::path::Path;
 use super::plan::{Input, Plan, Planned, Slot};
 use crate::host::Constant;
-use crate::ir::{Block, Kind, Op, Relation, Ty, Value};
+use crate::ir::{Block, Kind, Op, Ty, Value};
 
 /// How many objects deep a real object at a header is made lazy.
 const MOST_SUGGESTED_DEPTH: usize = 2;
@@ -26,7 +26,7 @@ impl Round<'_, '_> {
     /// Materializes what the plan has no object for. A back edge that cannot fit leaves hints.
     pub fn fit(&mut self, plan: &Plan, path: &mut Path, block: Block, is_back_edge: bool) -> Fit {
         let mut fit = Fit { objects: vec![None; plan.objects.len()], is_incomplete: false, has_changed: false };
-        let (mut is_bound, mut claimed) = (vec![false; plan.objects.len()], FxHashSet::default());
+        let (mut is_bound, mut claims) = (vec![false; plan.objects.len()], Claims::default());
         let variables = plan
             .variables
             .iter()
@@ -59,10 +59,11 @@ impl Round<'_, '_> {
                 self.hints.note_rebirth(&planned.route);
             }
             if let Some((id, object)) = unreal.map(|id| (id, &path.objects[&id])) {
-                if object.layout.shape != planned.layout.shape || object.locks != planned.locks || !claimed.insert(id) {
+                if object.layout.shape != planned.layout.shape || object.locks != planned.locks {
                     surplus.push((id, None));
                     continue;
                 }
+                claims.add(id, index);
                 demands.extend(
                     (object.status != Status::Virtual && !planned.is_lazy)
                         .then(|| (planned.route.clone(), Hint::Lazy(planned.layout.clone()))),
@@ -81,6 +82,13 @@ impl Round<'_, '_> {
             work.extend(cells.rev().map(|(cell, (&slot, layout))| {
                 (slot, path.cell_input(input, &planned.layout, cell), layout.ty, planned.route.through(cell))
             }));
+        }
+        for (pair, id) in claims.twins(path).into_iter().filter(|(pair, _)| !plan.twins.contains(pair)) {
+            let [first, second] = pair.map(|index| &plan.objects[index]);
+            if is_back_edge && first.layout.is_immutable() {
+                self.hints.suggest_twins([&first.route, &second.route], &first.layout);
+            }
+            surplus.push((id, None));
         }
         fit.has_changed = !surplus.is_empty();
         fit.is_incomplete = !demands.is_empty();
@@ -122,12 +130,8 @@ impl Round<'_, '_> {
             for (cell, &slot) in planned.cells.iter().enumerate() {
                 let known = path.cell_input(Some(input), &planned.layout, cell);
                 let content = known.unwrap_or_else(|| {
-                    Content::Value(self.mirror_cell(
-                        path,
-                        real.expect("only a real object lacks cells"),
-                        &planned.layout,
-                        cell,
-                    ))
+                    let real = real.expect("only a real object lacks cells");
+                    Content::Value(self.mirror_cell(path, real, &planned.layout.cells[cell]))
                 });
                 match slot {
                     Slot::Value => args.push(value_of(path, content)),
@@ -135,27 +139,38 @@ impl Round<'_, '_> {
                 }
             }
         }
+        for pair in &plan.twins {
+            let are_same = match pair.map(|index| path.unreal(inputs[index]?)) {
+                [Some(a), Some(b)] if a != b => path.sameness(a, b),
+                [Some(id), Some(_)] if let Status::Lazy { is_virtual, .. } = path.objects[&id].status => {
+                    Some(is_virtual)
+                }
+                [Some(_), Some(_)] => Some(self.graph.int(1)),
+                _ => None,
+            };
+            args.push(are_same.unwrap_or_else(|| self.graph.int(0)));
+        }
         args
     }
 
-    /// What a lazy object's cell holds where a reference stands for it: a constant field's value, else zero.
-    fn mirror_cell(&mut self, path: &mut Path, real: Value, layout: &Layout, index: usize) -> Value {
-        let (cell, ty) = (&layout.cells[index], self.graph[real].ty);
-        let zero = self.graph.constant(cell.ty.kind.zero());
+    /// What a lazy object's cell holds where a reference stands for it: a constant field's value, if the reference
+    /// has that field; else zero.
+    fn mirror_cell(&mut self, path: &mut Path, real: Value, cell: &CellLayout) -> Value {
+        let (ty, zero) = (self.graph[real].ty, self.graph.constant(cell.ty.kind.zero()));
+        let field = self.graph.field_at(cell.location).filter(|_| cell.is_constant && !ty.is_null());
+        let Some(holder) = field.map(|field| field.holder) else { return zero };
         let load = |round: &mut Self, path: &Path| {
-            let proven = Ty::instance_of(layout.shape.class, round.graph.host).non_null();
+            let proven = Ty::instance_of(holder, round.graph.host).non_null();
             let object = round.graph.append_narrow(path.tail, real, proven, path.pos);
             Some(round.emit(path, Op::Load(cell.location), &[object]))
         };
-        let loaded = if !cell.is_constant || ty.is_null() {
-            None
-        } else if ty.is_non_null() {
-            load(self, path)
-        } else {
-            let (null, no) = (self.graph.constant(Constant::Null), self.graph.int(0));
-            let is_null = self.emit(path, Op::Test(Relation::Equal), &[real, null]);
-            let is_object = self.emit(path, Op::Test(Relation::Equal), &[is_null, no]);
-            self.when(path, is_object, Some(zero), load)
+        let loaded = match ty.is_instance_of(holder, self.graph.host) {
+            Some(false) => None,
+            Some(true) if ty.is_non_null() => load(self, path),
+            _ => {
+                let has_field = self.emit(path, Op::InstanceOf(holder), &[real]);
+                self.when(path, has_field, Some(zero), load)
+            }
         };
         loaded.unwrap_or(zero)
     }

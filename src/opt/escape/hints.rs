@@ -47,6 +47,9 @@ pub struct Hints {
     /// The objects at headers that a back edge replaces with others.
     reborn: FxHashSet<Route>,
     has_new_births: bool,
+    /// The objects at headers that a back edge may make the same.
+    twins: FxHashMap<Route, Vec<Route>>,
+    has_new_twins: bool,
     rounds: u32,
     is_wrong: bool,
 }
@@ -64,6 +67,10 @@ impl Hints {
         self.has_new_births |= self.reborn.insert(route.clone());
     }
 
+    pub fn is_tuning(&self) -> bool {
+        self.rounds < TUNING_ROUNDS
+    }
+
     pub fn is_last_resort(&self) -> bool {
         self.rounds >= MOST_ROUNDS
     }
@@ -77,9 +84,22 @@ impl Hints {
 
     /// The round's graph is right, but an object that is real at a header need not be.
     pub fn suggest_lazy(&mut self, route: Route, layout: Rc<Layout>) {
-        if self.rounds < TUNING_ROUNDS && !self.settled.contains_key(&route) {
+        if self.is_tuning() && !self.settled.contains_key(&route) {
             self.note_rebirth(&route);
             self.fresh.entry(route).or_insert(Hint::Lazy(layout));
+        }
+    }
+
+    pub fn twins_of(&self, route: &Route) -> &[Route] {
+        self.twins.get(route).map_or(&[], |twins| twins)
+    }
+
+    /// The round's graph is right, but an object that is materialized for having two names at a header need not be.
+    pub fn suggest_twins(&mut self, routes: [&Route; 2], layout: &Rc<Layout>) {
+        if self.is_tuning() && !self.twins_of(routes[0]).contains(routes[1]) {
+            self.twins.entry(routes[0].clone()).or_default().push(routes[1].clone());
+            self.has_new_twins = true;
+            routes.into_iter().for_each(|route| self.suggest_lazy(route.clone(), layout.clone()));
         }
     }
 
@@ -90,11 +110,12 @@ impl Hints {
     /// Tells whether the round's graph is the one to keep.
     pub fn finish_round(&mut self) -> bool {
         let is_wrong = std::mem::take(&mut self.is_wrong);
-        let is_tuning = self.rounds < TUNING_ROUNDS;
+        let is_tuning = self.is_tuning();
         let wasteful: Vec<_> = self.costs.drain().filter(|&(_, share)| is_tuning && share >= MOSTLY).collect();
-        let is_final = !is_wrong && self.fresh.is_empty() && wasteful.is_empty();
+        let is_planning = std::mem::take(&mut self.has_new_twins) || !self.fresh.is_empty();
+        let is_final = !is_wrong && !is_planning && wasteful.is_empty();
         // Costs say nothing while headers are still being planned, or births are still being found.
-        if !std::mem::take(&mut self.has_new_births) && self.fresh.is_empty() {
+        if !std::mem::take(&mut self.has_new_births) && !is_planning {
             self.fresh.extend(wasteful.into_iter().map(|(route, _)| (route, Hint::Real)));
         }
         self.settled.extend(self.fresh.drain());

@@ -10,6 +10,7 @@ use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
 use super::path::Path;
 use super::plan::{Plan, Planned, Slot};
+use super::twins::Twins;
 use crate::ir::{Block, Kind, Terminator, Ty, Value};
 
 /// How many allocation sites and lazy merges an object remembers.
@@ -32,6 +33,7 @@ impl Round<'_, '_> {
             stale_arm: None,
             variables: FxHashMap::default(),
             objects: FxHashMap::default(),
+            twins: Vec::new(),
         };
         match paths.first() {
             None => return merged,
@@ -64,19 +66,22 @@ impl Round<'_, '_> {
             param.unwrap_or_else(|| round.graph.add_param(block, ty, pos))
         };
         let first_id = self.object_count + 1;
-        let id_of = |index: usize| Content::Object(ObjectId(first_id + index as u32));
+        let id_of = |index: usize| ObjectId(first_id + index as u32);
         for (index, &(variable, slot)) in plan.variables.iter().enumerate() {
             let param = (index < analysis.original[block].params.len()).then_some(variable);
             let content = match slot {
                 Slot::Value => Content::Value(next_value(self, analysis.original[variable].ty, param)),
-                Slot::Object(index) => id_of(index),
+                Slot::Object(index) => Content::Object(id_of(index)),
             };
             merged.variables.extend((content != Content::Value(variable)).then_some((variable, content)));
         }
         for (index, planned) in plan.objects.iter_mut().enumerate() {
             let mut status = Status::Virtual;
             if planned.is_lazy {
-                let real = Ty::instance_of(planned.layout.shape.class, self.graph.host);
+                let real = match planned.layout.is_immutable() {
+                    true => Kind::Ref.into(),
+                    false => Ty::instance_of(planned.layout.shape.class, self.graph.host),
+                };
                 status = Status::Lazy {
                     is_virtual: next_value(self, Kind::Int.into(), None),
                     real: next_value(self, real, None),
@@ -84,7 +89,7 @@ impl Round<'_, '_> {
             }
             let cells = planned.cells.iter().zip(&planned.layout.cells).map(|(&slot, cell)| match slot {
                 Slot::Value => Content::Value(next_value(self, cell.ty, None)),
-                Slot::Object(index) => id_of(index),
+                Slot::Object(index) => Content::Object(id_of(index)),
             });
             let mut object = Object {
                 layout: planned.layout.clone(),
@@ -114,6 +119,11 @@ impl Round<'_, '_> {
             });
             planned.sites.clone_from(&object.sites);
             self.add_object(&mut merged, object);
+        }
+        for pair in &plan.twins {
+            let are_same = next_value(self, Kind::Int.into(), None);
+            merged.twins.push(Twins { pair: pair.map(id_of), are_same });
+            self.events.push("escape.twins");
         }
         for (path, column) in paths.iter().zip(&columns) {
             let args: Vec<_> = passed.iter().map(|&row| column[row]).collect();

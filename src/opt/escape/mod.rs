@@ -19,6 +19,7 @@
 //! leaves a hint, and the walk starts again on a fresh copy of the graph. Hints only move from virtual
 //! through lazy to real, and the last round assumes nothing, so the search ends.
 
+mod claims;
 mod fit;
 mod hints;
 mod merge;
@@ -26,6 +27,7 @@ mod objects;
 mod operations;
 mod path;
 mod plan;
+mod twins;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -45,6 +47,8 @@ struct Analysis<'a, 'h> {
     frequency: &'a SecondaryMap<Block, f32>,
     /// The values that could be virtual objects.
     candidates: EntitySet<Value>,
+    /// The header of each candidate that is a phi of a cycle.
+    carried: FxHashMap<Value, Block>,
     liveness: Liveness,
     layouts: Layouts,
 }
@@ -76,7 +80,11 @@ pub fn run(unit: &mut Unit) -> bool {
     let candidates = find_candidates(original, &cfg, &layouts);
     let liveness =
         Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
-    let analysis = Analysis { original, frequency: &loops.frequency, cfg: &cfg, candidates, liveness, layouts };
+    let headers = cfg.order.iter().filter(|&&block| cfg.closes_cycle(block));
+    let phis = headers.flat_map(|&header| original[header].params.iter().map(move |&phi| (phi, header)));
+    let carried = phis.filter(|&(phi, _)| candidates.contains(phi)).collect();
+    let analysis =
+        Analysis { original, frequency: &loops.frequency, cfg: &cfg, candidates, carried, liveness, layouts };
     let mut hints = Hints::default();
     let (graph, events) = loop {
         let (arrivals, plans, events) = Default::default();

@@ -23,6 +23,13 @@ pub struct Layout {
     pub cells: Vec<CellLayout>,
 }
 
+impl Layout {
+    /// Whether it is an instance that only constructors write to.
+    pub fn is_immutable(&self) -> bool {
+        self.shape.length.is_none() && self.cells.iter().all(|cell| cell.is_constant)
+    }
+}
+
 /// The layout of each allocation that can be virtual.
 pub struct Layouts(FxHashMap<Value, Rc<Layout>>);
 
@@ -119,9 +126,10 @@ pub enum Content {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Virtual,
-    /// Virtual if the int is not 0; else the reference stands for it, and is null or an instance of its
-    /// class. Its constant cells are right in both cases, and hold only values and lazy or real objects.
-    /// Its other cells hold only values. It is an instance, and is not locked.
+    /// Virtual if the int is 1; if that is 0, the reference stands for it. Unless the object is immutable, the
+    /// reference is null or an instance of its class. Its constant cells are right in both cases, where they exist,
+    /// and hold only values and lazy or real objects. Its other cells hold only values. It is an instance, and is
+    /// not locked.
     Lazy {
         is_virtual: Value,
         real: Value,

@@ -195,7 +195,10 @@ impl Round<'_, '_> {
             _ => path.real(content).expect("it is neither virtual nor lazy"),
         });
         let are_same = self.emit(path, Op::Test(Relation::Equal), &references);
-        Some(conditions.into_iter().fold(are_same, |all, next| self.emit(path, Op::Arith(Arith::And), &[all, next])))
+        let as_real =
+            conditions.into_iter().fold(are_same, |all, next| self.emit(path, Op::Arith(Arith::And), &[all, next]));
+        let as_twins = path.unreal(a).zip(path.unreal(b)).and_then(|(a, b)| path.sameness(a, b));
+        Some(as_twins.map_or(as_real, |as_twins| self.emit(path, Op::Arith(Arith::Or), &[as_real, as_twins])))
     }
 
     /// Runs `access` on the reference of a lazy object, if that stands for it. Its checks have passed.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
+use super::twins::Twins;
 use crate::ir::{Block, FrameState, Kind, Location, Op, Pos, Terminator, Ty, Value, VirtualObject};
 
 /// So many dead variables are not worth dropping.
@@ -27,6 +28,7 @@ pub struct Path {
     /// What stands for the original values that are or were virtual.
     pub variables: FxHashMap<Value, Content>,
     pub objects: FxHashMap<ObjectId, Rc<Object>>,
+    pub twins: Vec<Twins>,
 }
 
 impl Path {
@@ -50,6 +52,7 @@ impl Path {
                 self.objects.insert(id, object);
             }
         }
+        self.twins.retain(|twins| twins.pair.iter().all(|id| self.objects.contains_key(id)));
     }
 
     /// The object, if the content is one that is not in the heap for certain.
@@ -130,7 +133,7 @@ impl Round<'_, '_> {
             let mut seen = rustc_hash::FxHashSet::default();
             while let Some(next) = work.pop() {
                 match path.objects[&next].status {
-                    Status::Lazy { is_virtual, real } => self.materialize_lazy(path, next, is_virtual, real),
+                    Status::Lazy { .. } => self.materialize_lazy(path, next),
                     Status::Virtual if seen.insert(next) => {
                         group.push(next);
                         work.extend(path.objects[&next].cells.iter().filter_map(|&cell| path.unreal(cell)));
@@ -151,18 +154,23 @@ impl Round<'_, '_> {
         path.real(content).expect("it has been materialized")
     }
 
-    fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId, is_virtual: Value, real: Value) {
+    fn materialize_lazy(&mut self, path: &mut Path, id: ObjectId) {
         let object = path.objects[&id].clone();
         for &cell in &object.cells {
             self.materialize(path, cell);
         }
+        let Status::Lazy { is_virtual, real } = path.objects[&id].status else {
+            unreachable!("a lazy object is in no cycle")
+        };
         self.charge(path, &object, 1.0);
         let value = self.when(path, is_virtual, Some(real), |round, path| {
             let value = round.allocate(path, id);
             round.fill(path, id, value);
             Some(value)
         });
-        path.object_mut(id).status = Status::Real(value.expect("both arms have a value"));
+        let value = value.expect("both arms have a value");
+        path.object_mut(id).status = Status::Real(value);
+        self.share_with_twins(path, id, value);
     }
 
     /// Notes what being lazy costs an object here, in allocations.
@@ -234,7 +242,13 @@ impl Round<'_, '_> {
             let cells = object.cells.iter().map(|&cell| value_of(self, &mut queue, cell)).collect();
             let unless_real =
                 if let Status::Lazy { is_virtual, real } = object.status { Some([is_virtual, real]) } else { None };
-            state.objects.push(VirtualObject { shape: object.layout.shape, cells, locks: object.locks, unless_real });
+            let (shape, locks) = (object.layout.shape, object.locks);
+            state.objects.push(VirtualObject { shape, cells, locks, unless_real, twins: Vec::new() });
+        }
+        for twins in &path.twins {
+            if let [Some(&a), Some(&b)] = twins.pair.map(|id| indexes.get(&id)) {
+                state.objects[a.max(b)].twins.push((twins.are_same, a.min(b) as u32));
+            }
         }
     }
 }
