@@ -58,13 +58,15 @@ impl Key {
     /// The keys of the objects that may be this one.
     fn rivals(self) -> [Span; 2] {
         let own = Span::around(self.bits, AGE);
-        let as_old = |origin: Origin| self.bits & !(0b11 << ORIGIN) | (origin as u128) << ORIGIN;
-        let (unknown, allocated) = (as_old(Origin::Unknown), as_old(Origin::Allocated));
-        let (all_unknown, all_allocated) = (Span::around(unknown, ORIGIN), Span::around(allocated, ORIGIN));
+        let with_origin = |origin: Origin| self.bits & !(0b11 << ORIGIN) | (origin as u128) << ORIGIN;
+        let (unknown, allocated) = (with_origin(Origin::Unknown), with_origin(Origin::Allocated));
+        let all_unknown = Span::around(unknown, ORIGIN);
+        let younger_unknown = Span { first: unknown, ..all_unknown };
+        let older_allocated = Span { last: allocated, ..Span::around(allocated, ORIGIN) };
         match self.origin {
             Origin::Private => [own, own],
-            Origin::Allocated => [own, Span { first: unknown, ..all_unknown }],
-            Origin::Unknown => [all_unknown, Span { last: allocated, ..all_allocated }],
+            Origin::Allocated => [own, younger_unknown],
+            Origin::Unknown => [all_unknown, older_allocated],
         }
     }
 

@@ -22,7 +22,7 @@ impl Fact for (Address, usize) {
 
 #[derive(Default)]
 pub struct Writes {
-    /// The writes to each cell, none of them empty.
+    /// One group for each cell that is written.
     pub groups: Vec<SmallVec<[Write; 1]>>,
     /// The instructions after which any mutable cell may have changed.
     pub clobbers: Vec<(Value, Block)>,

@@ -298,10 +298,10 @@ impl<'a, 'h> Builder<'a, 'h> {
         let mut merge = Merge { block: self.graph.add_block(), phis: SmallVec::new() };
         let mut registers = vec![None; slots.len()];
         for (reg, ty) in live.filter_map(|reg| Some((reg, slots[reg].ty()?))) {
-            // A register has a type only if each path assigns it. So one assignment dominates, unless it is copied.
+            // A register has a type only if each path assigns it, so a single assignment dominates the merge. That
+            // does not hold for the copies of the bytecode that an entry at a loop makes.
             let is_same_everywhere = !self.body.is_reassigned[reg] && copy == Copy::default();
-            let only = self.registers[reg].filter(|&value| is_same_everywhere && self.graph.kind(value) == ty.kind);
-            registers[reg] = only.or_else(|| {
+            registers[reg] = self.registers[reg].filter(|_| is_same_everywhere).or_else(|| {
                 merge.phis.push((reg, ty.kind));
                 Some(self.graph.add_param(merge.block, ty, self.pos))
             });

@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
     trials.extend(trials![
         "growth":
         forwarded_references_keep_code_small,
+        an_element_is_not_loaded_on_a_path_that_never_checked_it,
         a_method_past_a_limit_is_interpreted,
     ]);
     trials
@@ -74,6 +75,25 @@ fn forwarded_references_keep_code_small() -> Outcome {
     };
     let (small, large) = (bytes(300)?, bytes(1500)?);
     assert!(large <= 5 * small, "{small} bytes grow to {large}");
+    Ok(())
+}
+
+/// One arm knows too many cells to find that a new array holds zero, and another has stored to it.
+fn an_element_is_not_loaded_on_a_path_that_never_checked_it() -> Outcome {
+    let parts = [
+        ".class LC;\n.super Ljava/lang/Object;\n.field static kept:[I\n.method static f(III)I\n.locals 4
+        const v3, 400\nnew-array v1, v3, [I\nsput-object v1, LC;->kept:[I
+        invoke-static {}, Ljava/lang/Thread;->yield()V
+        new-array v0, p2, [I\nsget-object v1, LC;->kept:[I\nsput-object v0, LC;->kept:[I
+        packed-switch p0, :table",
+        "const v2, #\naget v2, v1, v2\nadd-int/2addr v3, v2",
+        "goto/16 :merge\n:first\nadd-int/lit8 v3, p0, 7\ngoto :merge\n:second\naput v3, v0, p1
+        :merge\nif-ge p1, p2, :done\naget v2, v0, p1\nadd-int/2addr v3, v2\n:done\nreturn v3
+        :table\n.packed-switch 1\n:first\n:second\n.end packed-switch\n.end method",
+    ];
+    let class: String = expand(&parts, 300).collect();
+    let options = ["--method", "C.f", "--mode", "compile", "--", "0", "2000000000", "10"];
+    assert_eq!(run(&class, "call", &options)?, "400\n");
     Ok(())
 }
 

@@ -8,6 +8,7 @@
 
 mod calls;
 mod control;
+mod immutable;
 mod loops;
 mod memory;
 mod method;
@@ -62,6 +63,7 @@ impl Program<'_> {
     /// `A` is the class of most objects. `B` extends it from the start, `C` late, and `D` only shares its interface.
     fn nodes(&mut self) {
         self.text += include_str!("support.smali");
+        self.text += include_str!("immutable.smali");
         let get = Signature::instance("get", &[Ty::Int, Ty::Int], Ty::Int);
         let with = Signature::instance("with", &[Ty::Int, Ty::Node], Ty::Node);
         let mut costs = [0; 2];

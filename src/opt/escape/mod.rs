@@ -146,7 +146,7 @@ impl Round<'_, '_> {
         self.graph[block].insts.clear();
         let mut path = self.enter(block);
         for (index, &inst) in original.insts.iter().enumerate() {
-            if !self.skips_checkpoint(&mut path, inst, original.insts.get(index + 1).copied()) {
+            if self.skip_checkpoint(&mut path, inst, &original.insts[index + 1..]).is_none() {
                 self.visit(&mut path, inst);
             }
         }

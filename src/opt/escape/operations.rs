@@ -12,8 +12,8 @@ use crate::opt::evaluate::evaluate;
 
 /// An array of at most this many numbers stays virtual even where its index is not a constant.
 const MOST_SELECTED_ELEMENTS: usize = 4;
-/// Every frame state describes all the live virtual objects. With this many more than it has registers, the next one
-/// is allocated.
+/// A frame state describes all live virtual objects, also those that only other objects refer to. Once they outnumber
+/// its registers by so many, the next object is allocated.
 const MOST_NESTED_OBJECTS: usize = 64;
 /// For so many objects that a checkpoint describes, one of those after it may be left out.
 const OBJECTS_PER_CHECKPOINT: usize = 4;
@@ -55,20 +55,21 @@ impl Round<'_, '_> {
 
     /// What happens to virtual objects does not show, so the last checkpoint stays valid. One with many objects
     /// serves for longer, which keeps the work of describing them linear.
-    pub fn skips_checkpoint(&mut self, path: &mut Path, inst: Value, next: Option<Value>) -> bool {
+    pub fn skip_checkpoint(&mut self, path: &mut Path, inst: Value, following: &[Value]) -> Option<()> {
         let Analysis { original, layouts, .. } = self.analysis;
-        // An older state would keep dead objects alive through a collection.
-        let can_collect = |next: Value| original.effects(next).can_collect && layouts.of(next).is_none();
-        let skips = path.spare_checkpoints > 0
-            && original[inst].op == Op::Checkpoint
-            && original[inst].state.as_ref().is_some_and(|state| state.throwing.is_none())
-            && path.stale_arm.is_none()
-            && !next.is_some_and(can_collect);
-        if skips {
-            path.spare_checkpoints -= 1;
-            self.events.push("escape.shared-checkpoint");
+        let spare = path.spare_checkpoints.checked_sub(1).filter(|_| original[inst].op == Op::Checkpoint)?;
+        let throws = original[inst].state.as_ref()?.throwing.is_some();
+        // An older state would keep dead objects alive through a collection. A call has a state of its own.
+        let mut served = following.iter().take_while(|&&next| original[next].op != Op::Checkpoint);
+        let can_collect = |&next: &Value| {
+            original.effects(next).can_collect && original[next].state.is_none() && layouts.of(next).is_none()
+        };
+        if throws || path.stale_arm.is_some() || served.any(can_collect) {
+            return None;
         }
-        skips
+        path.spare_checkpoints = spare;
+        self.events.push("escape.shared-checkpoint");
+        Some(())
     }
 
     /// Arithmetic on cells that turn out to be constants can give the index of a virtual array.

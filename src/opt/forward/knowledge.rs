@@ -81,6 +81,7 @@ impl Fact for Cell {
 pub struct Cells(pub CellMap<Cell>);
 
 impl Cells {
+    /// A listed cell, or else its array's default. That is not found among too many cells that may overlap.
     pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
         let key = Key::new(graph, aliases, address);
         if let Some(cell) = self.0.get(key) {
@@ -97,6 +98,7 @@ impl Cells {
     }
 
     /// Asks what each cell that may overlap one holds from now on. An array that loses a cell loses its default too.
+    /// If there are too many to ask about, the whole family is forgotten.
     pub fn revise(
         &mut self,
         graph: &Graph,

@@ -30,14 +30,21 @@ pub struct Merger<'a> {
     pub block: Block,
 }
 
+/// An edge into the block, other than the first.
+struct Edge<'a> {
+    pred: Block,
+    earlier: &'a [Block],
+    at_end: &'a SecondaryMap<Block, Option<Knowledge>>,
+}
+
 impl Merger<'_> {
     /// `None` for the entry.
     pub fn knowledge_at_start(&self, at_end: &SecondaryMap<Block, Option<Knowledge>>) -> Option<Knowledge> {
         if self.cfg.closes_cycle(self.block) {
             return Some(self.enter_cycle(at_end[self.cfg.idom(self.block)?].as_ref()?));
         }
-        let (&first, rest) = self.cfg.preds(self.block).split_first()?;
-        let heat = |pred: Block| self.frequency.map_or(0.0, |frequency| frequency[pred]);
+        let preds = self.cfg.preds(self.block);
+        let (&first, rest) = preds.split_first()?;
         let (mut known, mut differences) = (at_end[first].clone()?, 0);
         for (index, &pred) in rest.iter().enumerate() {
             let incoming = at_end[pred].as_ref()?;
@@ -46,32 +53,43 @@ impl Merger<'_> {
                 (known.mutable, known.stable) = Default::default();
                 continue;
             }
-            // A cell that is new after the second predecessor would have to be loaded in several.
-            let gaps = [Some(heat(first)).filter(|_| index == 0), Some(heat(pred))];
-            known.mutable = self.merge_cells([&known.mutable, &incoming.mutable], gaps, &mut differences);
-            known.stable = self.merge_cells([&known.stable, &incoming.stable], gaps, &mut differences);
+            let edge = Edge { at_end, earlier: &preds[..=index], pred };
+            known.mutable = self.merge_cells([&known.mutable, &incoming.mutable], &edge, &mut differences);
+            known.stable = self.merge_cells([&known.stable, &incoming.stable], &edge, &mut differences);
         }
         Some(known)
     }
 
-    /// `gaps` say how often a load would run that stood in for a side, if one may.
-    fn merge_cells(&self, sides: [&Cells; 2], gaps: [Option<f32>; 2], differences: &mut usize) -> Cells {
+    /// The sides are what the earlier predecessors know together, and what the edge's own knows.
+    fn merge_cells(&self, sides: [&Cells; 2], edge: &Edge, differences: &mut usize) -> Cells {
+        let (graph, aliases) = (self.graph, self.aliases);
+        let heat = |pred: Block| self.frequency.map_or(0.0, |frequency| frequency[pred]);
+        // A cell that is new after the second predecessor would have to be loaded in several.
+        let gaps = [if let [first] = *edge.earlier { Some(heat(first)) } else { None }, Some(heat(edge.pred))];
         let mut incomplete = Vec::new();
         let mut merged = Cells(sides[0].0.merge(&sides[1].0, |listed| {
             *differences += 1;
             let mut cell = listed[0].or(listed[1])?.clone();
-            let found = sides.map(|side| side.find(self.graph, self.aliases, cell.address));
+            let mut found = sides.map(|side| side.find(graph, aliases, cell.address));
+            // A phi asks each predecessor for its input, and one may not find a default that all have together.
+            if listed[0].is_none() && found[0].is_some() {
+                *differences += edge.earlier.len();
+                let find = |&pred: &Block| edge.at_end[pred].as_ref()?.find(graph, aliases, cell.address);
+                found[0].take_if(|_| edge.earlier.iter().map(find).any(|own| own.is_none()));
+            }
             if let Some(unchecked) = found.iter().flatten().find(|found| !found.is_checked()) {
                 cell.operands.truncate(unchecked.operands.len());
             }
             let content = self.merge_contents(&cell, found.map(|found| Some(found?.content)), gaps);
+            let content = content.filter(|content| content.missing().is_none() || cell.is_checked());
             incomplete.extend(content.is_none_or(|content| content.missing().is_some()).then_some(cell.address));
             Some(Cell { content: content?, ..cell })
         }));
-        incomplete.into_iter().for_each(|element| merged.drop_default(self.graph, self.aliases, element));
+        incomplete.into_iter().for_each(|element| merged.drop_default(graph, aliases, element));
         merged
     }
 
+    /// `gaps` say how often a load would run that stood in for a side, if one may.
     fn merge_contents(&self, cell: &Cell, contents: [Option<Content>; 2], gaps: [Option<f32>; 2]) -> Option<Content> {
         match contents {
             [Some(a), Some(b)] if a == b => return Some(a),

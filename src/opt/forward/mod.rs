@@ -312,6 +312,7 @@ impl Forwarder<'_, '_> {
 
     /// The cell was accessed on every path here, or its operands make that safe anywhere.
     fn reload(&mut self, block: Block, cell: &Cell) -> Value {
+        assert!(cell.is_checked(), "each predecessor knows a cell that may not exist");
         let mut operands: Vec<_> = cell.address.values().collect();
         for (operand, &name) in operands.iter_mut().zip(&cell.operands) {
             let name = self.graph.resolve(name);

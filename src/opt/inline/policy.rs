@@ -41,8 +41,9 @@ const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, alloca
 pub struct Policy {
     limits: &'static Limits,
     size: usize,
-    /// Tiny callees may grow even a large method by a multiple, or it would keep all its objects.
-    room_for_tiny: usize,
+    /// For tiny callees, and where only constructors are inlined. It grows with the method, or a large one would
+    /// keep all its objects.
+    wide_budget: usize,
 }
 
 impl Policy {
@@ -54,7 +55,7 @@ impl Policy {
         let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
         let limits = if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE };
         let own_size = graph.host.code(graph.method).map_or(0, |code| code.insns.len());
-        Self { limits, size, room_for_tiny: (4 * limits.graph).max(TINY_GROWTH * own_size) }
+        Self { limits, size, wide_budget: (4 * limits.graph).max(TINY_GROWTH * own_size) }
     }
 
     /// Gives the code to inline and charges it to the budget, or says why not.
@@ -113,7 +114,7 @@ impl Policy {
             _ => self.limits.warm_callee,
         };
         let size = code.insns.len();
-        let budget = if size <= TINY || only_constructors { self.room_for_tiny } else { self.limits.graph };
+        let budget = if size <= TINY || only_constructors { self.wide_budget } else { self.limits.graph };
         match (size > largest, self.size + size > budget) {
             (true, _) => Err("too large"),
             (_, true) => Err("the caller has grown too large"),
