@@ -108,7 +108,8 @@ impl Round<'_, '_> {
         fit
     }
 
-    /// The plan's plain values, for a path that fits it.
+    /// The plan's plain values, for a path that fits it: those of its variables, objects and twins, in the order in
+    /// which [`Round::enter`] makes parameters.
     pub fn arguments(&mut self, plan: &Plan, path: &mut Path, block: Block, fit: &Fit) -> Vec<Value> {
         let plain = plan.variables.iter().enumerate().filter(|(_, (_, slot))| *slot == Slot::Value);
         let value_of = |path: &Path, content| path.real(content).expect("fitting has materialized it");

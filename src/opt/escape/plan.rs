@@ -138,7 +138,8 @@ impl Round<'_, '_> {
         twins.truncate(MOST_TWINS);
     }
 
-    /// Whether the reference of a lazy object may be what a path has, given the type of its slot.
+    /// Whether the reference of a lazy object may be what a path has, given the type of its slot. For an
+    /// immutable one any will do, since loads read its own cells and never go to the reference.
     pub fn can_stand_for(&self, path: &Path, input: Input, declared: Ty, layout: &Layout) -> bool {
         let ty = self.real_type(path, input, declared);
         let is_alike = ty.is_null() || ty.is_instance_of(layout.shape.class, self.graph.host) == Some(true);

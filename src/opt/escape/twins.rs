@@ -17,7 +17,8 @@ use crate::ir::{Arith, Op, Value};
 #[derive(Clone, Copy)]
 pub struct Twins {
     pub pair: [ObjectId; 2],
-    /// 1 if both are virtual and stand for one object, else 0. A path lists all pairs for which that can be.
+    /// 1 if both are virtual and stand for one object, else 0. A path lists every pair for which it can be 1,
+    /// so the twin of a twin needs no search.
     pub are_same: Value,
 }
 
@@ -43,11 +44,11 @@ impl Round<'_, '_> {
             let is_virtual = self.emit(path, Op::Arith(Arith::Xor), &[is_virtual, are_same]);
             let real = self.emit(path, Op::Select, &[are_same, reference, real]);
             path.object_mut(twin).status = Status::Lazy { is_virtual, real };
+            // Where the twin has become real, its other flags must be 0.
             for index in 0..path.twins.len() {
-                if let Twins { pair, are_same } = path.twins[index]
-                    && pair.contains(&twin)
-                {
-                    path.twins[index].are_same = self.emit(path, Op::Arith(Arith::And), &[are_same, is_virtual]);
+                let other = path.twins[index];
+                if other.pair.contains(&twin) {
+                    path.twins[index].are_same = self.emit(path, Op::Arith(Arith::And), &[other.are_same, is_virtual]);
                 }
             }
             self.events.push("escape.twin-materialized");
