@@ -21,8 +21,6 @@ pub struct Shape {
 const BLOCKS: &str = "Blocks";
 const LOCATIONS: &str = "Heap locations";
 const OBJECTS: &str = "Virtual objects";
-/// Each step adds to what every other step costs.
-const TWO_WAYS: &str = "Two ways at once";
 
 pub const SHAPES: [Shape; 17] = [
     Shape {
@@ -56,6 +54,17 @@ pub const SHAPES: [Shape; 17] = [
              add-int/lit8 v4, v4, -1; if-gtz v4, :loop_#",
         ],
         left: [1, 1, 0],
+    },
+    Shape {
+        grown_in: BLOCKS,
+        name: "loops, each inside the last",
+        parts: &[
+            "",
+            ":loop_#; add-int/lit8 v0, v0, 1",
+            "",
+            "add-int/lit16 v2, v0, #; and-int/lit16 v2, v2, 0x7fff; if-nez v2, :done_#; goto/32 :loop_%; :done_#",
+        ],
+        left: [0, 0, 0],
     },
     Shape {
         grown_in: BLOCKS,
@@ -181,24 +190,13 @@ pub const SHAPES: [Shape; 17] = [
         left: [0, 0, 0],
     },
     Shape {
-        grown_in: TWO_WAYS,
-        name: "objects, each in a register of its own to the end",
+        grown_in: OBJECTS,
+        name: "all live at once",
         parts: &[
             "",
             "NEW; iput v0, v3, VALUE; move-object/16 v$, v3; add-int/2addr v0, v1",
             "",
             "move-object/from16 v3, v$; iget v2, v3, VALUE; xor-int/2addr v0, v2",
-        ],
-        left: [0, 0, 0],
-    },
-    Shape {
-        grown_in: TWO_WAYS,
-        name: "loops, each inside the last",
-        parts: &[
-            "",
-            ":loop_#; add-int/lit8 v0, v0, 1",
-            "",
-            "add-int/lit16 v2, v0, #; and-int/lit16 v2, v2, 0x7fff; if-nez v2, :done_#; goto/32 :loop_%; :done_#",
         ],
         left: [0, 0, 0],
     },

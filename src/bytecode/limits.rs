@@ -76,7 +76,3 @@ pub const COMPILATION_AREA: Limit =
 /// The live registers of a method that is compiled, counted at each instruction. Frame states list them.
 pub const LIVE_REGISTERS: Limit =
     Limit { name: "the size of a compilation", most: 1 << 24, unit: "live registers, over all instructions" };
-
-/// The blocks of a method that is compiled, counted once for each loop around them. Passes go through loop after loop.
-pub const LOOP_NESTING: Limit =
-    Limit { name: "the size of a compilation", most: 1 << 23, unit: "blocks, over all loops" };

@@ -66,11 +66,10 @@ impl Describer<'_> {
     }
 
     fn state(&mut self, state: &FrameState) -> DeoptState {
-        let mut values = state.registers.iter();
+        let mut held = state.registers.iter();
         let mut frames = Vec::new();
         for frame in state.frame.chain() {
-            let registers =
-                frame.live.iter().zip(&mut values).map(|(&reg, &value)| (reg, self.source(value))).collect();
+            let registers = held.by_ref().take(frame.live).map(|(reg, value)| (reg, self.source(value))).collect();
             frames.push(DeoptFrame { method: frame.method, pc: frame.pc, registers });
         }
         let mut objects = Vec::new();

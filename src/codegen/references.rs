@@ -223,14 +223,14 @@ impl Lowering<'_> {
         let (graph, cfg) = (self.graph, self.cfg);
         let can_collect = |block: Block| graph[block].insts.iter().any(|&inst| graph.effects(inst).can_collect);
         cfg.preds(header).iter().all(|&pred| !cfg.retreats(pred, header) || cfg.dominates(header, pred))
-            && !cfg.blocks_since_dominator(header).into_iter().any(can_collect)
+            && cfg.cycle_at(header).is_some_and(|blocks| !blocks.iter().copied().any(can_collect))
     }
 
     /// The references that the cycles through `header` use, unless calls would evict them anyway.
     fn worth_registers_in_loop(&self, header: Block) -> FxHashSet<Value> {
         let (graph, frequency) = (self.graph, &self.loops.frequency);
         let (mut used, mut calls) = (FxHashSet::default(), 0.0);
-        for block in self.cfg.blocks_since_dominator(header) {
+        for &block in self.cfg.cycle_at(header).unwrap_or_default() {
             let is_hot = frequency[block] >= 0.1 * frequency[header];
             for inst in graph[block].insts.iter().map(|&inst| &graph[inst]) {
                 calls += if matches!(inst.op, Op::Call(_)) { frequency[block] } else { 0.0 };

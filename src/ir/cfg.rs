@@ -1,9 +1,15 @@
 //! The order of blocks, their predecessors and their dominators.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
 
 use super::{Block, Graph, Value};
+
+/// In how many cycles the average block may be. Passes go through cycle after cycle, so this keeps them linear.
+const MOST_AVERAGE_DEPTH: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -31,6 +37,7 @@ pub struct Cfg {
     nodes: SecondaryMap<Block, Node>,
     preds: Vec<Block>,
     has_cycles: bool,
+    cycles: OnceCell<FxHashMap<Block, Vec<Block>>>,
 }
 
 impl Cfg {
@@ -85,7 +92,7 @@ impl Cfg {
                 node.pred_count += 1;
             }
         }
-        Self { order, nodes, preds, has_cycles }
+        Self { order, nodes, preds, has_cycles, cycles: OnceCell::new() }
     }
 
     /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
@@ -183,18 +190,29 @@ impl Cfg {
         blocks
     }
 
-    /// The blocks on paths to `block` from its immediate dominator that do not pass that again. For the
-    /// header of a loop with one entry, they are the loop.
-    pub fn blocks_since_dominator(&self, block: Block) -> Vec<Block> {
-        let mut seen: rustc_hash::FxHashSet<Block> = self.idom(block).into_iter().collect();
-        let (mut found, mut work) = (Vec::new(), self.preds(block).to_vec());
-        while let Some(next) = work.pop() {
-            if seen.insert(next) {
-                found.push(next);
-                work.extend(self.preds(next));
+    /// The blocks on paths to a cycle's header from its immediate dominator that do not pass that again. For a loop
+    /// with one entry, they are the loop. `None` for the outer cycles of a very deep nest, which passes leave alone.
+    pub fn cycle_at(&self, header: Block) -> Option<&[Block]> {
+        self.cycles.get_or_init(|| self.find_cycles()).get(&header).map(Vec::as_slice)
+    }
+
+    fn find_cycles(&self) -> FxHashMap<Block, Vec<Block>> {
+        let (mut cycles, mut budget) = (FxHashMap::default(), MOST_AVERAGE_DEPTH * self.order.len());
+        let mut last_header = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(self.nodes.capacity());
+        for &header in self.order.iter().rev().filter(|&&block| self.closes_cycle(block)) {
+            let (mut found, mut work) = (Vec::new(), self.preds(header).to_vec());
+            while let Some(next) = work.pop() {
+                if Some(next) != self.idom(header) && last_header[next] != header.into() {
+                    last_header[next] = header.into();
+                    found.push(next);
+                    work.extend(self.preds(next));
+                }
             }
+            let Some(left) = budget.checked_sub(found.len()) else { break };
+            budget = left;
+            cycles.insert(header, found);
         }
-        found
+        cycles
     }
 
     /// The block of each value; the entry for constants.

@@ -49,7 +49,7 @@ fn check_inst(graph: &Graph, block: Block, value: Value) -> Result<(), &'static 
     let ends_try = graph[block].insts.last() == Some(&value) && graph[block].end.transfer == Transfer::Try;
     require((inst.on_throw == OnThrow::Catch) == ends_try, "and its block disagree about a handler")?;
     if let Some(state) = &inst.state {
-        let live: usize = state.frame.chain().iter().map(|frame| frame.live.len()).sum();
+        let live: usize = state.frame.chain().iter().map(|frame| frame.live).sum();
         require(live == state.registers.len(), "has a frame state of the wrong size")?;
         let is_missing =
             |used: Value| matches!(graph[used].op, Op::Virtual(index) if index as usize >= state.objects.len());

@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashSet;
 
 use super::{Block, Cfg, Graph, Value};
 
@@ -13,14 +14,22 @@ impl Liveness {
     /// the size of the answer: each value is followed from its uses back to its definition.
     pub fn new(graph: &Graph, cfg: &Cfg, track: impl Fn(Value) -> Option<Value>) -> Self {
         let (mut uses, mut last_user) = (Vec::new(), graph.value_table(PackedOption::default()));
+        let mut seen_runs = FxHashSet::default();
         for &block in &cfg.order {
-            let used = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
-            used.chain(graph[block].end.args.iter().copied()).for_each(|value| {
-                // Most uses are by frame states, which name the same values again and again.
+            // Most uses are by frame states, which name the same values again and again.
+            let mut note = |value: Value| {
                 if std::mem::replace(&mut last_user[value], block.into()) != block.into() {
                     uses.extend(track(value).map(|value| (value, block)));
                 }
-            });
+            };
+            graph[block].end.args.iter().for_each(|&arg| note(arg));
+            for inst in graph[block].insts.iter().map(|&inst| &graph[inst]) {
+                inst.args.iter().for_each(|&arg| note(arg));
+                let Some(state) = &inst.state else { continue };
+                state.own_values().for_each(&mut note);
+                let runs = state.registers.shared.iter().filter(|run| seen_runs.insert((block, run.as_ptr())));
+                runs.flat_map(|run| run.iter()).for_each(|&(_, value)| note(value));
+            }
         }
         Self::of_uses(graph, cfg, uses)
     }

@@ -49,7 +49,8 @@ impl Loops {
                 loops.doomed.insert(block);
             }
         }
-        for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block)) {
+        for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block) && cfg.cycle_at(block).is_some())
+        {
             loops.discover(cfg, header);
         }
         loops.number();

@@ -119,10 +119,10 @@ impl Graph<'_> {
 
     pub fn state_text(&self, state: &FrameState) -> String {
         let mut parts = Vec::new();
-        let mut values = state.registers.iter();
+        let mut held = state.registers.iter();
         for frame in state.frame.chain() {
-            let live = frame.live.iter().zip(&mut values);
-            let registers: String = live.map(|(reg, &value)| format!(" r{reg}={}", self.value_text(value))).collect();
+            let live = held.by_ref().take(frame.live);
+            let registers: String = live.map(|(reg, value)| format!(" r{reg}={}", self.value_text(value))).collect();
             parts.push(format!("{}@{}{registers}", self.host.method(frame.method).reference.name, frame.pc));
         }
         parts.extend(state.throwing.map(|exception| format!("throwing {}", self.value_text(exception))));

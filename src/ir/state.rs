@@ -3,11 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
+use super::registers::{Registers, UpdatedRuns};
 use super::{Location, Ty, Value, Values};
 use crate::abi::elements_offset;
-use crate::bytecode::{Pc, Reg, Storage};
+use crate::bytecode::{Pc, Storage};
 use crate::host::{ClassId, Host, MethodId};
 
 /// One bytecode frame, without its values.
@@ -15,7 +14,8 @@ use crate::host::{ClassId, Host, MethodId};
 pub struct Frame {
     pub method: MethodId,
     pub pc: Pc,
-    pub live: SmallVec<[Reg; 8]>,
+    /// How many of the state's registers are its own.
+    pub live: usize,
     /// The frame that this one is inlined into.
     pub caller: Option<Rc<Frame>>,
 }
@@ -88,7 +88,7 @@ pub struct FrameState {
     /// The innermost frame.
     pub frame: Rc<Frame>,
     /// The live registers of each frame, outermost first.
-    pub registers: SmallVec<[Value; 8]>,
+    pub registers: Registers,
     /// The exception that the instruction at the innermost `pc` has thrown.
     pub throwing: Option<Value>,
     /// What [`Op::Virtual`](super::Op::Virtual) refers to.
@@ -99,17 +99,28 @@ pub struct FrameState {
 
 impl FrameState {
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
+        let shared = self.registers.shared.iter().flat_map(|run| run.iter());
+        shared.map(|&(_, value)| value).chain(self.own_values())
+    }
+
+    /// All but those in shared runs.
+    pub fn own_values(&self) -> impl Iterator<Item = Value> + '_ {
         let objects = self.objects.iter().flat_map(|object| {
             let twins = object.twins.iter().map(|(are_same, _)| are_same);
             object.cells.iter().chain(object.unless_real.iter().flatten()).chain(twins)
         });
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
-        self.registers.iter().chain(&self.throwing).chain(objects).chain(pending).copied()
+        self.registers.own.iter().map(|(_, value)| value).chain(&self.throwing).chain(objects).chain(pending).copied()
     }
 
-    pub fn update_values(&mut self, mut update: impl FnMut(Value) -> Value) {
+    pub fn update_values(&mut self, update: impl FnMut(Value) -> Value) {
+        self.update_values_once(&mut UpdatedRuns::default(), update);
+    }
+
+    /// For a walk that makes the same update to many states.
+    pub fn update_values_once(&mut self, updated: &mut UpdatedRuns, mut update: impl FnMut(Value) -> Value) {
+        self.registers.update(updated, &mut update);
         let mut visit = |values: &mut [Value]| values.iter_mut().for_each(|value| *value = update(*value));
-        visit(&mut self.registers);
         visit(self.throwing.as_mut_slice());
         for object in &mut self.objects {
             visit(&mut object.cells);

@@ -2,24 +2,24 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::ir::{Block, Cfg, Graph, Op, Value};
+use crate::ir::{Block, Cfg, Graph, Op, UpdatedRuns, Value};
 
 pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
     let mut marker = Marker {
         cfg,
         phi_places: graph.value_table(None),
         is_needed: vec![false; graph.value_count()],
-        is_held: vec![false; graph.value_count()],
         work: Vec::new(),
     };
     for &block in &cfg.order {
         graph[block].params.iter().zip(0..).for_each(|(&param, index)| marker.phi_places[param] = Some((block, index)));
     }
     graph[graph.entry].params.iter().for_each(|&param| _ = marker.need(param));
+    let mut updated = UpdatedRuns::default();
     // Following the needs block by block finds their instructions still in the processor's cache.
     for &block in &cfg.order {
         marker.need_what_is_required(graph, block);
-        marker.follow_needs(graph);
+        marker.follow_needs(graph, &mut updated);
     }
     cfg.order.iter().for_each(|&block| delete_unneeded(graph, cfg, block, &marker.is_needed));
 }
@@ -28,8 +28,6 @@ struct Marker<'a> {
     cfg: &'a Cfg,
     phi_places: SecondaryMap<Value, Option<(Block, u32)>>,
     is_needed: Vec<bool>,
-    /// Needed values that frame states hold under their own names. Most are in many states.
-    is_held: Vec<bool>,
     /// Needed values whose own needs have not been followed.
     work: Vec<Value>,
 }
@@ -40,11 +38,6 @@ impl Marker<'_> {
             self.work.push(value);
         }
         value
-    }
-
-    fn hold(&mut self, root: Value) -> Value {
-        self.is_held[root.index()] = true;
-        self.need(root)
     }
 
     /// Of two checkpoints with nothing between them, the later one is enough.
@@ -66,13 +59,13 @@ impl Marker<'_> {
         }
     }
 
-    fn follow_needs(&mut self, graph: &mut Graph) {
+    fn follow_needs(&mut self, graph: &mut Graph, updated: &mut UpdatedRuns) {
         while let Some(value) = self.work.pop() {
             for index in 0..graph[value].args.len() {
                 graph[value].args[index] = self.need(graph.resolve(graph[value].args[index]));
             }
             if let Some(mut state) = graph[value].state.take() {
-                state.update_values(|held| if self.is_held[held.index()] { held } else { self.hold(graph.root(held)) });
+                state.update_values_once(updated, |held| self.need(graph.root(held)));
                 graph[value].state = Some(state);
             }
             if let Some((block, index)) = self.phi_places[value] {

@@ -28,7 +28,6 @@ mod writes;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::bytecode::limits::LOOP_NESTING;
 use crate::ir::{self, Cfg, Graph, Loops};
 use crate::report::Recorder;
 use crate::ssa::{self, Bodies};
@@ -154,7 +153,6 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     let body = unit.bodies.get(unit.graph.host, unit.graph.method)?;
     ssa::build(&mut unit.graph, unit.options, &body, entry)?;
     unit.clean_up();
-    check_loop_nesting(&unit.cfg)?;
     unit.finish_step("ssa", true)?;
     unit.recorder.built(&unit.graph);
     unit.run_steps(WITH_CHECKPOINTS)?;
@@ -167,17 +165,6 @@ pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileEr
     unit.run_steps(BEFORE_LOWERING)?;
     cleanup::erase_names(&mut unit.graph);
     unit.finish_step("erase-names", true)
-}
-
-fn check_loop_nesting(cfg: &Cfg) -> Result<(), CompileError> {
-    let mut headers = cfg.order.iter().filter(|&&block| cfg.closes_cycle(block));
-    if headers.clone().count() * cfg.order.len() > LOOP_NESTING.most {
-        headers.try_fold(0, |sum, &header| {
-            let sum = sum + cfg.blocks_since_dominator(header).len();
-            LOOP_NESTING.check(sum).map(|()| sum).map_err(CompileError::new)
-        })?;
-    }
-    Ok(())
 }
 
 impl<'a> Unit<'a> {

@@ -8,17 +8,19 @@ use smallvec::{SmallVec, smallvec};
 use super::Body;
 use super::exceptions::Outer;
 use super::flow::live_handlers;
-use super::live_registers::RegisterSet;
+use super::live_registers::{Group, RegisterSet};
 use crate::Options;
 use crate::bytecode::{Insn, Pc, Reg, SwitchTable};
 use crate::codegen::{Position, Reason};
 use crate::host::{Constant, Failures};
-use crate::ir::{Block, Frame, FrameState, Graph, Kind, Math, Op, Pos, Terminator, Transfer, Value, Values};
+use crate::ir::{Block, Frame, FrameState, Graph, Kind, Math, Op, Pos, Run, Terminator, Transfer, Value, Values};
 
 /// A branch that ran fewer times than this says too little to leave out the way that it never went.
 const FEWEST_TRUSTED_RUNS: u32 = 24;
 /// How many loops around an entry get a copy of their remaining iteration.
 const MOST_PEELED_LOOPS: usize = 3;
+/// A frame with more live registers than this shares them with other frame states.
+const MOST_OWN_REGISTERS: usize = 32;
 
 /// The value in each register, then the result of a call or the exception that was caught.
 pub type Registers = Vec<Option<Value>>;
@@ -63,6 +65,8 @@ pub struct Builder<'a, 'h> {
     pub registers: Registers,
     pub pc: Pc,
     pub pos: Pos,
+    /// For each group of registers, the run that the last frame state took, until one of them changes.
+    runs: Vec<Option<(Group, Run)>>,
     receiver: Option<Value>,
     copy: Copy,
     needs_checkpoint: bool,
@@ -85,6 +89,7 @@ impl<'a, 'h> Builder<'a, 'h> {
             caller,
             block,
             registers: vec![None; usize::from(body.code.registers) + 1],
+            runs: vec![None; Group::index_of(body.code.registers.into()) + 1],
             pc: 0,
             pos: Pos::default(),
             receiver: None,
@@ -123,6 +128,7 @@ impl<'a, 'h> Builder<'a, 'h> {
         self.jump(start);
         while let Some(Pending { source, copy, block, registers }) = self.work.pop() {
             (self.copy, self.block, self.registers) = (copy, block, registers);
+            self.runs.fill(None);
             self.build_block(source, self.merges.contains_key(&(source, copy)));
         }
     }
@@ -205,6 +211,7 @@ impl<'a, 'h> Builder<'a, 'h> {
 
     pub fn write(&mut self, reg: Reg, value: Value) {
         let reg = usize::from(reg);
+        self.runs[Group::index_of(reg.saturating_sub(1))..=Group::index_of(reg + 1)].fill(None);
         if reg > 0 && self.registers[reg - 1].is_some_and(|below| self.graph.kind(below).is_wide()) {
             self.registers[reg - 1] = None;
         }
@@ -234,18 +241,23 @@ impl<'a, 'h> Builder<'a, 'h> {
         self.body.live.before(pcs)
     }
 
-    fn state(&self, pc: Pc, wanted: RegisterSet) -> Box<FrameState> {
+    fn state(&mut self, pc: Pc, wanted: RegisterSet) -> Box<FrameState> {
         let outer = self.caller.as_ref().map(|caller| &caller.state);
-        let mut live = SmallVec::with_capacity(wanted.len());
-        let inherited = outer.map_or(&[][..], |outer| &outer.registers);
-        let mut registers = SmallVec::with_capacity(inherited.len() + wanted.len());
-        registers.extend_from_slice(inherited);
-        for (reg, value) in wanted.members().filter_map(|reg| Some((reg, self.registers[reg]?))) {
-            live.push(reg as Reg);
-            registers.push(value);
+        let mut registers = outer.map(|outer| outer.registers.clone()).unwrap_or_default();
+        let (inherited, is_shared) = (registers.len(), wanted.len() > MOST_OWN_REGISTERS);
+        for group in wanted.groups() {
+            let held = group.members().filter_map(|reg| Some((reg as Reg, self.registers[reg]?)));
+            if is_shared {
+                self.runs[group.index].take_if(|(known, _)| *known != group);
+                let (_, run) = self.runs[group.index].get_or_insert_with(|| (group, held.collect()));
+                registers.push_run(Rc::clone(run));
+            } else {
+                registers.own.extend(held);
+            }
         }
+        let (live, caller) = (registers.len() - inherited, outer.map(|outer| outer.frame.clone()));
         Box::new(FrameState {
-            frame: Rc::new(Frame { method: self.body.id, pc, live, caller: outer.map(|outer| outer.frame.clone()) }),
+            frame: Rc::new(Frame { method: self.body.id, pc, live, caller }),
             registers,
             throwing: None,
             objects: outer.map_or_else(Vec::new, |outer| outer.objects.clone()),
@@ -254,12 +266,12 @@ impl<'a, 'h> Builder<'a, 'h> {
     }
 
     /// The state in which the interpreter runs the instruction at `pc`, or throws from it.
-    pub fn state_before(&self, pc: Pc) -> Box<FrameState> {
+    pub fn state_before(&mut self, pc: Pc) -> Box<FrameState> {
         self.state(pc, self.live_before([pc]))
     }
 
     /// The state in which the current instruction, a call, returns or throws.
-    pub fn state_in_call(&self) -> Box<FrameState> {
+    pub fn state_in_call(&mut self) -> Box<FrameState> {
         let handlers = live_handlers(&self.body.code, self.pc).iter().map(|handler| handler.target);
         self.state(self.pc, self.live_before(handlers.chain([self.pc + 1])))
     }

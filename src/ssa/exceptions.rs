@@ -69,7 +69,7 @@ impl Builder<'_, '_> {
                 if expect { ([passed, failed], 1.0 - Terminator::RARE) } else { ([failed, passed], Terminator::RARE) };
             self.graph[self.block].end = Terminator::branch(test, targets, chance, self.pos);
             self.aside(failed, |builder| {
-                builder.emit_throwing(Op::Fail(check), operands, builder.state_before(builder.pc));
+                builder.emit_throwing(Op::Fail(check), operands);
                 builder.end(Transfer::Unreachable, &[], &[]);
             });
             self.block = passed;
@@ -102,7 +102,8 @@ impl Builder<'_, '_> {
         self.check(is_inside, true, index, FailedCheck::Bounds, &[index, length])
     }
 
-    pub fn emit_throwing(&mut self, op: Op, args: &[Value], state: Box<FrameState>) -> Value {
+    pub fn emit_throwing(&mut self, op: Op, args: &[Value]) -> Value {
+        let state = if matches!(op, Op::Call(_)) { self.state_in_call() } else { self.state_before(self.pc) };
         let thrower = self.emit(op, args);
         self.graph[thrower].state = Some(state);
         let has_handlers = !live_handlers(&self.body.code, self.pc).is_empty();

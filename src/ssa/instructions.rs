@@ -126,7 +126,7 @@ impl Builder<'_, '_> {
         };
         let mut args = Vec::new();
         insn.for_each_source(|reg| args.extend(self.registers[usize::from(reg)]));
-        self.emit_throwing(Op::Unresolved(kind), &args, self.state_before(self.pc))
+        self.emit_throwing(Op::Unresolved(kind), &args)
     }
 
     /// A test against a missing class: 0 for null, which needs no class, and else a linkage error.
@@ -135,7 +135,7 @@ impl Builder<'_, '_> {
         let (passed, failed) = (self.graph.add_block(), self.graph.add_block());
         self.graph[self.block].end = Terminator::branch(is_null, [passed, failed], 0.5, self.pos);
         self.aside(failed, |builder| {
-            builder.emit_throwing(Op::Unresolved(Kind::Void), &[object], builder.state_before(builder.pc));
+            builder.emit_throwing(Op::Unresolved(Kind::Void), &[object]);
             builder.end(Transfer::Unreachable, &[], &[]);
         });
         self.block = passed;
@@ -180,7 +180,7 @@ impl Builder<'_, '_> {
         let info = &self.body.info;
         let is_own = class == info.holder && (info.is_static || info.reference.is_constructor());
         if !is_own && !self.graph.host.is_initialized(class) {
-            self.emit_throwing(Op::InitClass(class), &[], self.state_before(self.pc));
+            self.emit_throwing(Op::InitClass(class), &[]);
             self.checkpoint(self.pc);
         }
     }
@@ -218,7 +218,7 @@ impl Builder<'_, '_> {
             Some(intrinsic) => self.intrinsic(intrinsic, &args),
             None => None,
         };
-        Some(expanded.unwrap_or_else(|| self.emit_throwing(Op::Call(callee), &args, self.state_in_call())))
+        Some(expanded.unwrap_or_else(|| self.emit_throwing(Op::Call(callee), &args)))
     }
 
     fn compare_and_branch(&mut self, condition: Condition, left: Reg, right: Option<Reg>, target: Pc) {

@@ -73,11 +73,30 @@ impl RegisterSet {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    pub fn groups(&self) -> impl Iterator<Item = Group> + '_ {
+        self.0.iter().enumerate().filter(|&(_, &bits)| bits != 0).map(|(index, &bits)| Group { index, bits })
+    }
+
     /// In ascending order.
     pub fn members(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-        })
+        self.groups().flat_map(Group::members)
+    }
+}
+
+/// The members of a set among 64 neighbouring registers.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Group {
+    pub index: usize,
+    bits: u64,
+}
+
+impl Group {
+    pub fn index_of(reg: usize) -> usize {
+        reg / 64
+    }
+
+    pub fn members(self) -> impl Iterator<Item = usize> {
+        let rests = std::iter::successors(Some(self.bits), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| self.index * 64 + rest.trailing_zeros() as usize)
     }
 }

@@ -123,8 +123,7 @@ pub fn inline(graph: &mut Graph, options: &Options, body: &Body, block: Block, i
     let call = graph[block].insts.pop().expect("the block ends with the call");
     graph.resolve_args(call);
     let site = graph[call].clone();
-    let mut state = *site.state.expect("calls keep their states until inlining is over");
-    state.update_values(|value| graph.resolve(value));
+    let state = *site.state.expect("calls keep their states until inlining is over");
     let outer = match site.on_throw {
         OnThrow::Unwind => Outer::Unwind,
         OnThrow::Deopt => Outer::Deopt,

@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use dexlift_compiler::bytecode::limits::{COMPILATION_AREA, COMPILATION_SIZE, LIVE_REGISTERS, LOOP_NESTING};
+use dexlift_compiler::bytecode::limits::{COMPILATION_AREA, COMPILATION_SIZE, LIVE_REGISTERS};
 use libtest_mimic::Trial;
 
 use crate::shapes::{BOX, OPTIONS, SHAPES, Shape, expand};
@@ -102,7 +102,6 @@ fn a_method_past_a_limit_is_interpreted() -> Outcome {
         (COMPILATION_SIZE, class_with_code(1, &["", "nop"], COMPILATION_SIZE.most - 1)),
         (COMPILATION_AREA, class_with_code(1 << 15, &["", "nop"], COMPILATION_AREA.most >> 15)),
         (LIVE_REGISTERS, class_with_code(5000, &["const v0, 0", "move/16 v$, v0", "", "move/16 v0, v$"], 4200)),
-        (LOOP_NESTING, class_with_code(1, &["const v0, 0", ":l#\nxor-int/lit8 v0, v0, 0", "", "if-nez v0, :l%"], 2600)),
     ];
     for (limit, class) in cases {
         let summary = run(&class, "compile", &[])?;

@@ -38,10 +38,12 @@ struct Edge<'a> {
 }
 
 impl Merger<'_> {
-    /// `None` for the entry.
+    /// `None` if nothing is.
     pub fn knowledge_at_start(&self, at_end: &SecondaryMap<Block, Option<Knowledge>>) -> Option<Knowledge> {
         if self.cfg.closes_cycle(self.block) {
-            return Some(self.enter_cycle(at_end[self.cfg.idom(self.block)?].as_ref()?));
+            return Some(
+                self.enter_cycle(at_end[self.cfg.idom(self.block)?].as_ref()?, self.cfg.cycle_at(self.block)?),
+            );
         }
         let preds = self.cfg.preds(self.block);
         let (&first, rest) = preds.split_first()?;
@@ -127,10 +129,9 @@ impl Merger<'_> {
     }
 
     /// Starts from what the dominator knows, and allows for all that can run since.
-    fn enter_cycle(&self, before: &Knowledge) -> Knowledge {
-        let blocks = self.cfg.blocks_since_dominator(self.block);
+    fn enter_cycle(&self, before: &Knowledge, blocks: &[Block]) -> Knowledge {
         let (graph, aliases) = (self.graph, self.aliases);
-        let writes = Writes::in_blocks(graph, aliases, &blocks);
+        let writes = Writes::in_blocks(graph, aliases, blocks);
         let insts = blocks.iter().flat_map(|&block| &self.graph[block].insts).map(|&inst| &self.graph[inst]);
         let loaded: FxHashSet<_> = insts
             .filter_map(|inst| match inst.op {
