@@ -11,6 +11,9 @@ use super::{Block, Graph, Value};
 /// In how many cycles the average block may be. Passes go through cycle after cycle, so this keeps them linear.
 const MOST_AVERAGE_DEPTH: usize = 16;
 
+/// For each block, the block whose search has last met it.
+type Marks = SecondaryMap<Block, PackedOption<Block>>;
+
 #[derive(Clone, Copy, Default)]
 struct Node {
     /// The index in `order`, plus one; 0 if the block is unreachable.
@@ -22,12 +25,6 @@ struct Node {
     /// The block's subtree of dominators takes the numbers `first..first + size` in a preorder walk.
     first: u32,
     size: u32,
-}
-
-/// The blocks that the search for one merge's dominator has left below it, so that it takes each step once.
-struct Trail {
-    marks: SecondaryMap<Block, u32>,
-    current: u32,
 }
 
 /// A snapshot of the graph's shape.
@@ -95,22 +92,35 @@ impl Cfg {
         Self { order, nodes, preds, has_cycles, cycles: OnceCell::new() }
     }
 
-    /// Cooper, Harvey and Kennedy's iteration. One round is enough unless a loop is irreducible.
+    /// Cooper, Harvey and Kennedy's iteration. The first round sees no edge that closes a cycle, and is enough unless
+    /// a loop is irreducible.
     fn find_dominators(&mut self) {
-        let entry = self.order[0];
-        let mut trail = Trail { marks: SecondaryMap::with_capacity(self.nodes.capacity()), current: 0 };
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &block in &self.order[1..] {
-                trail.current += 1;
-                let reached = self.preds(block).iter().filter(|&&pred| pred == entry || self.idom(pred).is_some());
-                let idom = reached.copied().reduce(|a, b| self.intersect(a, b, &mut trail));
-                changed |= idom != self.idom(block);
-                self.nodes[block].idom = idom.into();
-            }
+        self.improve_dominators();
+        self.number_dominators();
+        let is_natural = |&header: &Block| {
+            self.preds(header).iter().all(|&pred| !self.retreats(pred, header) || self.dominates(header, pred))
+        };
+        if self.has_cycles && !self.order.iter().all(is_natural) {
+            while self.improve_dominators() {}
+            self.number_dominators();
         }
+    }
+
+    fn improve_dominators(&mut self) -> bool {
+        let (entry, mut changed) = (self.order[0], false);
+        let mut passed = SecondaryMap::with_capacity(self.nodes.capacity());
+        for &block in &self.order[1..] {
+            let reached = self.preds(block).iter().filter(|&&pred| pred == entry || self.idom(pred).is_some());
+            let idom = reached.copied().reduce(|a, b| self.intersect(block, a, b, &mut passed));
+            changed |= idom != self.idom(block);
+            self.nodes[block].idom = idom.into();
+        }
+        changed
+    }
+
+    fn number_dominators(&mut self) {
+        self.order.iter().for_each(|&block| self.nodes[block].size = 1);
         for &block in self.order.iter().rev() {
-            self.nodes[block].size += 1;
             if let Some(idom) = self.idom(block) {
                 self.nodes[idom].size += self.nodes[block].size;
             }
@@ -131,11 +141,12 @@ impl Cfg {
         above.find(|&block| self.dominates(block, later)).expect("the entry dominates every block")
     }
 
-    /// As [`Cfg::common_dominator`], while the tree is still being built.
-    fn intersect(&self, mut common: Block, mut other: Block, trail: &mut Trail) -> Block {
-        while common != other && trail.marks[other] != trail.current {
+    /// As [`Cfg::common_dominator`], while the tree is still being built. `passed` notes the merge for which a block
+    /// has been found to lie below `common`, so that a merge of many edges takes each step once.
+    fn intersect(&self, merge: Block, mut common: Block, mut other: Block, passed: &mut Marks) -> Block {
+        while common != other && passed[other] != merge.into() {
             let deeper = if self.rank(common) > self.rank(other) { &mut common } else { &mut other };
-            trail.marks[*deeper] = trail.current;
+            passed[*deeper] = merge.into();
             *deeper = self.idom(*deeper).expect("only the entry has no dominator");
         }
         common
@@ -198,7 +209,7 @@ impl Cfg {
 
     fn find_cycles(&self) -> FxHashMap<Block, Vec<Block>> {
         let (mut cycles, mut budget) = (FxHashMap::default(), MOST_AVERAGE_DEPTH * self.order.len());
-        let mut last_header = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(self.nodes.capacity());
+        let mut last_header = Marks::with_capacity(self.nodes.capacity());
         for &header in self.order.iter().rev().filter(|&&block| self.closes_cycle(block)) {
             let (mut found, mut work) = (Vec::new(), self.preds(header).to_vec());
             while let Some(next) = work.pop() {

@@ -1,11 +1,10 @@
 //! The registers of a frame state.
 //!
 //! A method with a thousand live registers has about as many states, and one differs from the next in a few. So states
-//! share runs of registers, and a walk over all states need look at each run only once.
+//! share runs of registers, and a walk over all states need only look at the runs that differ.
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Value;
@@ -13,9 +12,9 @@ use crate::bytecode::Reg;
 
 pub type Run = Rc<[(Reg, Value)]>;
 
-/// What a walk has made of each run that it has met. The old run is kept, so that no other gets its address.
+/// The runs of the states that a walk has met last, by their places, each with what the walk has made of it.
 #[derive(Default)]
-pub struct UpdatedRuns(FxHashMap<*const (Reg, Value), [Run; 2]>);
+pub struct UpdatedRuns(Vec<Option<[Run; 2]>>);
 
 /// The shared runs come first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,10 +38,18 @@ impl Registers {
     }
 
     pub fn update(&mut self, updated: &mut UpdatedRuns, mut update: impl FnMut(Value) -> Value) {
-        for run in &mut self.shared {
-            let first_time = || [Rc::clone(run), run.iter().map(|&(reg, value)| (reg, update(value))).collect()];
-            let [_, new] = updated.0.entry(run.as_ptr()).or_insert_with(first_time);
-            *run = Rc::clone(new);
+        if updated.0.len() < self.shared.len() {
+            updated.0.resize(self.shared.len(), None);
+        }
+        for (run, last) in self.shared.iter_mut().zip(&mut updated.0) {
+            last.take_if(|[old, _]| !Rc::ptr_eq(old, run));
+            let [_, new] = last.get_or_insert_with(|| {
+                let new: Run = run.iter().map(|&(reg, value)| (reg, update(value))).collect();
+                [Rc::clone(run), if new == *run { Rc::clone(run) } else { new }]
+            });
+            if !Rc::ptr_eq(new, run) {
+                *run = Rc::clone(new);
+            }
         }
         self.own.iter_mut().for_each(|(_, value)| *value = update(*value));
     }

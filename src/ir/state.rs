@@ -65,7 +65,7 @@ impl Shape {
 pub struct VirtualObject {
     pub shape: Shape,
     /// Its fields in the host's order, or its elements.
-    pub cells: Vec<Value>,
+    pub cells: Values,
     pub locks: u32,
     /// An int and a reference: if the int is 0, the reference stands for the object.
     pub unless_real: Option<[Value; 2]>,

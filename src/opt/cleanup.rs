@@ -68,7 +68,10 @@ fn remove_trivial_phis(graph: &mut Graph, cfg: &Cfg) -> bool {
         for &block in &blocks {
             for index in 0..graph[block].params.len() {
                 let phi = graph[block].params[index];
-                if graph[phi].op == Op::Phi
+                if let Some(replacement) = graph[phi].renames() {
+                    // This shortens the chains that nested loops leave.
+                    graph.replace(phi, replacement);
+                } else if graph[phi].op == Op::Phi
                     && let Some(input) = only_input(graph, cfg, block, index)
                 {
                     let (ty, pos) = (graph[phi].ty, graph[phi].pos);

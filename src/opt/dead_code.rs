@@ -1,5 +1,6 @@
 //! Points all uses at the replacements of removed values, and deletes what nothing needs.
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::ir::{Block, Cfg, Graph, Op, UpdatedRuns, Value};
@@ -7,12 +8,16 @@ use crate::ir::{Block, Cfg, Graph, Op, UpdatedRuns, Value};
 pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
     let mut marker = Marker {
         cfg,
-        phi_places: graph.value_table(None),
+        phi_places: graph.value_table(Default::default()),
         is_needed: vec![false; graph.value_count()],
         work: Vec::new(),
     };
     for &block in &cfg.order {
-        graph[block].params.iter().zip(0..).for_each(|(&param, index)| marker.phi_places[param] = Some((block, index)));
+        graph[block]
+            .params
+            .iter()
+            .zip(0..)
+            .for_each(|(&param, index)| marker.phi_places[param] = (block.into(), index));
     }
     graph[graph.entry].params.iter().for_each(|&param| _ = marker.need(param));
     let mut updated = UpdatedRuns::default();
@@ -26,7 +31,7 @@ pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
 
 struct Marker<'a> {
     cfg: &'a Cfg,
-    phi_places: SecondaryMap<Value, Option<(Block, u32)>>,
+    phi_places: SecondaryMap<Value, (PackedOption<Block>, u32)>,
     is_needed: Vec<bool>,
     /// Needed values whose own needs have not been followed.
     work: Vec<Value>,
@@ -68,7 +73,9 @@ impl Marker<'_> {
                 state.update_values_once(updated, |held| self.need(graph.root(held)));
                 graph[value].state = Some(state);
             }
-            if let Some((block, index)) = self.phi_places[value] {
+            if let (block, index) = self.phi_places[value]
+                && let Some(block) = block.expand()
+            {
                 for input in self.cfg.inputs(graph, block, index as usize) {
                     self.need(input);
                 }
