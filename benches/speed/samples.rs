@@ -18,6 +18,11 @@ impl Samples {
         sorted.get(sorted.len() / 2).map_or(f64::NAN, |upper| (sorted[(sorted.len() - 1) / 2] + upper) / 2.0)
     }
 
+    /// The median of the ratios of runs that were made in turn. It holds up when the machine's speed swings.
+    pub fn paired_ratio(&self, other: &Self) -> f64 {
+        Self(self.0.iter().zip(&other.0).map(|(own, other)| own / other).collect()).median()
+    }
+
     /// Half the range, as a share of the median; `None` for a single run.
     pub fn spread(&self) -> Option<f64> {
         let extreme = |pick| self.0.iter().copied().fold(f64::NAN, pick);

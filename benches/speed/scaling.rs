@@ -43,13 +43,13 @@ fn passes(machine: &Machine, runs: u32) -> Result<String> {
             }
         }
         let [small, large] = results;
-        let is_near_linear = large.ours.median() <= NEAR_LINEAR * small.ours.median();
+        let ratio = large.ours.paired_ratio(&small.ours);
         let cells = [
             Cell::samples(&small.ours, 1e-3),
             Cell::samples(&large.ours, 1e-3),
-            Cell::ratio(&large.ours, &small.ours),
-            Cell::Text(if is_near_linear { "yes" } else { "NO" }.to_owned()),
-            Cell::ratio(&large.total, &small.total),
+            Cell::Ratio(ratio),
+            Cell::Text(if ratio <= NEAR_LINEAR { "yes" } else { "NO" }.to_owned()),
+            Cell::Ratio(large.total.paired_ratio(&small.total)),
         ];
         table.add("", &format!("{}: {}", shape.grown_in, shape.name), cells);
     }
