@@ -222,8 +222,7 @@ impl Lowering<'_> {
     fn is_loop_without_safepoints(&self, header: Block) -> bool {
         let (graph, cfg) = (self.graph, self.cfg);
         let can_collect = |block: Block| graph[block].insts.iter().any(|&inst| graph.effects(inst).can_collect);
-        cfg.preds(header).iter().all(|&pred| !cfg.retreats(pred, header) || cfg.dominates(header, pred))
-            && cfg.cycle_at(header).is_some_and(|blocks| !blocks.iter().copied().any(can_collect))
+        cfg.is_natural(header) && cfg.cycle_at(header).is_some_and(|blocks| !blocks.iter().copied().any(can_collect))
     }
 
     /// The references that the cycles through `header` use, unless calls would evict them anyway.

@@ -97,10 +97,7 @@ impl Cfg {
     fn find_dominators(&mut self) {
         self.improve_dominators();
         self.number_dominators();
-        let is_natural = |&header: &Block| {
-            self.preds(header).iter().all(|&pred| !self.retreats(pred, header) || self.dominates(header, pred))
-        };
-        if self.has_cycles && !self.order.iter().all(is_natural) {
+        if !self.headers().all(|header| self.is_natural(header)) {
             while self.improve_dominators() {}
             self.number_dominators();
         }
@@ -181,6 +178,16 @@ impl Cfg {
         self.preds(block).last().is_some_and(|&pred| self.retreats(pred, block))
     }
 
+    /// The blocks at which cycles close, in reverse postorder.
+    pub fn headers(&self) -> impl DoubleEndedIterator<Item = Block> + '_ {
+        self.order.iter().copied().filter(|&block| self.closes_cycle(block))
+    }
+
+    /// Whether a header dominates all the cycles that close at it.
+    pub fn is_natural(&self, header: Block) -> bool {
+        self.preds(header).iter().all(|&pred| !self.retreats(pred, header) || self.dominates(header, pred))
+    }
+
     pub fn has_cycles(&self) -> bool {
         self.has_cycles
     }
@@ -210,7 +217,7 @@ impl Cfg {
     fn find_cycles(&self) -> FxHashMap<Block, Vec<Block>> {
         let (mut cycles, mut budget) = (FxHashMap::default(), MOST_AVERAGE_DEPTH * self.order.len());
         let mut last_header = Marks::with_capacity(self.nodes.capacity());
-        for &header in self.order.iter().rev().filter(|&&block| self.closes_cycle(block)) {
+        for header in self.headers().rev() {
             let (mut found, mut work) = (Vec::new(), self.preds(header).to_vec());
             while let Some(next) = work.pop() {
                 if Some(next) != self.idom(header) && last_header[next] != header.into() {

@@ -49,8 +49,7 @@ impl Loops {
                 loops.doomed.insert(block);
             }
         }
-        for &header in cfg.order.iter().rev().filter(|&&block| cfg.closes_cycle(block) && cfg.cycle_at(block).is_some())
-        {
+        for header in cfg.headers().rev().filter(|&header| cfg.cycle_at(header).is_some()) {
             loops.discover(cfg, header);
         }
         loops.number();

@@ -17,7 +17,7 @@ pub fn run(graph: &mut Graph) -> Cfg {
     if join_blocks(graph, &cfg) {
         cfg = Cfg::without_dominators(graph);
     }
-    if cfg.order.iter().any(|&block| cfg.closes_cycle(block) && cfg.preds(block).len() > 2) {
+    if cfg.headers().any(|header| cfg.preds(header).len() > 2) {
         give_loops_one_entry_and_latch(graph);
         cfg = Cfg::without_dominators(graph);
         remove_trivial_phis(graph, &cfg);

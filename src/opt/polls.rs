@@ -25,7 +25,7 @@ pub fn insert(unit: &mut Unit) {
         brief.insert(lp.header);
         unit.recorder.fired("polls.left-out");
     }
-    for &block in cfg.order.iter().filter(|&&block| cfg.closes_cycle(block) && !brief.contains(block)) {
+    for block in cfg.headers().filter(|&block| !brief.contains(block)) {
         let checkpoint = graph[block].insts.iter().position(|&inst| graph[inst].op == Op::Checkpoint);
         let pos = checkpoint.map_or(graph[block].end.pos, |index| graph[graph[block].insts[index]].pos);
         let poll = graph.create(Op::Poll, &[], pos);

@@ -80,8 +80,7 @@ pub fn run(unit: &mut Unit) -> bool {
     let candidates = find_candidates(original, &cfg, &layouts);
     let liveness =
         Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
-    let headers = cfg.order.iter().filter(|&&block| cfg.closes_cycle(block));
-    let phis = headers.flat_map(|&header| original[header].params.iter().map(move |&phi| (phi, header)));
+    let phis = cfg.headers().flat_map(|header| original[header].params.iter().map(move |&phi| (phi, header)));
     let carried = phis.filter(|&(phi, _)| candidates.contains(phi)).collect();
     let analysis =
         Analysis { original, frequency: &loops.frequency, cfg: &cfg, candidates, carried, liveness, layouts };

@@ -121,9 +121,8 @@ impl Forwarder<'_, '_> {
 
     fn walk(&mut self) {
         let cfg = self.cfg;
-        let headers = cfg.order.iter().filter(|&&block| cfg.closes_cycle(block));
         let mut opens_cycle = EntitySet::new();
-        opens_cycle.extend(headers.filter_map(|&header| cfg.idom(header)));
+        opens_cycle.extend(cfg.headers().filter_map(|header| cfg.idom(header)));
         for &block in &cfg.order {
             self.visit_block(block);
             // Only phis look back, so the early form lets go of what all successors have taken.

@@ -162,7 +162,8 @@ impl Walk<'_, '_> {
 
     fn store(&mut self, cells: &mut Cells, store: Value, location: Location) {
         let address = Address::new(self.graph, location, &self.graph[store].args);
-        if let Some(cell) = cells.map.get(self.key(address)) {
+        let key = self.key(address);
+        if let Some(cell) = cells.map.get(key) {
             let pending =
                 PendingStore { location, operands: self.graph[store].args.clone(), is_due: self.graph.int(1) };
             for &exit in &cell.exits {
@@ -174,7 +175,7 @@ impl Walk<'_, '_> {
         if cells.has_exits {
             self.forget(cells, address, |cell| !cell.exits.is_empty());
         }
-        cells.map.insert(self.key(address), Overwritten { address, exits: SmallVec::new() });
+        cells.map.insert(key, Overwritten { address, exits: SmallVec::new() });
     }
 
     fn remove(&mut self, store: Value, event: &'static str) {
