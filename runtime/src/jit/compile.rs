@@ -135,12 +135,14 @@ impl Runtime {
             let mut records = code;
             records.bytes = Vec::new();
             let flag = (!records.assumptions.is_empty()).then_some(flag);
+            let (constants, trusted) = host.finish();
             let installed = Arc::new(Installed {
                 method,
                 entry,
                 block,
                 records,
-                _constants: host.into_constants(),
+                _constants: constants,
+                trusted,
                 flag,
                 is_seen: AtomicBool::new(false),
             });

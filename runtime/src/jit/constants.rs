@@ -1,11 +1,12 @@
-//! Which final fields the compiler may trust. Bytecode can write a final field from any method of its class.
+//! Which final fields the compiler may trust. Bytecode can write a final field from any method of its class, and
+//! reflection from anywhere.
 
 use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, Insn, Pc, Reg, Width};
 
 use crate::classes::{Class, Field, Method, Origin};
-use crate::vm::Runtime;
+use crate::vm::{Mode, Runtime, Thread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Constancy {
@@ -80,6 +81,29 @@ impl Runtime {
             Insn::FieldPut { object, field, .. } => Some((pc, *object, own_final(field)?)),
             _ => None,
         })
+    }
+}
+
+impl Thread<'_> {
+    /// Reflection has written a field. If that was trusted, no call from now on trusts any of its class's objects.
+    /// This is a safepoint.
+    pub fn distrust(&mut self, field: &Field) {
+        let (vm, jit) = (self.vm, &self.vm.jit);
+        if jit.mode == Mode::Interpret || vm.constancy(field) == Constancy::Mutable {
+            return;
+        }
+        let class = vm.class(field.holder);
+        self.blocking(|| {
+            let _no_compilation = jit.turn.lock();
+            let lowered = |field: &Field| if field.is_static() { vm.constancy(field) } else { Constancy::Mutable };
+            let all = class.fields.iter().map(lowered).collect();
+            jit.final_fields.write().insert(class.id, all);
+            jit.class_infos.write().retain(|&other, _| !vm.is_subtype_id(other, class.id));
+            let mut state = jit.state.lock();
+            for code in jit.code.trusting(class.id) {
+                vm.retire(&mut state, &code);
+            }
+        });
     }
 }
 

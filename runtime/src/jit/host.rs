@@ -10,7 +10,7 @@ use dexlift_compiler::host::{
     Callee, ClassId, ClassInfo, ClassKind, Constant, Failures, FieldInfo, Host, MethodId, MethodInfo, MethodProfile,
     ObjectId, SiteProfile, SpaceLayout,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::Constancy;
 use super::intrinsics::intrinsic;
@@ -35,6 +35,8 @@ pub(crate) struct CompilationHost<'vm> {
     vm: &'vm Runtime,
     knowledge: Option<Knowledge>,
     constants: RefCell<Vec<Root>>,
+    /// The classes whose final fields the code trusts.
+    trusted: RefCell<FxHashSet<ClassId>>,
     /// What has been said once is said again, and without asking the heap.
     classes_of_objects: RefCell<FxHashMap<ObjectId, ClassId>>,
     methods: RefCell<FxHashMap<MethodId, Arc<MethodInfo>>>,
@@ -48,13 +50,13 @@ impl<'vm> CompilationHost<'vm> {
     }
 
     pub(super) fn with(vm: &'vm Runtime, knowledge: Option<Knowledge>) -> Self {
-        let (constants, classes_of_objects, methods, profiles) = Default::default();
-        Self { vm, knowledge, constants, classes_of_objects, methods, profiles }
+        let (constants, trusted, classes_of_objects, methods, profiles) = Default::default();
+        Self { vm, knowledge, constants, trusted, classes_of_objects, methods, profiles }
     }
 
-    /// The roots that the code refers to.
-    pub(super) fn into_constants(self) -> Vec<Root> {
-        self.constants.into_inner()
+    /// The roots that the code refers to, and the classes whose final fields it trusts.
+    pub(super) fn finish(self) -> (Vec<Root>, Box<[ClassId]>) {
+        (self.constants.into_inner(), self.trusted.into_inner().into_iter().collect())
     }
 
     /// Runs something while no object moves, unless that allocates.
@@ -206,7 +208,9 @@ impl Host for CompilationHost<'_> {
 
     fn resolve_field(&self, from: MethodId, field: &FieldRef, is_static: bool, is_write: bool) -> Option<FieldInfo> {
         let field = self.vm.resolve_field(self.vm.method(from), field, is_static, is_write).ok()?;
-        Some(self.describe_field(field))
+        let info = self.describe_field(field);
+        self.trusted.borrow_mut().extend((info.is_constant && !is_static).then_some(info.holder));
+        Some(info)
     }
 
     fn resolve_call(&self, from: MethodId, kind: InvokeKind, method: &MethodRef) -> Option<Callee> {

@@ -83,6 +83,7 @@ fn set(t: &mut Thread, mirror: Ref, index: i32, receiver: Ref, bits: i64, refere
     if field.storage == Storage::Reference && !field.is_static() {
         t.space().mark_card(receiver.0);
     }
+    t.distrust(field);
 }
 
 fn allocate(t: &mut Thread, mirror: Ref) -> Result<Ref> {
