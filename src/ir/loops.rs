@@ -12,6 +12,8 @@ const ENDLESS_ITERATIONS: f32 = 1000.0;
 /// The weight of an edge out of a loop, beside 1 for one that stays, where there is no profile.
 const GUESSED_EXIT_WEIGHT: f32 = 0.125;
 const MOST_FREQUENT: f32 = 1e15;
+/// How often the flow is followed around irreducible loops.
+const SWEEPS: u32 = 5;
 
 pub struct Loop {
     pub header: Block,
@@ -155,22 +157,37 @@ impl Loops {
 
     /// Wu and Larus's method: each loop, inner ones first, gets the chance that an iteration is its last.
     fn estimate_frequencies(&mut self, graph: &Graph, cfg: &Cfg) {
-        let mut iterations = graph.block_table(1.0_f32);
+        let (mut iterations, mut inflow) = (graph.block_table(1.0_f32), graph.block_table(0.0_f32));
         let mut frequency = graph.block_table(0.0_f32);
         let regions = self.all.iter().map(|lp| (Some(lp), &lp.blocks)).chain([(None, &cfg.order)]);
         for (lp, blocks) in regions {
-            blocks.iter().for_each(|&block| frequency[block] = 0.0);
-            frequency[blocks[0]] = 1.0;
-            let mut leaves = 0.0_f32;
-            for &block in blocks {
-                frequency[block] = (frequency[block] * iterations[block]).min(MOST_FREQUENT);
-                for (&target, chance) in graph[block].end.targets.iter().zip(self.probabilities(graph, block)) {
-                    if lp.is_some_and(|lp| !graph[block].end.is_jump() && !self.contains(lp, target)) {
-                        leaves += frequency[block] * chance;
-                    } else if !cfg.retreats(block, target) {
-                        frequency[target] += frequency[block] * chance;
+            blocks.iter().for_each(|&block| (frequency[block], inflow[block]) = (0.0, 0.0));
+            inflow[blocks[0]] = 1.0;
+            let (mut leaves, mut entering, mut weight) = (0.0_f32, 1.0_f32, 1.0);
+            for sweep in 1..=SWEEPS {
+                let mut returning = 0.0;
+                for &block in blocks {
+                    let runs = (std::mem::take(&mut inflow[block]) * iterations[block]).min(MOST_FREQUENT);
+                    frequency[block] = (frequency[block] + weight * runs).min(MOST_FREQUENT);
+                    for (&target, chance) in graph[block].end.targets.iter().zip(self.probabilities(graph, block)) {
+                        if lp.is_some_and(|lp| !graph[block].end.is_jump() && !self.contains(lp, target)) {
+                            leaves += weight * runs * chance;
+                        } else if !cfg.retreats(block, target) {
+                            inflow[target] += runs * chance;
+                        } else if !cfg.dominates(target, block) {
+                            inflow[target] += runs * chance;
+                            returning += runs * chance;
+                        }
                     }
                 }
+                if returning == 0.0 {
+                    break;
+                }
+                // The last sweep stands for all later ones, if each loses as much as the one before it.
+                if sweep + 1 == SWEEPS {
+                    weight = (1.0 - returning / entering).max(ENDLESS_ITERATIONS.recip()).recip();
+                }
+                entering = returning;
             }
             iterations[blocks[0]] = if leaves > 0.0 { leaves.recip() } else { ENDLESS_ITERATIONS };
         }
