@@ -129,6 +129,13 @@ impl<'h> Graph<'h> {
         }
     }
 
+    /// Whether the method has run. If not, all frequencies are guesses.
+    pub fn is_profiled(&self) -> bool {
+        let profile = self.host.profile(self.method);
+        profile
+            .is_some_and(|profile| profile.invocations > 0 || profile.sites.iter().any(|site| !site.counts.is_empty()))
+    }
+
     /// How many values were ever made; a bound for side tables.
     pub fn value_count(&self) -> usize {
         self.insts.len()

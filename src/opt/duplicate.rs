@@ -23,6 +23,14 @@ impl Copies {
         self.versions[original].push((block, version));
     }
 
+    /// Gives `copy` parameters of its own, like those of `block`.
+    pub fn copy_params(&mut self, graph: &mut Graph, renaming: &mut Renaming, block: Block, copy: Block) {
+        for original in graph[block].params.clone() {
+            let param = graph.add_param(copy, graph[original].ty, graph[original].pos);
+            self.define(renaming, copy, original, param);
+        }
+    }
+
     /// Fills `copy` with the instructions and the terminator of `block`. The targets stay the original's.
     pub fn copy_block(&mut self, graph: &mut Graph, renaming: &mut Renaming, block: Block, copy: Block) {
         for inst in graph[block].insts.clone() {

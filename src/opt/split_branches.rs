@@ -178,12 +178,8 @@ fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: 
     for (pred, decided) in preds {
         let (copy, mut renaming) = (graph.add_block(), Renaming::default());
         let args = std::mem::take(&mut graph[pred].end.args);
-        for index in 0..args.len() {
-            // A parameter of its own keeps the argument apart from the versions that repair looks for.
-            let original = graph[block].params[index];
-            let param = graph.add_param(copy, graph[original].ty, graph[original].pos);
-            copies.define(&mut renaming, copy, original, param);
-        }
+        // Parameters of its own keep the arguments apart from the versions that repair looks for.
+        copies.copy_params(graph, &mut renaming, block, copy);
         graph[pred].end = Terminator::jump(copy, &args, pos);
         copies.copy_block(graph, &mut renaming, block, copy);
         let mut open =

@@ -75,9 +75,14 @@ public class Causes {
         if (which) {
             box = new Other();
         }
+        // One allocation is too little beside these loops to be worth a copy of them for each class.
         for (int i = 0; i < x; i++) {
-            opaque();
-            box.value += i;
+            for (int j = 0; j < x; j++) {
+                for (int k = 0; k < x; k++) {
+                    opaque();
+                    box.value += k;
+                }
+            }
         }
         return box.value;
     }

@@ -2,6 +2,7 @@
 //!
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
+mod allocation;
 mod browser;
 mod cli;
 mod fences;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
+    trials.extend(allocation::trials());
     trials.extend(growth::trials());
     trials.extend(cli::trials());
     trials.extend(fences::trials());

@@ -15,6 +15,7 @@ mod method;
 mod numbers;
 mod objects;
 mod palette;
+mod roles;
 mod values;
 
 use std::fmt::Write;

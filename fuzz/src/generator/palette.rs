@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::method::Method;
 use super::values::{NODE, OBJECT, Ty};
-use super::{calls, control, immutable, loops, memory, numbers, objects};
+use super::{calls, control, immutable, loops, memory, numbers, objects, roles};
 use crate::Dice;
 
 /// A kind of statement, with its usual weight.
@@ -12,8 +12,14 @@ pub type Statement = (usize, fn(&mut Method));
 
 /// Statements that hold no others come first.
 const SIMPLE: [&[Statement]; 4] = [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS];
-const COMPOUND: [&[Statement]; 5] =
-    [control::STATEMENTS, loops::STATEMENTS, memory::COMPOUND, objects::COMPOUND, immutable::STATEMENTS];
+const COMPOUND: [&[Statement]; 6] = [
+    control::STATEMENTS,
+    loops::STATEMENTS,
+    memory::COMPOUND,
+    objects::COMPOUND,
+    immutable::STATEMENTS,
+    roles::STATEMENTS,
+];
 
 #[derive(Clone)]
 pub struct Field {

@@ -99,6 +99,9 @@ impl Round<'_, '_> {
             }) {
                 self.hints.suggest_lazy(route, layout.clone());
             }
+            if path.objects[&id].status == Status::Virtual {
+                self.allocations.misfits.push((layout.shape, path.block));
+            }
             self.materialize(path, Content::Object(id));
         }
         if !fit.has_changed {

@@ -99,7 +99,7 @@ impl Round<'_, '_> {
                 is_frozen: is_header,
                 sites: SmallVec::new(),
                 // An object that a back edge brings is born in the loop.
-                births: if self.hints.is_reborn(&planned.route) { analysis.frequency[block] } else { 0.0 },
+                births: if self.hints.is_reborn(&planned.route) { analysis.loops.frequency[block] } else { 0.0 },
                 lazy_at: SmallVec::new(),
             };
             inherit_origins(

@@ -18,6 +18,8 @@
 //! A cycle's header is planned from its forward edges alone. If a back edge does not fit the plan, it
 //! leaves a hint, and the walk starts again on a fresh copy of the graph. Hints only move from virtual
 //! through lazy to real, and the last round assumes nothing, so the search ends.
+//!
+//! Where merges still cause allocations, the analysis is tried once more on [`variants`] of them.
 
 mod claims;
 mod fit;
@@ -28,6 +30,7 @@ mod operations;
 mod path;
 mod plan;
 mod twins;
+mod variants;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -37,14 +40,15 @@ use self::objects::Layouts;
 pub use self::objects::{Obstacle, obstacle};
 use self::path::Path;
 use self::plan::Plan;
+use self::variants::Variants;
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Op, Transfer, Value};
+use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Shape, Transfer, Value};
 
 /// What all rounds know about the graph as it was.
 struct Analysis<'a, 'h> {
     original: &'a Graph<'h>,
     cfg: &'a Cfg,
-    frequency: &'a SecondaryMap<Block, f32>,
+    loops: &'a Loops,
     /// The values that could be virtual objects.
     candidates: EntitySet<Value>,
     /// The header of each candidate that is a phi of a cycle.
@@ -64,52 +68,95 @@ struct Round<'a, 'h> {
     plans: SecondaryMap<Block, Option<Plan>>,
     object_count: u32,
     events: Vec<&'static str>,
+    allocations: Allocations,
 }
 
-pub fn run(unit: &mut Unit) -> bool {
+/// The round that is kept.
+struct Outcome<'h> {
+    graph: Graph<'h>,
+    events: Vec<&'static str>,
+    allocations: Allocations,
+}
+
+/// Where objects are materialized, in blocks of the original graph.
+#[derive(Default)]
+struct Allocations {
+    all: Vec<(Shape, Block)>,
+    /// Those that a merge has caused, by not fitting an object or by making it lazy.
+    misfits: Vec<(Shape, Block)>,
+}
+
+pub fn run<'h>(unit: &mut Unit<'h>) -> bool {
+    let first_try = |analysis: &Analysis<'_, 'h>| {
+        let outcome = analysis.run_rounds();
+        (Variants::find(analysis, &outcome.allocations), outcome)
+    };
+    let Some((variants, mut outcome)) = analyze(unit, first_try) else { return false };
+    if let Some(variants) = variants {
+        variants.build(&mut unit.graph);
+        unit.clean_up();
+        let second_try = |analysis: &Analysis<'_, 'h>| {
+            Some(analysis.run_rounds()).filter(|it| variants.pay(analysis, &it.allocations))
+        };
+        if let Some(better) = analyze(unit, second_try).flatten() {
+            outcome = better;
+            outcome.events.extend(std::iter::repeat_n("escape.variant", variants.copy_count()));
+        }
+    }
+    adopt(unit, outcome);
+    true
+}
+
+pub fn run_again(unit: &mut Unit) -> bool {
+    let outcome = unit.has_opened_objects.then(|| analyze(unit, |analysis| analysis.run_rounds())).flatten();
+    outcome.map(|outcome| adopt(unit, outcome)).is_some()
+}
+
+fn adopt<'h>(unit: &mut Unit<'h>, Outcome { graph, events, .. }: Outcome<'h>) {
+    unit.graph = graph;
+    unit.has_opened_objects = events.contains(&"escape.load");
+    events.into_iter().for_each(|event| unit.recorder.fired(event));
+}
+
+/// `None` if no object can be virtual. The unit's code stays as it is.
+fn analyze<'h, T>(unit: &mut Unit<'h>, action: impl FnOnce(&Analysis<'_, 'h>) -> T) -> Option<T> {
     // A debugger wants to see the objects themselves.
     if unit.options.debuggable {
-        return false;
+        return None;
     }
     let cfg = unit.cfg();
-    let layouts = Layouts::new(&mut unit.graph, &cfg);
-    if layouts.is_empty() {
-        return false;
-    }
+    let layouts = Some(Layouts::new(&mut unit.graph, &cfg)).filter(|layouts| !layouts.is_empty())?;
     let (original, loops) = (&unit.graph, unit.loops());
     let candidates = find_candidates(original, &cfg, &layouts);
     let liveness =
         Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
     let phis = cfg.headers().flat_map(|header| original[header].params.iter().map(move |&phi| (phi, header)));
     let carried = phis.filter(|&(phi, _)| candidates.contains(phi)).collect();
-    let analysis =
-        Analysis { original, frequency: &loops.frequency, cfg: &cfg, candidates, carried, liveness, layouts };
-    let mut hints = Hints::default();
-    let (graph, events) = loop {
-        let (arrivals, plans, events) = Default::default();
-        let mut round = Round {
-            analysis: &analysis,
-            graph: original.clone(),
-            hints: &mut hints,
-            arrivals,
-            plans,
-            object_count: 0,
-            events,
-        };
-        analysis.cfg.order.iter().for_each(|&block| round.visit_block(block));
-        let outcome = (round.graph, round.events);
-        if hints.finish_round() {
-            break outcome;
-        }
-    };
-    unit.graph = graph;
-    unit.has_opened_objects = events.contains(&"escape.load");
-    events.into_iter().for_each(|event| unit.recorder.fired(event));
-    true
+    Some(action(&Analysis { original, cfg: &cfg, loops: &loops, candidates, carried, liveness, layouts }))
 }
 
-pub fn run_again(unit: &mut Unit) -> bool {
-    unit.has_opened_objects && run(unit)
+impl<'h> Analysis<'_, 'h> {
+    fn run_rounds(&self) -> Outcome<'h> {
+        let mut hints = Hints::default();
+        loop {
+            let (arrivals, plans, events, allocations) = Default::default();
+            let mut round = Round {
+                analysis: self,
+                graph: self.original.clone(),
+                hints: &mut hints,
+                arrivals,
+                plans,
+                object_count: 0,
+                events,
+                allocations,
+            };
+            self.cfg.order.iter().for_each(|&block| round.visit_block(block));
+            let Round { graph, events, allocations, .. } = round;
+            if hints.finish_round() {
+                return Outcome { graph, events, allocations };
+            }
+        }
+    }
 }
 
 /// The allocations that can be virtual, and the phis and loads that they can flow to.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::hints::Route;
@@ -10,6 +10,7 @@ use crate::ir::{Cfg, Graph, Kind, Location, Op, Pos, Shape, Ty, Value};
 
 const MOST_FIELDS: usize = 64;
 const MOST_ELEMENTS: i32 = 32;
+const MOST_SELECTED_ELEMENTS: u32 = 4;
 
 pub struct CellLayout {
     pub location: Location,
@@ -30,6 +31,12 @@ impl Layout {
     }
 }
 
+/// Whether it is an array of so few numbers that it stays virtual even where its index is not a constant.
+pub fn is_selectable(shape: Shape, location: Location) -> bool {
+    matches!(location, Location::Element(storage) if Kind::from(storage) != Kind::Ref)
+        && shape.length.is_some_and(|length| (1..=MOST_SELECTED_ELEMENTS).contains(&length))
+}
+
 /// The layout of each allocation that can be virtual.
 pub struct Layouts(FxHashMap<Value, Rc<Layout>>);
 
@@ -48,6 +55,10 @@ impl Layouts {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn shapes(&self) -> FxHashSet<Shape> {
+        self.0.values().map(|layout| layout.shape).collect()
     }
 
     pub fn of(&self, allocation: Value) -> Option<&Rc<Layout>> {

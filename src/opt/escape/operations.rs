@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::objects::{CellLayout, Content, Object, ObjectId, Status};
+use super::objects::{CellLayout, Content, Object, ObjectId, Status, is_selectable};
 use super::path::Path;
 use super::{Analysis, Round};
 use crate::host::Constant;
@@ -10,8 +10,6 @@ use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
 use crate::opt::alias::written_cells;
 use crate::opt::evaluate::evaluate;
 
-/// An array of at most this many numbers stays virtual even where its index is not a constant.
-const MOST_SELECTED_ELEMENTS: usize = 4;
 /// A frame state describes all live virtual objects, also those that only other objects refer to. Once they outnumber
 /// its registers by so many, the next object is allocated.
 const MOST_NESTED_OBJECTS: usize = 64;
@@ -121,7 +119,7 @@ impl Round<'_, '_> {
                 locks: 0,
                 is_frozen: false,
                 sites: smallvec![original.pos],
-                births: self.analysis.frequency[path.block],
+                births: self.analysis.loops.frequency[path.block],
                 lazy_at: smallvec![],
             };
             let id = self.add_object(path, object);
@@ -249,10 +247,8 @@ impl Round<'_, '_> {
         location: Location,
         index: Option<&Value>,
     ) -> Option<Vec<(Value, Value)>> {
-        let is_number = |cell: &CellLayout| cell.location == location && cell.ty.kind != Kind::Ref;
-        let is_small =
-            (1..=MOST_SELECTED_ELEMENTS).contains(&object.cells.len()) && object.layout.cells.iter().all(is_number);
-        let index = self.graph.root(*index.filter(|_| is_small && matches!(location, Location::Element(_)))?);
+        let has_location = object.layout.cells.iter().all(|cell| cell.location == location);
+        let index = self.graph.root(*index.filter(|_| has_location && is_selectable(object.layout.shape, location))?);
         let element = |(&cell, number)| {
             let number = self.graph.int(number);
             Some((path.real(cell)?, self.emit(path, Op::Test(Relation::Equal), &[index, number])))

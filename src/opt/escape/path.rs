@@ -163,6 +163,7 @@ impl Round<'_, '_> {
             unreachable!("a lazy object is in no cycle")
         };
         self.charge(path, &object, 1.0);
+        self.allocations.misfits.push((object.layout.shape, path.block));
         let value = self.when(path, is_virtual, Some(real), |round, path| {
             let value = round.allocate(path, id);
             round.fill(path, id, value);
@@ -175,7 +176,7 @@ impl Round<'_, '_> {
 
     /// Notes what being lazy costs an object here, in allocations.
     pub fn charge(&mut self, path: &Path, object: &Object, cost: f32) {
-        let share = cost * self.analysis.frequency[path.block] / object.births;
+        let share = cost * self.analysis.loops.frequency[path.block] / object.births;
         object.lazy_at.iter().for_each(|route| self.hints.charge(route, share));
     }
 
@@ -183,6 +184,7 @@ impl Round<'_, '_> {
         let object = &path.objects[&id];
         let (shape, site) = (object.layout.shape, object.sites.first().copied().unwrap_or(path.pos));
         self.events.push("escape.materialized");
+        self.allocations.all.push((shape, path.block));
         let length = shape.length.map(|length| self.graph.int(length as i32));
         let op = if length.is_some() { Op::NewArray(shape.class) } else { Op::New(shape.class) };
         self.graph.append(path.tail, op, length.as_slice(), site)

@@ -219,7 +219,7 @@ impl Round<'_, '_> {
         declared: Ty,
         is_below_lazy: bool,
     ) -> Option<Planned> {
-        let (hint, frequency) = (self.hints.get(&route), &self.analysis.frequency);
+        let (hint, frequency) = (self.hints.get(&route), &self.analysis.loops.frequency);
         let gives_up = self.hints.is_last_resort() && self.analysis.cfg.closes_cycle(route.block);
         if gives_up || route.cells.len() > MOST_DEPTH || matches!(hint, Some(Hint::Real)) {
             return None;

@@ -48,12 +48,8 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
-        let is_profiled = graph
-            .host
-            .profile(graph.method)
-            .is_some_and(|profile| profile.sites.iter().any(|site| !site.counts.is_empty()) || profile.invocations > 0);
         let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
-        let limits = if is_profiled { &WITH_PROFILE } else { &WITHOUT_PROFILE };
+        let limits = if graph.is_profiled() { &WITH_PROFILE } else { &WITHOUT_PROFILE };
         let own_size = graph.host.code(graph.method).map_or(0, |code| code.insns.len());
         Self { limits, size, wide_budget: (4 * limits.graph).max(TINY_GROWTH * own_size) }
     }

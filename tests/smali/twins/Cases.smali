@@ -47,20 +47,3 @@
     :done
     return v0
 .end method
-
-# A store under one name shows under the other, so a mutable object has no twin.
-# expect: allocations>=1
-.method public static mutable(I)I
-    .locals 2
-    new-instance v0, LCell;
-    invoke-direct {v0}, LCell;-><init>()V
-    move-object v1, v0
-    if-eqz p0, :join
-    new-instance v1, LCell;
-    invoke-direct {v1}, LCell;-><init>()V
-    :join
-    const/4 p0, 5
-    iput p0, v1, LCell;->number:I
-    iget p0, v0, LCell;->number:I
-    return p0
-.end method

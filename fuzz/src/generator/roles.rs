@@ -1,0 +1,93 @@
+//! A few new nodes of two classes that trade their roles, so that no one plan fits the paths into a merge.
+
+use super::method::{Method, emit};
+use super::palette::Statement;
+use super::values::{Ty, Var};
+
+pub const STATEMENTS: &[Statement] = &[(4, |method| method.trade_roles())];
+
+const MOST_NESTING: usize = 2;
+
+impl Method<'_> {
+    fn trade_roles(&mut self) {
+        let roles: Vec<_> = (0..self.dice.between(2, 3)).map(|_| self.temporary(Ty::Node)).collect();
+        roles.iter().for_each(|&role| self.scoped(|method| method.cast_new(role)));
+        self.diamond(|method| method.swap(&roles), |method| method.scenes(&roles, MOST_NESTING));
+        self.scenes(&roles, 0);
+        self.tell_apart(&roles);
+        roles.iter().for_each(|&role| self.scoped(|method| method.observe(role)));
+    }
+
+    fn scenes(&mut self, roles: &[Var], nesting: usize) {
+        for _ in 0..self.dice.between(1, 4 - nesting as i32) {
+            let (role, other) = (self.dice.pick(roles), self.dice.pick(roles));
+            let nested = |method: &mut Self| method.scenes(roles, nesting + 1);
+            self.scoped(|method| match method.dice.below(if nesting < MOST_NESTING { 16 } else { 12 }) {
+                0 => method.cast_new(role),
+                1 => method.swap(roles),
+                2 => method.diamond(|method| method.copy(role, other), |_| {}),
+                3 => method.update(&method.field_of(role)),
+                4 | 5 => method.narrow("iput-object", None, &[other, role], "LA;->f1:LA;"),
+                6 | 7 => method.follow_link(role, other),
+                8 | 9 => method.tell_apart(roles),
+                10 => method.leave_rarely(role, other),
+                11 => method.fault(),
+                12 => method.diamond(nested, |method| method.cast_new(role)),
+                13 => method.guarded(nested, |method| method.tell_apart(roles)),
+                _ => method.counted_loop(nested),
+            });
+        }
+    }
+
+    fn cast_new(&mut self, role: Var) {
+        let (node, class) = (self.temporary(Ty::Node), self.dice.pick(&["LA;", "LB;"]));
+        emit!(self, "new-instance {node}, {class}");
+        self.call("invoke-direct", &format!("{class}-><init>()V"), &[node], None);
+        self.copy(role, node);
+    }
+
+    fn swap(&mut self, roles: &[Var]) {
+        let first = self.snapshot(roles[0]);
+        roles.windows(2).for_each(|pair| self.copy(pair[0], pair[1]));
+        self.copy(roles[roles.len() - 1], first);
+    }
+
+    /// Gives a role to what a node links to, if anything.
+    fn follow_link(&mut self, dst: Var, owner: Var) {
+        let (next, skip) = (self.temporary(Ty::Node), self.label());
+        self.narrow("iget-object", Some(next), &[owner], "LA;->f1:LA;");
+        emit!(self, "if-eqz {next}, {skip}");
+        self.copy(dst, next);
+        self.write(skip);
+    }
+
+    /// Branches on a class or on identity.
+    fn tell_apart(&mut self, roles: &[Var]) {
+        let (first, skip) = (self.dice.below(roles.len()), self.label());
+        if self.dice.one_in(2) {
+            self.narrow("if-ne", None, &[roles[first], roles[(first + 1) % roles.len()]], &skip.to_string());
+        } else {
+            let is_subclass = self.temporary(Ty::Int);
+            self.narrow("instance-of", Some(is_subclass), &[roles[first]], "LB;");
+            emit!(self, "if-eqz {is_subclass}, {skip}");
+        }
+        self.mix(self.late);
+        self.write(skip);
+    }
+
+    /// Now and then a node goes to the heap, and comes back in another role or with another link.
+    fn leave_rarely(&mut self, node: Var, other: Var) {
+        let (copy, skip) = (self.temporary(Ty::Node), self.label());
+        self.branch(skip);
+        self.branch(skip);
+        emit!(self, "sput-object {node}, LMain;->s1:LA;");
+        self.call("invoke-static", "Ljava/lang/Thread;->yield()V", &[], None);
+        emit!(self, "sget-object {copy}, LMain;->s1:LA;");
+        match self.dice.below(3) {
+            0 => self.copy(other, copy),
+            1 => self.follow_link(other, copy),
+            _ => self.narrow("iput-object", None, &[copy, copy], "LA;->f1:LA;"),
+        }
+        self.write(skip);
+    }
+}
