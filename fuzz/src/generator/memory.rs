@@ -362,7 +362,7 @@ impl Method<'_> {
     /// Fills a run of a new array, which is now and then longer than a search for aliases may look. Then it accesses
     /// the array, also under a second name and at unknown indexes.
     fn table(&mut self) {
-        let filled = if self.dice.one_in(16) { 220 } else { self.dice.between(2, 10) };
+        let filled = if self.dice.one_in(8) { 220 } else { self.dice.between(2, 10) };
         let (array, length) = (self.temporary(Ty::Array("[I")), self.int_constant(filled + 40));
         self.narrow("new-array", Some(array), &[length], "[I");
         let (alias, base) = (self.snapshot(array), self.masked(self.dice.pick(&[0, 1])));

@@ -27,10 +27,11 @@ impl Method<'_> {
                 1 => method.swap(roles),
                 2 => method.diamond(|method| method.copy(role, other), |_| {}),
                 3 => method.update(&method.field_of(role)),
-                4 | 5 => method.narrow("iput-object", None, &[other, role], "LA;->f1:LA;"),
+                4 => method.link_to(role, other),
+                5 => method.relink(role, other),
                 6 | 7 => method.follow_link(role, other),
-                8 | 9 => method.tell_apart(roles),
-                10 => method.leave_rarely(role, other),
+                8 => method.tell_apart(roles),
+                9 | 10 => method.leave_rarely(roles),
                 11 => method.fault(),
                 12 => method.diamond(nested, |method| method.cast_new(role)),
                 13 => method.guarded(nested, |method| method.tell_apart(roles)),
@@ -50,6 +51,20 @@ impl Method<'_> {
         let first = self.snapshot(roles[0]);
         roles.windows(2).for_each(|pair| self.copy(pair[0], pair[1]));
         self.copy(roles[roles.len() - 1], first);
+    }
+
+    fn link_to(&mut self, owner: Var, next: Var) {
+        self.narrow("iput-object", None, &[next, owner], "LA;->f1:LA;");
+    }
+
+    /// On one path an old node replaces a link, which is then read.
+    fn relink(&mut self, owner: Var, next: Var) {
+        let other = self.temporary(Ty::Node);
+        emit!(self, "sget-object {other}, LMain;->ROOT:LA;");
+        self.link_to(owner, next);
+        self.diamond(|method| method.link_to(owner, other), |_| {});
+        self.follow_link(other, owner);
+        self.tell_apart(&[other, next]);
     }
 
     /// Gives a role to what a node links to, if anything.
@@ -75,19 +90,26 @@ impl Method<'_> {
         self.write(skip);
     }
 
-    /// Now and then a node goes to the heap, and comes back in another role or with another link.
-    fn leave_rarely(&mut self, node: Var, other: Var) {
-        let (copy, skip) = (self.temporary(Ty::Node), self.label());
-        self.branch(skip);
-        self.branch(skip);
+    /// Now and then a node goes to the heap, and comes back under a name that nothing is known of.
+    fn leave_rarely(&mut self, roles: &[Var]) {
+        let [node, inner, other] = [(); 3].map(|()| self.dice.pick(roles));
+        let (alias, skip) = (self.temporary(Ty::Node), self.label());
+        self.link_to(node, inner);
+        self.link_to(inner, other);
+        (0..3).for_each(|_| self.branch(skip));
         emit!(self, "sput-object {node}, LMain;->s1:LA;");
         self.call("invoke-static", "Ljava/lang/Thread;->yield()V", &[], None);
-        emit!(self, "sget-object {copy}, LMain;->s1:LA;");
-        match self.dice.below(3) {
-            0 => self.copy(other, copy),
-            1 => self.follow_link(other, copy),
-            _ => self.narrow("iput-object", None, &[copy, copy], "LA;->f1:LA;"),
+        emit!(self, "sget-object {alias}, LMain;->s1:LA;");
+        match self.dice.below(4) {
+            0 => self.copy(other, alias),
+            1 => self.link_to(inner, alias),
+            _ => {
+                self.follow_link(alias, alias);
+                self.link_to(alias, self.dice.pick(roles));
+            }
         }
+        self.follow_link(alias, inner);
+        self.tell_apart(&[alias, other]);
         self.write(skip);
     }
 }
