@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use crate::javac::{JavaProgram, compile_all};
 use crate::support::{Outcome, test_path, trial};
 
-const METHODS: [&str; 6] = ["phases", "swapped", "locked", "indexed", "held", "failing"];
+const METHODS: [&str; 8] = ["phases", "swapped", "locked", "indexed", "held", "failing", "shelved", "lent"];
 /// Enough for each rare path to be taken, and its method to be compiled again.
 const WARMING_CALLS: i32 = 30_000;
 const MEASURED_CALLS: i32 = 20_000;

@@ -1,5 +1,6 @@
 //! A few new nodes of two classes that trade their roles, so that no one plan fits the paths into a merge.
 
+use super::memory::Place;
 use super::method::{Method, emit};
 use super::palette::Statement;
 use super::values::{Ty, Var};
@@ -22,7 +23,7 @@ impl Method<'_> {
         for _ in 0..self.dice.between(1, 4 - nesting as i32) {
             let (role, other) = (self.dice.pick(roles), self.dice.pick(roles));
             let nested = |method: &mut Self| method.scenes(roles, nesting + 1);
-            self.scoped(|method| match method.dice.below(if nesting < MOST_NESTING { 16 } else { 12 }) {
+            self.scoped(|method| match method.dice.below(if nesting < MOST_NESTING { 18 } else { 14 }) {
                 0 => method.cast_new(role),
                 1 => method.swap(roles),
                 2 => method.diamond(|method| method.copy(role, other), |_| {}),
@@ -33,8 +34,9 @@ impl Method<'_> {
                 8 => method.tell_apart(roles),
                 9 | 10 => method.leave_rarely(roles),
                 11 => method.fault(),
-                12 => method.diamond(nested, |method| method.cast_new(role)),
-                13 => method.guarded(nested, |method| method.tell_apart(roles)),
+                12 | 13 => method.change_through_holder(roles),
+                14 => method.diamond(nested, |method| method.cast_new(role)),
+                15 => method.guarded(nested, |method| method.tell_apart(roles)),
                 _ => method.counted_loop(nested),
             });
         }
@@ -65,6 +67,25 @@ impl Method<'_> {
         self.diamond(|method| method.link_to(owner, other), |_| {});
         self.follow_link(other, owner);
         self.tell_apart(&[other, next]);
+    }
+
+    /// An array that fits at a merge holds a node that does not, and leads to a change of its link.
+    fn change_through_holder(&mut self, roles: &[Var]) {
+        let [held, other] = [0, 1].map(|index| roles[index]);
+        let (holder, alias) = (self.temporary(Ty::Array("[LA;")), self.temporary(Ty::Node));
+        let first = self.int_constant(0);
+        self.link_to(held, other);
+        self.link_to(other, other);
+        self.call("filled-new-array", "[LA;", &[held], Some(holder));
+        let swap = |method: &mut Self| {
+            method.swap(roles);
+            method.store_value(&Place::element(holder, first), held);
+        };
+        self.diamond(swap, |_| {});
+        self.narrow("aget-object", Some(alias), &[holder, first], "");
+        self.link_to(alias, self.dice.pick(roles));
+        self.follow_link(alias, held);
+        self.tell_apart(&[alias, other]);
     }
 
     /// Gives a role to what a node links to, if anything.

@@ -124,11 +124,46 @@ public class Variants {
         return phase instanceof Falling ? phase.since : -phase.since;
     }
 
+    static final class Shelf {
+        Jar jar;
+    }
+
+    /** The shelf fits at the merge and its jar does not. A link is cut by way of the shelf. */
+    public static long shelved(int seed) {
+        Jar left = new Jar(3), right = new Jar(5), chosen;
+        left.overflow = right.overflow = right;
+        Shelf shelf = new Shelf();
+        if (seed < 0) shelf.jar = chosen = left;
+        else shelf.jar = chosen = right;
+        chosen.level += seed >>> 20;
+        shelf.jar.overflow = null;
+        return chosen.overflow != null ? -1 : 7L * left.level + right.level;
+    }
+
+    /** The same, by way of a shelf that has escaped. */
+    public static long lent(int seed) {
+        Jar left = new Jar(3), right = new Jar(5), chosen;
+        left.overflow = right.overflow = right;
+        Shelf shelf = new Shelf();
+        shelf.jar = left;
+        chosen = seed < 0 ? left : right;
+        chosen.level += seed >>> 20;
+        if (isRare(seed << 1)) {
+            kept = shelf;
+            Thread.yield();
+            ((Shelf) kept).jar.overflow = null;
+            if (left.overflow != null) return -1;
+        }
+        return 7L * left.level + right.level;
+    }
+
     public static void main(String[] args) {
-        long[] sums = new long[6];
+        long[] sums = new long[8];
         for (int round = 0, seed = 1; round < 6000; round++) {
             seed = next(seed);
-            long[] results = {phases(seed), swapped(seed), locked(seed), indexed(seed), held(seed), failing(seed)};
+            long[] results = {
+                phases(seed), swapped(seed), locked(seed), indexed(seed), held(seed), failing(seed), shelved(seed), lent(seed)
+            };
             for (int index = 0; index < sums.length; index++) sums[index] = sums[index] * 31 + results[index];
         }
         for (long sum : sums) System.out.println(sum);

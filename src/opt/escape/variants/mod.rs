@@ -9,7 +9,8 @@
 //! a copy of the blocks up to the next merges. Here the loop has one variant for each class. Paths meet again once their
 //! objects are dead, and the analysis then runs on a graph whose merges all fit.
 //!
-//! Any variant does what the original does, except that it leaves out the branches that its sketch decides.
+//! Any variant does what the original does. A branch that its sketch decides becomes a guard, which the analysis then
+//! proves by itself, so no result depends on a sketch being right.
 
 mod search;
 mod sketch;
@@ -20,7 +21,8 @@ use rustc_hash::FxHashMap;
 use self::search::Search;
 use self::worth::{Promise, Tally};
 use super::{Allocations, Analysis};
-use crate::ir::{Block, Graph, Terminator};
+use crate::codegen::Reason;
+use crate::ir::{Block, Graph, Op, Terminator};
 use crate::opt::duplicate::{Copies, Renaming};
 
 /// How often the search may start, each time without the objects that have escaped all the same.
@@ -30,8 +32,8 @@ const MOST_SEARCHES: usize = 3;
 #[derive(Clone, Copy)]
 enum Exit {
     AsBefore,
-    /// Always to this target of its branch.
-    Decided(Block),
+    /// The test of its branch has this outcome.
+    Decided(bool),
     /// To the variant with this index.
     Jump(usize),
 }
@@ -80,7 +82,7 @@ impl Variants {
                 let end = &mut graph[own[&block]].end;
                 match exit {
                     Exit::AsBefore => end.targets.iter_mut().for_each(|target| *target = own[target]),
-                    Exit::Decided(target) => *end = Terminator::jump(own[&target], &[], end.pos),
+                    Exit::Decided(outcome) => decide_branch(graph, own[&block], outcome, own),
                     Exit::Jump(index) => end.targets[0] = places[index][&end.targets[0]],
                 }
             }
@@ -89,7 +91,16 @@ impl Variants {
     }
 }
 
-/// Following the objects that hold the misfits saves escapes, unless it takes more variants than a merge may have.
+fn decide_branch(graph: &mut Graph, block: Block, outcome: bool, own: &FxHashMap<Block, Block>) {
+    let end = &graph[block].end;
+    let (test, pos) = (end.args[0], end.pos);
+    let target = end.target_for(outcome.into()).expect("a branch has a target for each outcome");
+    graph.append(block, Op::Guard { expect: outcome, reason: Reason::UntakenBranch }, &[test], pos);
+    graph[block].end = Terminator::jump(own[&target], &[], pos);
+}
+
+/// Searches with the misfits' holders and without, and takes the search that loses fewer. Holders keep what they hold
+/// in sight, but may need more variants than a merge can have.
 fn best_search(analysis: &Analysis, misfits: &Tally) -> Option<(Vec<Variant>, Tally)> {
     let mut choices = vec![misfits.keys().copied().collect(), worth::with_holders(analysis, misfits)];
     choices.dedup();

@@ -10,7 +10,7 @@ use super::{Exit, Variant};
 use crate::ir::{Block, Shape};
 use crate::opt::escape::Analysis;
 
-/// How many variants with objects one merge may have. Later paths share the variant that has none.
+/// Once a merge has so many variants, paths with other sketches share one that lists no objects.
 const MOST_VARIANTS: usize = 8;
 /// How many instructions may be copied in all, with a profile and without.
 const MOST_COPIED: usize = 3000;
@@ -69,11 +69,11 @@ impl<'a> Search<'a> {
                 end.args.iter().for_each(|&arg| sketch.escape(graph, arg));
             }
             self.note_escapes(block, share, sketch.take_escaped());
-            let exit = match decided.and_then(|outcome| end.target_for(outcome.into())) {
+            let exit = match decided {
                 _ if end.is_jump() => Exit::Jump(self.jump(block, &sketch, share)),
-                Some(target) => {
-                    work.push((target, sketch));
-                    Exit::Decided(target)
+                Some(outcome) => {
+                    work.push((end.target_for(outcome.into())?, sketch));
+                    Exit::Decided(outcome)
                 }
                 None => {
                     work.extend(end.targets.iter().map(|&target| (target, sketch.clone())));
@@ -92,9 +92,11 @@ impl<'a> Search<'a> {
         let passed = graph[block].params.iter().copied().zip(args.iter().copied());
         let live = liveness.live_in(block).iter().map(|&variable| (variable, variable));
         let mut sketch = sketch.at_merge(graph, passed.chain(live), self.shapes);
+        self.note_escapes(from, share, sketch.take_escaped());
         let known = self.known.get(&block).map_or(&[][..], Vec::as_slice);
         if known.len() >= MOST_VARIANTS && known.iter().all(|(other, _)| *other != sketch) {
-            self.note_escapes(from, share, std::mem::take(&mut sketch).shapes());
+            self.note_escapes(from, share, sketch.shapes());
+            sketch = Sketch::default();
         }
         let share = match loops.frequency[from] / loops.frequency[block] {
             _ if sketch == Sketch::default() => 1.0,

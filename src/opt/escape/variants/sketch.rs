@@ -1,4 +1,4 @@
-//! The new objects on a path, without their numbers.
+//! The new objects on a path: their shapes, their names and their links, but none of their other contents.
 
 use std::collections::BTreeMap;
 
@@ -82,9 +82,12 @@ impl Sketch {
         Some(())
     }
 
-    /// Forgets an object with all that it holds.
     pub fn escape(&mut self, graph: &Graph, value: Value) {
-        let mut work = Vec::from_iter(self.object_of(graph, value).map(|(object, _)| object));
+        self.forget(Vec::from_iter(self.object_of(graph, value).map(|(object, _)| object)));
+    }
+
+    /// Forgets some objects with all that they hold.
+    fn forget(&mut self, mut work: Vec<usize>) {
         while let Some(object) = work.pop() {
             if let Some(outline) = self.objects[object].take() {
                 self.escaped.extend(outline.has_merged.then_some(outline.shape));
@@ -106,18 +109,26 @@ impl Sketch {
         }
     }
 
-    /// The sketch after a jump that gives each variable a value. It keeps the objects of some shapes, numbered in the
-    /// order in which the variables reach them, so that paths which are alike compare equal.
+    /// The sketch after a jump that gives each variable a value. The objects that are left are numbered in the order
+    /// in which the variables reach them, so that paths which are alike compare equal.
     pub fn at_merge(&self, graph: &Graph, variables: impl Iterator<Item = (Value, Value)>, kept: &[Shape]) -> Self {
-        let is_kept =
-            |object: usize| self.objects[object].as_ref().is_some_and(|outline| kept.contains(&outline.shape));
+        let named = variables.filter_map(|(variable, value)| Some((variable, self.object_of(graph, value)?.0)));
+        let mut live = self.reached_from(named);
+        // What such an object holds goes with it, since it could be changed by that way unseen.
+        let is_dropped = |object: &usize| live.objects[*object].as_ref().is_some_and(|it| !kept.contains(&it.shape));
+        live.forget((0..live.objects.len()).filter(is_dropped).collect());
+        let left = live.reached_from(live.names.iter().map(|(&variable, &object)| (variable, object)));
+        Self { escaped: live.escaped, ..left }
+    }
+
+    fn reached_from(&self, named: impl Iterator<Item = (Value, usize)>) -> Self {
         let mut order = Vec::new();
         let number = |order: &mut Vec<usize>, object: usize| {
-            order.extend((is_kept(object) && !order.contains(&object)).then_some(object));
+            order.extend((self.objects[object].is_some() && !order.contains(&object)).then_some(object));
             order.iter().position(|&other| other == object)
         };
-        let name = |(variable, value)| Some((variable, number(&mut order, self.object_of(graph, value)?.0)?));
-        let (names, mut objects) = (variables.filter_map(name).collect(), Vec::new());
+        let names = named.filter_map(|(variable, object)| Some((variable, number(&mut order, object)?))).collect();
+        let mut objects = Vec::new();
         while let Some(outline) = order.get(objects.len()).and_then(|&object| self.objects[object].as_ref()) {
             let cells = outline.cells.iter().filter_map(|(&cell, &inner)| Some((cell, number(&mut order, inner)?)));
             objects.push(Some(Outline { shape: outline.shape, cells: cells.collect(), has_merged: true }));
