@@ -172,11 +172,9 @@ impl Loops {
                     for (&target, chance) in graph[block].end.targets.iter().zip(self.probabilities(graph, block)) {
                         if lp.is_some_and(|lp| !graph[block].end.is_jump() && !self.contains(lp, target)) {
                             leaves += weight * runs * chance;
-                        } else if !cfg.retreats(block, target) {
-                            inflow[target] += runs * chance;
                         } else if !cfg.dominates(target, block) {
                             inflow[target] += runs * chance;
-                            returning += runs * chance;
+                            returning += if cfg.retreats(block, target) { runs * chance } else { 0.0 };
                         }
                     }
                 }
