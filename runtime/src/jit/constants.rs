@@ -23,11 +23,11 @@ impl Runtime {
         if !field.flags.contains(AccessFlags::FINAL) || field.is_volatile() {
             return Constancy::Mutable;
         }
-        if class.origin != Origin::App {
+        let known = self.jit.final_fields.read().get(&class.id).cloned();
+        if known.is_none() && class.origin != Origin::App {
             // javac compiled the library, where `System.in`, `out` and `err` are not final.
             return Constancy::WrittenOnce;
         }
-        let known = self.jit.final_fields.read().get(&class.id).cloned();
         let all = known.unwrap_or_else(|| {
             let scanned = self.scan_writes(class);
             Arc::clone(self.jit.final_fields.write().entry(class.id).or_insert(scanned))
@@ -85,8 +85,8 @@ impl Runtime {
 }
 
 impl Thread<'_> {
-    /// Reflection has written a field. If that was trusted, no call from now on trusts any of its class's objects.
-    /// This is a safepoint.
+    /// Reflection has written a field. If that was trusted, no later call trusts the final fields of its class's
+    /// objects. The static ones stay, since reflection cannot write them. This is a safepoint.
     pub fn distrust(&mut self, field: &Field) {
         let (vm, jit) = (self.vm, &self.vm.jit);
         if jit.mode == Mode::Interpret || vm.constancy(field) == Constancy::Mutable {
@@ -95,14 +95,14 @@ impl Thread<'_> {
         let class = vm.class(field.holder);
         self.blocking(|| {
             let _no_compilation = jit.turn.lock();
+            for code in jit.code.trusting(class.id) {
+                vm.retire(&mut jit.state.lock(), &code);
+            }
+            // Only now, since another writer that finds the field mutable goes on at once.
             let lowered = |field: &Field| if field.is_static() { vm.constancy(field) } else { Constancy::Mutable };
             let all = class.fields.iter().map(lowered).collect();
             jit.final_fields.write().insert(class.id, all);
             jit.class_infos.write().retain(|&other, _| !vm.is_subtype_id(other, class.id));
-            let mut state = jit.state.lock();
-            for code in jit.code.trusting(class.id) {
-                vm.retire(&mut state, &code);
-            }
         });
     }
 }

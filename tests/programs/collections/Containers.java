@@ -41,6 +41,8 @@ public class Containers {
         queue.addAll(linked);
         System.out.println(linked + " " + queue.poll() + new ArrayDeque<>(linked).pollLast() + new Vector<>(linked).subList(1, 3)
                 + new CopyOnWriteArrayList<>(linked) + new StringJoiner(";", "<", ">").add("a").add("\u20ac"));
+        // The JDK's clone writes a final field by reflection.
+        System.out.println(new CopyOnWriteArrayList<>(linked).clone());
     }
 
     static void maps() {

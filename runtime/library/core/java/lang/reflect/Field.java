@@ -122,8 +122,9 @@ public final class Field extends AccessibleObject implements Member {
 
     private boolean mayWriteFinal() {
         Class<?> holder = declaration.holder;
-        boolean isTrusted = declaration.isStatic() || holder.isRecord() || holder.isHidden() || Access.isLibrary(holder);
-        return isAccessible() && !isTrusted;
+        // Only the library can have opened another of its fields.
+        boolean isPublicInLibrary = Access.isLibrary(holder) && Modifier.isPublic(getModifiers());
+        return isAccessible() && !(declaration.isStatic() || holder.isRecord() || holder.isHidden() || isPublicInLibrary);
     }
 
     private String cannotSet(Object value, boolean isPrimitive) {
