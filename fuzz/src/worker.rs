@@ -18,6 +18,8 @@ use crate::{Outcome, Schedule, Target, Verdict};
 /// The VM's own timeout ends most runs long before; this is for a compiler or a reader that never returns.
 const PATIENCE: Duration = Duration::from_secs(150);
 const MAX_RESIDENT_KB: u64 = 1 << 20;
+/// qemu's own heap grows by up to a megabyte with each run, which must not pass for a leak of ours.
+const MAX_EMULATED_RUNS: usize = 300;
 
 /// Answers requests on standard input until it ends.
 pub fn serve() -> io::Result<()> {
@@ -48,6 +50,7 @@ pub struct Worker {
 struct Process {
     child: Child,
     answers: Receiver<String>,
+    runs: usize,
 }
 
 impl Drop for Process {
@@ -70,7 +73,7 @@ impl Worker {
         let mut child = command.stderr(File::create(self.folder.path().join("stderr"))?).spawn()?;
         let (lines, (sender, answers)) = (BufReader::new(child.stdout.take().expect("it is piped")).lines(), channel());
         std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Ok(Process { child, answers })
+        Ok(Process { child, answers, runs: 0 })
     }
 
     /// Judges an input.
@@ -88,7 +91,9 @@ impl Worker {
         _ = process.child.stdin.as_mut().expect("it is piped").write_all(format!("{request}\n").as_bytes());
         match process.answers.recv_timeout(PATIENCE) {
             Ok(answer) => {
-                self.process = Some(process);
+                let is_emulated = self.command.len() > 1;
+                process.runs += 1;
+                self.process = Some(process).filter(|process| !is_emulated || process.runs < MAX_EMULATED_RUNS);
                 Verdict::from_line(&answer).ok_or_else(|| io::Error::other(format!("a worker answered {answer:?}")))
             }
             Err(RecvTimeoutError::Timeout) => Ok(Verdict::new(Outcome::Hang, format!("no answer in {PATIENCE:?}"))),
