@@ -118,6 +118,11 @@ impl Loops {
         self.innermost[block].map_or(0, |index| self.all[index].depth)
     }
 
+    /// Each loop with its blocks, inner ones first, and then the whole method.
+    pub fn regions<'a>(&'a self, cfg: &'a Cfg) -> impl Iterator<Item = (Option<&'a Loop>, &'a [Block])> {
+        self.all.iter().map(|lp| (Some(lp), &lp.blocks[..])).chain([(None, &cfg.order[..])])
+    }
+
     pub fn contains(&self, lp: &Loop, block: Block) -> bool {
         self.innermost[block].is_some_and(|index| lp.numbers.contains(&self.all[index].numbers.start))
     }
@@ -159,8 +164,7 @@ impl Loops {
     fn estimate_frequencies(&mut self, graph: &Graph, cfg: &Cfg) {
         let (mut iterations, mut inflow) = (graph.block_table(1.0_f32), graph.block_table(0.0_f32));
         let mut frequency = graph.block_table(0.0_f32);
-        let regions = self.all.iter().map(|lp| (Some(lp), &lp.blocks)).chain([(None, &cfg.order)]);
-        for (lp, blocks) in regions {
+        for (lp, blocks) in self.regions(cfg) {
             blocks.iter().for_each(|&block| (frequency[block], inflow[block]) = (0.0, 0.0));
             inflow[blocks[0]] = 1.0;
             let (mut leaves, mut entering, mut weight) = (0.0_f32, 1.0_f32, 1.0);

@@ -18,7 +18,7 @@ pub struct Copies {
 
 impl Copies {
     /// Says that in `block`, and in what follows it, `version` stands for `original`.
-    pub fn define(&mut self, renaming: &mut Renaming, block: Block, original: Value, version: Value) {
+    fn define(&mut self, renaming: &mut Renaming, block: Block, original: Value, version: Value) {
         renaming.insert(original, version);
         self.versions[original].push((block, version));
     }

@@ -114,10 +114,7 @@ fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count
         let mut renaming = Renaming::default();
         for &block in &blocks {
             let copy = round[&block];
-            for original in graph[block].params.clone() {
-                let param = graph.add_param(copy, graph[original].ty, graph[original].pos);
-                copies.define(&mut renaming, copy, original, param);
-            }
+            copies.copy_params(graph, &mut renaming, block, copy);
             copies.copy_block(graph, &mut renaming, block, copy);
             graph[copy]
                 .end

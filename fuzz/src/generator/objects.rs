@@ -129,10 +129,14 @@ impl Method<'_> {
     fn link(&mut self) {
         let first = self.variable(Ty::Node);
         let second = if self.dice.one_in(2) { self.fresh_node() } else { self.variable(Ty::Node) };
-        self.narrow("iput-object", None, &[second, first], "LA;->f1:LA;");
+        self.link_to(first, second);
         if self.dice.one_in(2) {
-            self.narrow("iput-object", None, &[first, second], "LA;->f1:LA;");
+            self.link_to(second, first);
         }
+    }
+
+    pub fn link_to(&mut self, owner: Var, next: Var) {
+        self.narrow("iput-object", None, &[next, owner], "LA;->f1:LA;");
     }
 
     fn publish_node(&mut self, node: Var) {
@@ -140,7 +144,7 @@ impl Method<'_> {
             0 => {
                 let root = self.temporary(Ty::Node);
                 emit!(self, "sget-object {root}, LMain;->ROOT:LA;");
-                self.narrow("iput-object", None, &[node, root], "LA;->f1:LA;");
+                self.link_to(root, node);
             }
             1 => {
                 let wrapper = self.temporary(Ty::Object);

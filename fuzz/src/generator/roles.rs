@@ -55,10 +55,6 @@ impl Method<'_> {
         self.copy(roles[roles.len() - 1], first);
     }
 
-    fn link_to(&mut self, owner: Var, next: Var) {
-        self.narrow("iput-object", None, &[next, owner], "LA;->f1:LA;");
-    }
-
     /// On one path an old node replaces a link, which is then read.
     fn relink(&mut self, owner: Var, next: Var) {
         let other = self.temporary(Ty::Node);

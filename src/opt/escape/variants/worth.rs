@@ -28,9 +28,9 @@ pub fn costly_misfits(analysis: &Analysis, misfits: &[(Shape, Block)]) -> Tally 
     for &(shape, block) in misfits {
         *in_loops.entry(loops.header(block)).or_default().entry(shape).or_default() += loops.frequency[block];
     }
-    let regions = loops.all.iter().map(|lp| (Some(lp.header), &lp.blocks)).chain([(None, &analysis.cfg.order)]);
     let mut costly = Tally::default();
-    for (tally, blocks) in regions.filter_map(|(header, blocks)| Some((in_loops.get(&header)?, blocks))) {
+    for (lp, blocks) in loops.regions(analysis.cfg) {
+        let Some(tally) = in_loops.get(&lp.map(|lp| lp.header)) else { continue };
         let least = (work(analysis, blocks) / MOST_SPACING).max(LEAST_RUNS);
         for (&shape, &runs) in tally.iter().filter(|&(_, &runs)| runs >= least) {
             *costly.entry(shape).or_default() += runs;
