@@ -55,7 +55,7 @@ pub const INT_REGISTER_ARGS: usize = 5;
 /// How many floats and doubles are passed in registers.
 pub const FLOAT_REGISTER_ARGS: usize = 8;
 /// The most arguments that a method can have.
-pub const MAX_ARGS: usize = 256;
+pub const MAX_ARGS: usize = crate::bytecode::limits::ARGUMENT_REGISTERS.most + 1;
 
 /// Where an argument is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,6 @@
 //! ```
 
 pub mod abi;
-pub mod bytecode;
 pub mod codegen;
 mod compiler;
 pub mod host;
@@ -29,8 +28,10 @@ mod opt;
 mod options;
 pub mod report;
 mod ssa;
-mod text;
 
 pub use compiler::{CompileError, Compiler, Entry, Target};
+#[doc(inline)]
+pub use dexlift_bytecode as bytecode;
+use dexlift_bytecode::text;
 pub use opt::pass_names;
 pub use options::{Checks, Inlining, Options};

@@ -1,0 +1,153 @@
+//! Annotations, and the attributes that DEX keeps as annotations.
+
+use std::sync::Arc;
+
+use noak::reader::attributes::Record;
+use noak::reader::cpool::Index;
+use noak::reader::{Attribute, AttributeContent};
+
+use super::pool::Pool;
+use super::{Fault, Result, each_attribute, typed_constant};
+use crate::limits::VALUE_NESTING;
+use crate::{Annotation, EncodedValue, FieldRef, Name, Type, Visibility};
+
+/// The number that DEX gives to [`Visibility::Runtime`].
+const RUNTIME_VISIBILITY: i8 = 1;
+
+/// Adds the annotations that the attribute called `name` stands for, if any.
+pub(super) fn collect<'a>(
+    bytes: &[u8],
+    pool: &Pool<'a>,
+    name: &[u8],
+    attribute: &Attribute<'a>,
+    annotations: &mut Vec<Annotation>,
+) -> Result<()> {
+    if name == b"RuntimeVisibleAnnotations" {
+        annotations.extend(Cursor { pool, rest: attribute.content() }.list(|cursor| cursor.annotation(0))?);
+    }
+    if !matches!(name, b"Signature" | b"Exceptions" | b"PermittedSubclasses" | b"MethodParameters" | b"Record") {
+        return Ok(());
+    }
+    let class = |index| Ok(EncodedValue::Type(pool.class(index)?));
+    annotations.push(match attribute.read_content(pool.entries())? {
+        AttributeContent::Signature(content) => {
+            let text = EncodedValue::String(pool.string(content.signature())?);
+            Annotation::system("Signature", [("value", EncodedValue::Array(vec![text]))])
+        }
+        AttributeContent::Exceptions(content) => {
+            Annotation::system("Throws", [("value", array(content.exceptions(), |index| class(index?))?)])
+        }
+        AttributeContent::PermittedSubclasses(content) => {
+            Annotation::system("PermittedSubclasses", [("value", array(content.classes(), |index| class(index?))?)])
+        }
+        AttributeContent::MethodParameters(content) => {
+            let flags = array(content.parameters(), |entry| Ok(EncodedValue::Int(entry?.access_flags().bits().into())));
+            let names = array(content.parameters(), |entry| {
+                entry?.name().map_or(Ok(EncodedValue::Null), |name| pool.string(name).map(EncodedValue::String))
+            });
+            Annotation::system("MethodParameters", [("accessFlags", flags?), ("names", names?)])
+        }
+        AttributeContent::Record(content) => record(bytes, pool, &content)?,
+        _ => return Ok(()),
+    });
+    Ok(())
+}
+
+/// The annotations of each parameter.
+pub(super) fn of_parameters<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Result<Vec<Vec<Annotation>>> {
+    let mut cursor = Cursor { pool, rest: attribute.content() };
+    let [count] = cursor.take()?;
+    (0..count).map(|_| cursor.list(|cursor| cursor.annotation(0))).collect()
+}
+
+/// The value in an `AnnotationDefault` attribute.
+pub(super) fn default_value<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Result<EncodedValue> {
+    Cursor { pool, rest: attribute.content() }.value(1)
+}
+
+/// The annotation in which DEX gathers the defaults of all elements of the interface `class`.
+pub(super) fn defaults(class: Type, elements: Vec<(Name, EncodedValue)>) -> Annotation {
+    let values = Annotation { visibility: Visibility::Runtime, class, elements };
+    Annotation::system("AnnotationDefault", [("value", EncodedValue::Annotation(values))])
+}
+
+fn array<T>(items: impl IntoIterator<Item = T>, value: impl FnMut(T) -> Result<EncodedValue>) -> Result<EncodedValue> {
+    items.into_iter().map(value).collect::<Result<_>>().map(EncodedValue::Array)
+}
+
+fn record<'a>(bytes: &[u8], pool: &Pool<'a>, record: &Record<'a>) -> Result<Annotation> {
+    let [mut names, mut types, mut signatures, mut visibilities, mut annotations] = [const { Vec::new() }; 5];
+    for component in record.components() {
+        let component = component?;
+        let mut found = Vec::new();
+        each_attribute(bytes, pool, &component.attributes(), |name, attribute| match name {
+            b"Signature" | b"RuntimeVisibleAnnotations" => collect(bytes, pool, name, attribute, &mut found),
+            _ => Ok(()),
+        })?;
+        let (mut signature, visible): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|annotation| annotation.visibility == Visibility::System);
+        names.push(EncodedValue::String(pool.string(component.name())?));
+        types.push(EncodedValue::Type(pool.value_type(component.descriptor())?));
+        signatures.push(signature.pop().map_or(EncodedValue::Null, |annotation| {
+            EncodedValue::Annotation(Annotation { visibility: Visibility::Runtime, ..annotation })
+        }));
+        visibilities.push(EncodedValue::Array(vec![EncodedValue::Byte(RUNTIME_VISIBILITY); visible.len()]));
+        annotations.push(EncodedValue::Array(visible.into_iter().map(EncodedValue::Annotation).collect()));
+    }
+    let elements = [
+        ("componentAnnotationVisibilities", visibilities),
+        ("componentAnnotations", annotations),
+        ("componentNames", names),
+        ("componentSignatures", signatures),
+        ("componentTypes", types),
+    ];
+    Ok(Annotation::system("Record", elements.map(|(name, values)| (name, EncodedValue::Array(values)))))
+}
+
+/// What is left of an attribute that holds annotations. noak would recurse through these with no limit.
+struct Cursor<'p, 'a> {
+    pool: &'p Pool<'a>,
+    rest: &'a [u8],
+}
+
+impl Cursor<'_, '_> {
+    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (bytes, rest) = self.rest.split_first_chunk().ok_or_else(|| Fault::new("an annotation is cut short"))?;
+        self.rest = rest;
+        Ok(*bytes)
+    }
+
+    fn index<I>(&mut self) -> Result<Index<I>> {
+        Ok(Index::new(u16::from_be_bytes(self.take()?))?)
+    }
+
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..u16::from_be_bytes(self.take()?)).map(|_| item(self)).collect()
+    }
+
+    fn annotation(&mut self, depth: usize) -> Result<Annotation> {
+        let class = self.pool.value_type(self.index()?)?;
+        let elements = self.list(|cursor| Ok((cursor.pool.name(cursor.index()?)?, cursor.value(depth + 1)?)))?;
+        Ok(Annotation { visibility: Visibility::Runtime, class, elements })
+    }
+
+    fn value(&mut self, depth: usize) -> Result<EncodedValue> {
+        VALUE_NESTING.check(depth)?;
+        let pool = self.pool;
+        Ok(match self.take::<1>()?[0] {
+            tag @ (b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D') => {
+                typed_constant(&Type::new(char::from(tag).to_string()), pool.constant(self.index()?)?)?
+            }
+            b's' => EncodedValue::String(pool.string(self.index()?)?),
+            b'c' => EncodedValue::Type(pool.descriptor(self.index()?)?),
+            b'e' => {
+                let class = pool.value_type(self.index()?)?;
+                let name = pool.name(self.index()?)?;
+                EncodedValue::Enum(Arc::new(FieldRef { class: class.clone(), name, ty: class }))
+            }
+            b'@' => EncodedValue::Annotation(self.annotation(depth)?),
+            b'[' => EncodedValue::Array(self.list(|cursor| cursor.value(depth + 1))?),
+            tag => return Err(Fault::new(format!("{tag:#x} is no kind of annotation value"))),
+        })
+    }
+}
