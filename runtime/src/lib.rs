@@ -28,6 +28,7 @@ mod jit;
 mod library;
 mod natives;
 mod random;
+mod streams;
 mod threads;
 mod vm;
 

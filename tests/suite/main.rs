@@ -12,6 +12,7 @@ mod library;
 mod linkage;
 mod memory;
 mod passes;
+mod process;
 mod programs;
 mod reports;
 #[path = "../../benches/speed/shapes.rs"]
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
     trials.extend(allocation::trials());
     trials.extend(growth::trials());
     trials.extend(cli::trials());
+    trials.extend(process::trials());
     trials.extend(fences::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());

@@ -20,12 +20,18 @@ const FEWEST_COMPILATIONS: u64 = 32;
 
 type Test = fn() -> Outcome;
 
-const TESTS: [(&str, Test); 2] = [("memory::a_thousand_vms", a_thousand_vms), ("memory::a_long_run", a_long_run)];
+const TESTS: [(&str, Test); 4] = [
+    ("memory::a_thousand_vms", a_thousand_vms),
+    ("memory::a_long_run", a_long_run),
+    ("memory::names_of_missing_classes", || repeat_in_small_heap("missClasses")),
+    ("memory::long_interned_strings", || repeat_in_small_heap("internLongStrings")),
+];
 
 pub fn trials() -> Vec<Trial> {
     let in_a_child = |(name, _)| {
         trial(name, move || {
             data_classes("Churn")?;
+            data_classes("Tables")?;
             let mut child = Command::new(env::current_exe()?);
             child.env(ROLE, name);
             if env::var_os(SECONDS).is_none() {
@@ -75,6 +81,12 @@ fn a_thousand_vms() -> Outcome {
         assert_eq!(vm.call("app.Counter.add", &[counter, 1.into()])?, (number + 1).into());
         Ok(())
     })
+}
+
+/// Calls a method of `Tables`, which would add 4 MiB or more each time to a table that kept what it is asked.
+fn repeat_in_small_heap(method: &str) -> Outcome {
+    let mut vm = Vm::builder().path(data_classes("Tables")?).max_heap(16 << 20).mode(Mode::Interpret).build()?;
+    stays_level(15, 16 << 10, |number| Ok(vm.call(&format!("Tables.{method}"), &[number.into()]).map(drop)?))
 }
 
 /// Runs a round of `Churn`, then rests until it is time for the next.

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -120,12 +120,8 @@ impl Finished {
     }
 }
 
-/// Runs a command to its end, with this standard input.
-pub fn execute(command: &mut Command, input: &str) -> Outcome<Finished> {
-    let [mut stdin, stdout, stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
-    let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+/// The exit status of a child; `None` if a signal ended it, as happens to one that hangs.
+pub fn await_exit(child: &mut Child) -> Outcome<Option<i32>> {
     let start = Instant::now();
     while child.try_wait()?.is_none() {
         if start.elapsed() > PATIENCE {
@@ -133,13 +129,23 @@ pub fn execute(command: &mut Command, input: &str) -> Outcome<Finished> {
         }
         thread::sleep((start.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(100)));
     }
+    Ok(child.wait()?.code())
+}
+
+/// Runs a command to its end, with this standard input.
+pub fn execute(command: &mut Command, input: &str) -> Outcome<Finished> {
+    let [mut stdin, stdout, stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+    stdin.write_all(input.as_bytes())?;
+    stdin.rewind()?;
+    let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+    let status = await_exit(&mut child)?;
     let text = |mut file: fs::File| -> Outcome<String> {
         let mut bytes = Vec::new();
         file.rewind()?;
         std::io::copy(&mut file, &mut bytes)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
-    Ok(Finished { status: child.wait()?.code(), stdout: text(stdout)?, stderr: text(stderr)? })
+    Ok(Finished { status, stdout: text(stdout)?, stderr: text(stderr)? })
 }
 
 /// Fails with the first line in which two texts differ.

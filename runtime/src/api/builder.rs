@@ -63,7 +63,8 @@ impl Builder {
         Self { timeout: Some(timeout), ..self }
     }
 
-    /// Sends `System.out` here instead of to the process's standard output.
+    /// Sends `System.out` here instead of to the process's standard output. A thread of the VM's own does the
+    /// writing, and a call returns once all that it printed is written and flushed.
     pub fn stdout(self, writer: impl Write + Send + 'static) -> Self {
         self.set(|config| config.stdout = Some(Box::new(writer)))
     }

@@ -23,11 +23,12 @@ pub use inspector::Inspector;
 pub use names::Method;
 pub use value::{Object, Value};
 
-use crate::vm::{Canceller, Machine, Stats, Stop, Stream, Thread, Thrown, Value as Guest};
+use crate::streams::Stream;
+use crate::vm::{Canceller, Machine, Purpose, Stats, Stop, Thread, Thrown, Value as Guest};
 
 /// A virtual machine with a program. A process can have many, and dropping one frees all of it.
 ///
-/// Guest code runs on the thread that calls it. It can end neither that thread nor the process.
+/// Guest code runs on the thread that calls it, on a stack of the VM's own. It can end neither that thread nor the process.
 pub struct Vm {
     machine: Machine,
     timeout: Option<Duration>,
@@ -109,7 +110,7 @@ impl Vm {
     pub fn run(&mut self, class: Option<&str>, arguments: &[String]) -> Result<i32, Error> {
         let main = names::find_main(self.machine.vm(), class)?.id;
         self.has_started = true;
-        let outcome = self.enter(|thread| {
+        let outcome = self.enter_for(Purpose::Program, |thread| {
             let status = match thread.run_main(thread.vm.method(main), arguments) {
                 Ok(()) => 0,
                 Err(Thrown) => report_uncaught(thread).map(|()| 1)?,
@@ -187,8 +188,16 @@ impl Vm {
     }
 
     fn enter<T>(&mut self, work: impl FnOnce(&mut Thread<'_>) -> Result<T, Trouble>) -> Result<T, Error> {
+        self.enter_for(Purpose::Call, work)
+    }
+
+    fn enter_for<T>(
+        &mut self,
+        purpose: Purpose,
+        work: impl FnOnce(&mut Thread<'_>) -> Result<T, Trouble>,
+    ) -> Result<T, Error> {
         let is_first = !std::mem::replace(&mut self.has_started, true);
-        self.machine.enter(self.timeout, |thread| {
+        self.machine.enter(purpose, self.timeout, |thread| {
             if is_first {
                 thread.start_stress();
             }
@@ -196,11 +205,13 @@ impl Vm {
             let locals = thread.mutator.local_count();
             let outcome = work(thread).map_err(|trouble| match trouble {
                 Trouble::Mismatch(message) => Error::Argument(message),
-                Trouble::Thrown => take_exception(thread).map_or_else(|Thrown| stop_error(thread), Error::Exception),
+                Trouble::Thrown => {
+                    take_exception(thread).map_or_else(|Thrown| thread.stop_reason().into(), Error::Exception)
+                }
             });
             thread.mutator.truncate_locals(locals);
             outcome
-        })
+        })?
     }
 }
 
@@ -230,16 +241,17 @@ fn report_uncaught(thread: &mut Thread<'_>) -> Result<(), Thrown> {
         let trace = thread.render_exception(thread.get(exception));
         let trace = tolerate(thread, trace)?.unwrap_or_else(|| thread.class_of(thread.get(exception)).java_name());
         let report = format!("Exception in thread \"main\" {}\n", trace.trim_end());
-        let streams = &thread.vm.streams;
-        thread.blocking(|| streams.write(Stream::Err, report.as_bytes()).ok());
+        thread.with_streams(|streams, is_stopped| streams.write(Stream::Err, report.as_bytes(), is_stopped).ok())?;
     }
     Ok(())
 }
 
-fn stop_error(thread: &Thread<'_>) -> Error {
-    match thread.stop_reason() {
-        Stop::Exit(status) => Error::Exit(status),
-        Stop::Timeout => Error::Timeout,
-        Stop::Cancelled => Error::Cancelled,
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Exit(status) => Self::Exit(status),
+            Stop::Timeout => Self::Timeout,
+            Stop::Cancelled => Self::Cancelled,
+        }
     }
 }

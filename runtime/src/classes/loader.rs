@@ -150,6 +150,8 @@ impl Runtime {
         }
         match self.find_definition(name) {
             Ok((def, origin)) => self.link_below(def, origin, subtypes),
+            // A program can ask for any number of names, so a miss is not kept. The inputs never change.
+            Err(error) if error.is_missing_class() => Ok(Err(error)),
             Err(error) => Ok(self.settle(name, || Err(error))),
         }
     }

@@ -66,14 +66,15 @@ impl Execution {
         Ok(StatsFile(self.stats.as_deref().map(create).transpose()?))
     }
 
-    /// Does `work`, then writes the counters whatever came of it.
+    /// Does `work`, which a signal may end, then writes the counters whatever came of it.
     pub fn with_stats(&self, mut vm: Vm, work: impl FnOnce(&mut Vm) -> Result<u8>) -> Result<u8> {
         let file = self.stats_file()?;
+        super::signals::forward_to(vm.canceller())?;
         let outcome = work(&mut vm);
         if self.stats.is_some() {
             file.write(&vm.stats())?;
         }
-        // The process is about to end, and a daemon thread may be waiting for input.
+        // The process is about to end, which is quicker than stopping its threads and freeing its memory.
         std::mem::forget(vm);
         outcome
     }

@@ -10,16 +10,24 @@ mod output;
 mod parallel;
 mod reports;
 mod run;
+mod signals;
 mod verify;
 mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use arguments::{Cli, Command};
 use clap::{CommandFactory, Parser};
 
 use crate::Error;
+
+/// A command runs on a stack of this size, whatever `ulimit -s` says.
+const STACK_BYTES: usize = 8 << 20;
+/// How long the news of a timeout waits for standard error, which may be the very stream that is blocked.
+const LAST_WORDS: Duration = Duration::from_millis(300);
 
 /// The exit statuses.
 mod status {
@@ -68,10 +76,23 @@ impl From<io::Error> for Failure {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
-    ExitCode::from(dispatch(Cli::parse().command).unwrap_or_else(|failure| {
-        output::complain(&failure.message);
-        failure.status
-    }))
+    let on_own_stack = || {
+        let stack = corosensei::stack::DefaultStack::new(STACK_BYTES)?;
+        corosensei::on_stack(stack, || dispatch(Cli::parse().command))
+    };
+    let outcome = on_own_stack();
+    ExitCode::from(signals::exit_status().unwrap_or_else(|| outcome.unwrap_or_else(report)))
+}
+
+fn report(Failure { status, message }: Failure) -> u8 {
+    if status == status::TIMEOUT {
+        let (done, is_done) = mpsc::channel();
+        let _ = std::thread::Builder::new().spawn(move || done.send(output::complain(&message)));
+        let _ = is_done.recv_timeout(LAST_WORDS);
+    } else {
+        output::complain(&message);
+    }
+    status
 }
 
 fn dispatch(command: Command) -> Result<u8> {

@@ -247,6 +247,16 @@ impl Heap {
         self.threads.terminate_all();
     }
 
+    /// Puts every thread that is at work on a leash.
+    pub fn leash_all(&self) {
+        self.threads.leash_all();
+    }
+
+    /// Whether a thread is running on its leash.
+    pub fn is_any_running_on_leash(&self) -> bool {
+        self.threads.is_any_running_on_leash()
+    }
+
     /// Takes memory if there is some without collecting.
     pub(crate) fn take(&self, request: Request) -> Option<Block> {
         self.generations.lock().take(&self.space, request)

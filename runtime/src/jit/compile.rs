@@ -16,7 +16,8 @@ use super::Event;
 use super::code_map::Installed;
 use super::host::{CompilationHost, Knowledge};
 use super::transitions::UPCALLS;
-use crate::vm::{Runtime, Stream};
+use crate::streams::Stream;
+use crate::vm::Runtime;
 
 /// The stack of a thread that is made to compile.
 pub(super) const COMPILER_STACK: usize = 64 << 20;
@@ -107,7 +108,7 @@ impl Runtime {
         let warning =
             format!("dexlift: {} stays interpreted, as {reason}\n", self.method(method).to_string().escape_debug());
         // With standard error gone, there is nobody to tell.
-        let _ = self.streams.write(Stream::Err, warning.as_bytes());
+        let _ = self.streams.write(Stream::Err, warning.as_bytes(), &|| false);
         reason
     }
 

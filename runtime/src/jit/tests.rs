@@ -119,8 +119,9 @@ fn retired_code_is_freed() {
     }
     let mut machine = Machine::new(config).unwrap();
     for index in 0..70 {
-        let result = machine.enter(None, |t| t.call(&format!("Base{index}.run(I)I"), &[vm::Value::Int(1)]));
-        assert_eq!(result, Ok(vm::Value::Int(12)));
+        let result =
+            machine.enter(vm::Purpose::Call, None, |t| t.call(&format!("Base{index}.run(I)I"), &[vm::Value::Int(1)]));
+        assert_eq!(result, Ok(Ok(vm::Value::Int(12))));
     }
     let kept = machine.vm().jit.code.by_address.read().len() as u64;
     // Each `run` was retired once, and only those since the last sweep are left.

@@ -3,13 +3,15 @@
 use std::time::{Duration, SystemTime};
 
 use crate::heap::Ref;
+use crate::streams::Stream;
 use crate::threads::Local;
-use crate::vm::{Native, Result, Stream, Thread, natives};
+use crate::vm::{Native, Result, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/StandardOutput.write(I[BII)Z" => write,
-    "jdk/internal/core/StandardOutput.flush(I)Z" => flush,
+    "jdk/internal/core/StandardOutput.sync(I)Z" => sync,
     "jdk/internal/core/StandardInput.readBytes([BII)I" => read,
+    "jdk/internal/core/StandardInput.unreadBytes()I" => available,
     "java/lang/System.currentTimeMillis()J" => |_: &mut Thread| since_epoch().as_millis() as i64,
     "java/lang/System.nanoTime()J" => |t: &mut Thread| t.vm.started.elapsed().as_nanos() as i64,
     "jdk/internal/misc/VM.epochNanos()J" => |_: &mut Thread| since_epoch().as_nanos() as i64,
@@ -24,23 +26,39 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/util/concurrent/atomic/AtomicLong.VMSupportsCS8()Z" => |_: &mut Thread| true,
 };
 
-fn write(t: &mut Thread, stream: i32, bytes: Ref, offset: i32, length: i32) -> bool {
-    let mut copy = vec![0u8; length as usize];
-    t.space().read_elements(bytes, offset as u32, &mut copy);
-    let (vm, stream) = (t.vm, if stream == 1 { Stream::Out } else { Stream::Err });
-    t.blocking(|| vm.streams.write(stream, &copy)).is_ok()
+/// A long array is copied out of the heap in parts of this size.
+const WRITE_PART: usize = 64 << 10;
+
+fn output(descriptor: i32) -> Stream {
+    if descriptor == 1 { Stream::Out } else { Stream::Err }
 }
 
-fn flush(t: &mut Thread, _stream: i32) -> bool {
-    let vm = t.vm;
-    t.blocking(|| vm.streams.flush()).is_ok()
+fn write(t: &mut Thread, descriptor: i32, bytes: Local, offset: i32, length: i32) -> Result<bool> {
+    for start in (offset..offset + length).step_by(WRITE_PART) {
+        let mut part = vec![0u8; WRITE_PART.min((offset + length - start) as usize)];
+        t.space().read_elements(t.get(bytes), start as u32, &mut part);
+        if t.with_streams(|streams, is_stopped| streams.write(output(descriptor), &part, is_stopped))?.is_err() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
-fn read(t: &mut Thread, bytes: Local, offset: i32, length: i32) -> i32 {
-    let (vm, mut copy) = (t.vm, vec![0u8; length as usize]);
-    let Ok(count) = t.blocking(|| vm.streams.read(&mut copy)) else { return -1 };
-    t.space().write_elements(t.get(bytes), offset as u32, &copy[..count]);
-    count as i32
+fn sync(t: &mut Thread, descriptor: i32) -> Result<bool> {
+    t.with_streams(|streams, is_stopped| streams.sync(output(descriptor), is_stopped).is_ok())
+}
+
+fn read(t: &mut Thread, bytes: Local, offset: i32, length: i32) -> Result<i32> {
+    let outcome = t.with_streams(|streams, is_stopped| streams.input.read(length as usize, is_stopped))?;
+    // A thread that waited for input was not running away.
+    t.mutator.unleash();
+    let Ok(taken) = outcome else { return Ok(-1) };
+    t.space().write_elements(t.get(bytes), offset as u32, &taken);
+    Ok(taken.len() as i32)
+}
+
+fn available(t: &mut Thread) -> Result<i32> {
+    t.with_streams(|streams, _| streams.input.available().try_into().unwrap_or(i32::MAX))
 }
 
 fn since_epoch() -> Duration {

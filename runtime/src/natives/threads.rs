@@ -67,7 +67,9 @@ fn notify(t: &mut Thread, lock: Ref, all: bool) -> Result<()> {
 
 fn await_pending(t: &mut Thread, kind: Pending) -> Result<()> {
     let heap = &t.vm.heap;
-    t.mutator.wait_until(&mut t.stack, || heap.has_pending(kind)).map_err(|_| t.terminated())
+    t.mutator.wait_until(&mut t.stack, || heap.has_pending(kind)).map_err(|_| t.terminated())?;
+    t.mutator.unleash();
+    Ok(())
 }
 
 fn finalize_next(t: &mut Thread) -> Result<bool> {

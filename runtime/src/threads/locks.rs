@@ -109,7 +109,7 @@ impl Mutator {
     /// Takes the lock if that needs no waiting and no safepoint.
     #[inline]
     pub fn try_lock(&mut self, object: Ref) -> bool {
-        let (cell, id) = (self.lock_word(object), self.state.id);
+        let (cell, id) = (self.lock_word(object), self.state.id());
         loop {
             let word = cell.load(Acquire);
             let locked = match LockWord::decode(word) {
@@ -148,7 +148,7 @@ impl Mutator {
         let heap = Arc::clone(&self.heap);
         let monitor = heap.monitors.get(self.inflate(object)).pin();
         monitor.release_if_abandoned(|owner| !heap.threads.contains(owner));
-        if monitor.try_enter(self.state.id) {
+        if monitor.try_enter(self.state.id()) {
             return Ok(());
         }
         self.stopped(roots, |_, thread| monitor.enter(thread))
@@ -157,7 +157,7 @@ impl Mutator {
     /// Gives up one hold on the lock.
     #[inline]
     pub fn unlock(&mut self, object: Ref) -> Result<(), NotOwner> {
-        let (cell, id) = (self.lock_word(object), self.state.id);
+        let (cell, id) = (self.lock_word(object), self.state.id());
         loop {
             let word = cell.load(Acquire);
             let unlocked = match LockWord::decode(word) {
@@ -176,8 +176,8 @@ impl Mutator {
     pub fn holds_lock(&self, object: Ref) -> bool {
         match LockWord::decode(self.lock_word(object).load(Acquire)) {
             LockWord::Free { .. } => false,
-            LockWord::Thin { owner, .. } => owner == self.state.id,
-            LockWord::Inflated { index } => self.monitor(index).is_held_by(self.state.id),
+            LockWord::Thin { owner, .. } => owner == self.state.id(),
+            LockWord::Inflated { index } => self.monitor(index).is_held_by(self.state.id()),
         }
     }
 

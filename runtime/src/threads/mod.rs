@@ -4,6 +4,7 @@
 //! in roots. It stops at a safepoint, while it blocks, and while it is outside the VM.
 
 mod allocation;
+mod leash;
 mod locks;
 mod monitors;
 mod mutator;
@@ -12,6 +13,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
+pub use leash::Leash;
 pub(crate) use monitors::Monitors;
 pub use mutator::{Local, Mutator, stack_pointer};
 pub(crate) use registry::Registry;

@@ -57,7 +57,7 @@ impl Drop for Pinned<'_> {
 
 /// Takes a thread out of a queue, and tells whether it was there.
 fn withdraw(queue: &mut VecDeque<Arc<ThreadState>>, thread: &ThreadState) -> bool {
-    queue.iter().position(|other| other.id == thread.id).and_then(|index| queue.remove(index)).is_some()
+    queue.iter().position(|other| other.id() == thread.id()).and_then(|index| queue.remove(index)).is_some()
 }
 
 impl Monitor {
@@ -132,7 +132,7 @@ impl Monitor {
         thread.set_activity(Activity::Blocked);
         let mut result = thread.sleep(None, || {
             self.needs_wakeup.store(true, SeqCst);
-            self.try_enter(thread.id)
+            self.try_enter(thread.id())
         });
         // The lock may be free only because the same termination cut its owner's work short.
         if result.is_ok() && thread.is_terminated.load(SeqCst) {

@@ -287,9 +287,17 @@ impl Mutator {
         }
     }
 
-    /// Lets a thread that was terminated run again.
-    pub fn clear_termination(&mut self) {
-        self.state.is_terminated.store(false, SeqCst);
+    /// Lets a thread that was terminated, and has no frames left, run again. The locks that it held become free.
+    pub fn revive(&mut self) {
+        self.unleash();
+        if self.state.is_terminated.swap(false, SeqCst) {
+            let old = self.state.id();
+            self.heap.threads.renew_id(&self.state);
+            // SAFETY: see `own_context`.
+            unsafe { (*self.own_context()).lock_word = super::locks::held_once_by(self.state.id()) };
+            self.heap.monitors.release_all_of(old);
+            self.set_exception(0);
+        }
     }
 
     /// Runs something that may take long and does not touch objects. Collections go ahead meanwhile.
@@ -354,6 +362,6 @@ impl Mutator {
 impl Drop for Mutator {
     fn drop(&mut self) {
         self.heap.threads.remove(&self.state, self.name);
-        self.heap.monitors.release_all_of(self.state.id);
+        self.heap.monitors.release_all_of(self.state.id());
     }
 }

@@ -27,6 +27,18 @@ struct Threads {
     departed_bytes: u64,
 }
 
+impl Threads {
+    /// Ids are reused as late as can be, since a terminated thread leaves its id in lock words.
+    fn new_id(&mut self) -> u32 {
+        loop {
+            self.last_id = self.last_id % MAX_THREAD_ID + 1;
+            if self.ids.insert(self.last_id) {
+                return self.last_id;
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Registry {
     threads: Mutex<Threads>,
@@ -42,15 +54,16 @@ impl Registry {
         if threads.list.len() == MAX_THREADS {
             return None;
         }
-        // Ids are reused as late as can be, since a terminated thread leaves its id in lock words.
-        let mut id = threads.last_id % MAX_THREAD_ID + 1;
-        while !threads.ids.insert(id) {
-            id = id % MAX_THREAD_ID + 1;
-        }
-        threads.last_id = id;
-        let thread = Arc::new(ThreadState::new(id, space));
+        let thread = Arc::new(ThreadState::new(threads.new_id(), space));
         threads.list.push(Arc::clone(&thread));
         Some(thread)
+    }
+
+    /// Gives the calling thread another id, so that its old one belongs to nobody.
+    pub(super) fn renew_id(&self, thread: &ThreadState) {
+        let mut threads = self.threads.lock();
+        let old = thread.id.swap(threads.new_id(), SeqCst);
+        threads.ids.remove(&old);
     }
 
     /// Removes the calling thread.
@@ -59,8 +72,8 @@ impl Registry {
         if let Some(name) = name {
             threads.named.remove(&name);
         }
-        threads.list.retain(|other| other.id != thread.id);
-        threads.ids.remove(&thread.id);
+        threads.list.retain(|other| other.id() != thread.id());
+        threads.ids.remove(&thread.id());
         // SAFETY: the caller is the thread, and a stopped world holds the lock, so it cannot look.
         threads.departed_bytes += unsafe {
             thread.retire_buffer();
@@ -95,6 +108,16 @@ impl Registry {
         // The list stays locked, so no thread can end and leave its locks to one that has not been told yet.
         let threads = self.threads.lock();
         threads.list.iter().cloned().map(ThreadHandle).for_each(|thread| thread.terminate());
+    }
+
+    /// Must not be called with the world stopped.
+    pub(crate) fn leash_all(&self) {
+        self.all().iter().for_each(ThreadHandle::leash);
+    }
+
+    /// Must not be called with the world stopped.
+    pub(crate) fn is_any_running_on_leash(&self) -> bool {
+        self.all().iter().any(ThreadHandle::is_running_on_leash)
     }
 
     pub(super) fn is_stopping(&self) -> bool {
@@ -132,7 +155,8 @@ impl Registry {
             return None;
         }
         self.is_stopping.store(true, SeqCst);
-        let is_other_running = |thread: &&Arc<ThreadState>| thread.id != caller.id && thread.is_running.load(SeqCst);
+        let is_other_running =
+            |thread: &&Arc<ThreadState>| thread.id() != caller.id() && thread.is_running.load(SeqCst);
         let mut active_threads = 1;
         for other in threads.list.iter().filter(is_other_running) {
             other.request_poll();

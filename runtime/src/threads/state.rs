@@ -3,7 +3,7 @@
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 use std::time::Instant;
 
@@ -45,7 +45,10 @@ pub(super) struct ThreadState {
     /// First, so that its address is the state's. Its fields that are not atomic are as [`Private`].
     pub(super) context: UnsafeCell<ThreadContext>,
     pub(super) private: UnsafeCell<Private>,
-    pub(super) id: u32,
+    /// What lock words call it. Only the thread itself changes this, under the registry's lock.
+    pub(super) id: AtomicU32,
+    /// How many safepoints are left of its leash; 0 if it is on none.
+    pub(super) leash: AtomicU32,
     pub(super) is_running: AtomicBool,
     pub(super) is_terminated: AtomicBool,
     pub(super) is_interrupted: AtomicBool,
@@ -90,7 +93,8 @@ impl ThreadState {
         Self {
             context: UnsafeCell::new(context),
             private: UnsafeCell::new(private),
-            id,
+            id: AtomicU32::new(id),
+            leash: AtomicU32::new(0),
             is_running: AtomicBool::new(false),
             is_terminated: AtomicBool::new(false),
             is_interrupted: AtomicBool::new(false),
@@ -100,6 +104,11 @@ impl ThreadState {
             is_woken: Mutex::new(false),
             wakeup: Condvar::new(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn id(&self) -> u32 {
+        self.id.load(Relaxed)
     }
 
     #[inline(always)]
@@ -140,6 +149,7 @@ impl ThreadState {
     pub(super) fn wait(&self, deadline: Option<Instant>, is_ready: impl FnMut() -> bool) -> Result<(), Terminated> {
         self.set_activity(if deadline.is_some() { Activity::TimedWaiting } else { Activity::Waiting });
         let result = self.sleep(deadline, is_ready);
+        self.leash.store(0, SeqCst);
         self.set_activity(Activity::Running);
         result
     }
@@ -178,11 +188,16 @@ impl ThreadState {
 pub struct ThreadHandle(pub(super) Arc<ThreadState>);
 
 impl ThreadHandle {
-    /// Makes the thread's safepoints and waits fail, until it clears the request.
+    /// Makes the thread's safepoints and waits fail, until it is revived.
     pub fn terminate(&self) {
         self.0.is_terminated.store(true, SeqCst);
         self.0.request_poll();
         self.0.wake();
+    }
+
+    /// Whether the thread has been told to stop.
+    pub fn is_terminated(&self) -> bool {
+        self.0.is_terminated.load(SeqCst)
     }
 
     /// Makes the thread test the condition that it waits for.

@@ -144,7 +144,7 @@ fn terminate_waiting_threads() {
         assert_eq!(mutator.safepoint(&mut ()), Err(Terminated));
         assert!(mutator.poll_requested());
         if index != 1 {
-            mutator.clear_termination();
+            mutator.revive();
             mutator.lock(mutator.local(object), &mut ()).unwrap();
             add_one(mutator, object);
         }

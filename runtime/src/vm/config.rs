@@ -43,18 +43,6 @@ impl Default for Tiering {
     }
 }
 
-/// Why all threads were stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub(crate) enum Stop {
-    /// The program called `System.exit` with this status.
-    Exit(i32),
-    /// The time limit ran out.
-    Timeout,
-    /// A [`Canceller`](super::Canceller) was used.
-    Cancelled,
-}
-
 /// What a VM has done since it started up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -11,7 +11,7 @@ mod objects;
 mod render;
 mod spawn;
 mod stack;
-mod streams;
+mod stop;
 mod strings;
 mod thread;
 mod traces;
@@ -27,20 +27,21 @@ use dexlift_compiler::bytecode::Program;
 use dexlift_compiler::host::ClassId;
 use parking_lot::Mutex;
 
-pub(crate) use config::{Config, HostMethod, Stop};
+pub(crate) use config::{Config, HostMethod};
 pub use config::{JdkChoice, Mode, Stats, Tiering};
 pub(crate) use invoke::Prepared;
 pub use machine::Canceller;
 pub(crate) use machine::Machine;
 pub(crate) use native::{Native, NativeFn, natives};
 pub(crate) use stack::{Activation, Frame, Stack};
-pub(crate) use streams::{Stream, Streams};
+pub(crate) use stop::{Purpose, Stop};
 pub(crate) use thread::Thread;
 pub(crate) use value::Value;
 
 use crate::classes::{ClassTable, Sources};
 use crate::heap::{Heap, Root, Space, Stress};
 use crate::jit::Jit;
+use crate::streams::Streams;
 
 /// An exception, or the thread's termination, is pending in its context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +68,9 @@ pub(crate) struct Runtime {
     /// Thrown when there is no room even for a new one.
     last_out_of_memory: OnceLock<Root>,
     gc_stress: Option<Stress>,
-    stop: Mutex<Option<Stop>>,
+    stop: Mutex<stop::StopState>,
+    /// Set once the core library can run.
+    is_started: OnceLock<()>,
     spawned: Mutex<Vec<std::thread::JoinHandle<()>>>,
     next_serial: AtomicU32,
 }
@@ -76,12 +79,5 @@ impl Runtime {
     #[inline(always)]
     pub fn space(&self) -> &Space {
         self.heap.space()
-    }
-
-    /// Makes every thread stop. The first reason holds.
-    fn stop(&self, reason: Stop) {
-        let mut stop = self.stop.lock();
-        stop.get_or_insert(reason);
-        self.heap.terminate_all();
     }
 }

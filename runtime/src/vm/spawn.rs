@@ -1,7 +1,5 @@
 //! Guest threads on threads of the system.
 
-use std::time::Duration;
-
 use super::thread::Idle;
 use super::{Result, Runtime, Thread, Value, native_stack};
 use crate::heap::Ref;
@@ -18,13 +16,13 @@ impl Thread<'_> {
             let (mut idle, java_thread) = (Idle::new(vm, id, stack_bytes)?, vm.heap.new_root(java_thread)?);
             idle.mutator().set_name(id);
             // A stop that came before the thread existed has not reached it.
-            if vm.stop.lock().is_some() {
+            if vm.stop.lock().ends_program() {
                 idle.mutator().handle().terminate();
             }
             let (shared, native_bytes) = (vm.this.upgrade()?, native_stack::GUEST_BYTES.max(stack_bytes));
             let run = move || {
-                let mut t = idle.enter(&shared);
-                t.mutator.set_stack_limit(native_stack::limit(native_bytes));
+                let mut t = idle.enter(&shared, native_stack::here() - native_bytes);
+                t.is_spawned = true;
                 t.mutator.set_current_thread(java_thread.get());
                 drop(java_thread);
                 // It reports its own uncaught exceptions, so only termination is left.
@@ -48,23 +46,19 @@ impl Thread<'_> {
         let this = |t: &Self| Value::Ref(t.mutator.current_thread());
         let uncaught = match self.call("java/lang/Thread.run()V", &[this(self)]) {
             Ok(_) => Ref::NULL,
-            Err(_) => self.catch()?,
+            // A thread that was terminated alone ends like any other, since others may be waiting for that.
+            Err(_) => self.catch().or_else(|_| self.revive().map(|()| Ref::NULL))?,
         };
         self.call("java/lang/Thread.exit(Ljava/lang/Throwable;)V", &[this(self), Value::Ref(uncaught)]).map(drop)
     }
 }
 
 impl Runtime {
-    /// Waits for the threads that have been told to stop. One that waits for input is left to end by itself.
+    /// Waits for the threads that have been told to stop.
     pub(super) fn join_spawned(&self) {
         while let Some(handle) = { self.spawned.lock().pop() } {
-            while !handle.is_finished() && !self.streams.is_read_by(handle.thread().id()) {
-                std::thread::sleep(Duration::from_micros(50));
-            }
-            if handle.is_finished() {
-                // A panic has been reported where it happened.
-                let _ = handle.join();
-            }
+            // A panic has been reported where it happened.
+            let _ = handle.join();
         }
     }
 }

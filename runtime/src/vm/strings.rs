@@ -1,10 +1,12 @@
 //! Strings between Rust and the heap, and the table of interned ones.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{Ordering, fence};
 
 use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::JavaString;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Result, Runtime, Thread};
 use crate::heap::{Ref, Root, Roots};
@@ -15,10 +17,29 @@ use crate::threads::{Mutator, OutOfMemory};
 pub(super) struct Interned {
     /// Code refers to these roots for good.
     literals: FxHashMap<JavaString, Root>,
-    /// Weak roots, of the strings that only `String.intern` has seen.
-    others: FxHashMap<JavaString, Root>,
+    /// Weak roots of the strings that only `String.intern` has seen, by the hash of their text. A copy of the text
+    /// would lie outside the heap and its limit.
+    others: FxHashMap<u64, SmallVec<[Root; 1]>>,
     /// How many of those were alive when they were last swept.
     survivors: usize,
+    hasher: RandomState,
+}
+
+impl Interned {
+    fn find_weak(&self, vm: &Runtime, text: &[u16]) -> Option<Ref> {
+        let mut candidates = self.others.get(&self.hasher.hash_one(text))?.iter().map(Root::get);
+        candidates.find(|&string| !string.is_null() && vm.text_of(string) == text)
+    }
+
+    fn add_weak(&mut self, text: &[u16], root: Root) {
+        if self.others.len() > 2 * self.survivors + 256 {
+            self.others.retain(|_, roots| roots.iter().any(|root| !root.get().is_null()));
+            self.survivors = self.others.len();
+        }
+        let roots = self.others.entry(self.hasher.hash_one(text)).or_default();
+        roots.retain(|root| !root.get().is_null());
+        roots.push(root);
+    }
 }
 
 /// The text in a string's array of bytes.
@@ -30,6 +51,15 @@ pub(super) fn decode(bytes: &[u8], coder: u8) -> Vec<u16> {
 }
 
 impl Runtime {
+    /// A string whose constructor has not run is empty.
+    fn text_of(&self, string: Ref) -> Vec<u16> {
+        let (known, space) = (self.known(), self.space());
+        match space.field(string, known.value) {
+            Ref::NULL => Vec::new(),
+            value => decode(&space.to_vec(value), space.field(string, known.coder)),
+        }
+    }
+
     fn make_string(
         &self,
         mutator: &mut Mutator,
@@ -65,7 +95,7 @@ impl Runtime {
         let fresh = self.make_string(mutator, roots, text)?;
         let mut table = self.strings.lock();
         if !table.literals.contains_key(text) {
-            let earlier = table.others.get(text).map(Root::get).filter(|string| !string.is_null());
+            let earlier = table.find_weak(self, text);
             table.literals.insert(text.clone(), self.heap.new_root(earlier.unwrap_or(fresh)).ok_or(OutOfMemory)?);
         }
         Ok(table.literals[text].address())
@@ -89,15 +119,10 @@ impl Thread<'_> {
     pub fn intern(&mut self, string: Ref) -> Result<Ref> {
         let (vm, text) = (self.vm, self.string_utf16(string));
         let mut table = vm.strings.lock();
-        let earlier = table.literals.get(&text[..]).or_else(|| table.others.get(&text[..])).map(Root::get);
-        if let Some(earlier) = earlier.filter(|string| !string.is_null()) {
+        if let Some(earlier) = table.literals.get(&text[..]).map(Root::get).or_else(|| table.find_weak(vm, &text)) {
             return Ok(earlier);
         }
-        if table.others.len() > 2 * table.survivors + 256 {
-            table.others.retain(|_, root| !root.get().is_null());
-            table.survivors = table.others.len();
-        }
-        let added = vm.heap.new_weak_root(string).map(|root| table.others.insert(text.into(), root));
+        let added = vm.heap.new_weak_root(string).map(|root| table.add_weak(&text, root));
         drop(table);
         added.map(|_| string).ok_or_else(|| self.out_of_memory())
     }
@@ -107,12 +132,7 @@ impl Thread<'_> {
         String::from_utf16_lossy(&self.string_utf16(string))
     }
 
-    /// A string whose constructor has not run is empty.
     pub fn string_utf16(&self, string: Ref) -> Vec<u16> {
-        let (known, space) = (self.vm.known(), self.space());
-        match space.field(string, known.value) {
-            Ref::NULL => Vec::new(),
-            value => decode(&space.to_vec(value), space.field(string, known.coder)),
-        }
+        self.vm.text_of(string)
     }
 }

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering;
 use dexlift_compiler::abi::TERMINATION;
 use dexlift_compiler::bytecode::Type;
 
-use super::{Result, Runtime, Stack, Stop, Thrown, Value, native_stack};
+use super::{Result, Runtime, Stack, Thrown, Value};
 use crate::classes::{Class, Method};
 use crate::heap::{Ref, Space};
 use crate::jit::Rebuilt;
+use crate::streams::{IsStopped, Streams};
 use crate::threads::{Local, Mutator};
 
 pub(crate) struct Thread<'vm> {
@@ -19,6 +20,8 @@ pub(crate) struct Thread<'vm> {
     pub serial: u32,
     /// A class and a method that stack traces show as the outermost frame.
     pub(super) caller: Option<(String, String)>,
+    /// The guest started it. The others are lent by the embedder.
+    pub(super) is_spawned: bool,
     /// It is making an `OutOfMemoryError`.
     pub(super) is_out_of_memory: bool,
     /// The frames that code compiled for a loop has left for the interpreter that entered it.
@@ -46,12 +49,12 @@ impl Idle {
         &mut self.mutator
     }
 
-    /// Starts to run on the calling thread's stack.
-    pub fn enter(self, vm: &Runtime) -> Thread<'_> {
+    /// Starts to run on the calling thread's stack, in which guest code may reach down to `stack_limit`.
+    pub fn enter(self, vm: &Runtime, stack_limit: usize) -> Thread<'_> {
         let Self { mut mutator, stack, serial, caller } = self;
         mutator.enter();
-        mutator.set_stack_limit(native_stack::limit(native_stack::GUEST_BYTES));
-        Thread { vm, mutator, stack, serial, caller, is_out_of_memory: false, handed_back: None }
+        mutator.set_stack_limit(stack_limit);
+        Thread { vm, mutator, stack, serial, caller, is_spawned: false, is_out_of_memory: false, handed_back: None }
     }
 }
 
@@ -101,7 +104,8 @@ impl<'vm> Thread<'vm> {
     }
 
     pub fn safepoint(&mut self) -> Result<()> {
-        self.mutator.safepoint(&mut self.stack).map_err(|_| self.terminated())
+        self.mutator.safepoint(&mut self.stack).map_err(|_| self.terminated())?;
+        self.pull_leash()
     }
 
     /// Runs something that may wait, and touches no object.
@@ -109,21 +113,17 @@ impl<'vm> Thread<'vm> {
         self.mutator.blocking(&mut self.stack, action)
     }
 
+    /// Waits for the standard streams. `action` is given the test that ends its wait.
+    pub fn with_streams<T>(&mut self, action: impl FnOnce(&Streams, IsStopped<'_>) -> T) -> Result<T> {
+        let (streams, handle) = (&self.vm.streams, self.mutator.handle());
+        let outcome = self.blocking(|| action(streams, &|| handle.is_terminated()));
+        if handle.is_terminated() { Err(self.terminated()) } else { Ok(outcome) }
+    }
+
     /// Starts to unwind this thread, past all handlers.
     pub fn terminated(&mut self) -> Thrown {
         self.mutator.set_exception(TERMINATION);
         Thrown
-    }
-
-    /// Stops all threads.
-    pub fn exit(&mut self, status: i32) -> Thrown {
-        self.vm.stop(Stop::Exit(status));
-        self.terminated()
-    }
-
-    /// Why the thread is being terminated.
-    pub fn stop_reason(&self) -> Stop {
-        self.vm.stop.lock().unwrap_or(Stop::Cancelled)
     }
 
     pub fn set_caller(&mut self, caller: Option<(String, String)>) {

@@ -1,32 +1,22 @@
 //! `--batch`: one line of JSON out for each line in.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use super::json::Json;
 use super::{Argument, Request, Session, failure_line};
 use crate::Error;
 use crate::cli::output::{Stdout, complain};
-use crate::cli::{Failure, Result, status};
-
-/// Answers are written together while they come faster than this.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+use crate::cli::{Failure, Result, signals, status};
 
 pub fn run(session: &mut Session<'_>, path: &Path) -> Result<u8> {
     let input: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(path).map_err(|error| Failure::about(path, error))?),
     };
-    let (mut input, mut output) = (BufReader::new(input), BufWriter::new(Stdout));
-    let (mut line, mut status, mut flushed) = (Vec::new(), status::SUCCESS, Instant::now());
+    let (mut input, mut line, mut status) = (BufReader::new(input), Vec::new(), status::SUCCESS);
     for number in 1u64.. {
-        // The other end may be waiting for an answer before it writes more.
-        if !input.buffer().contains(&b'\n') || flushed.elapsed() > FLUSH_INTERVAL {
-            output.flush()?;
-            flushed = Instant::now();
-        }
         line.clear();
         if input.read_until(b'\n', &mut line).map_err(|error| Failure::about(path, error))? == 0 {
             break;
@@ -41,7 +31,11 @@ pub fn run(session: &mut Session<'_>, path: &Path) -> Result<u8> {
             }
             failure_line(&error)
         });
-        writeln!(output, "{answer}")?;
+        if let Some(status) = signals::exit_status() {
+            return Ok(status);
+        }
+        // At once: the other end may be waiting for it, and the next call may never end.
+        Stdout.write_all(format!("{answer}\n").as_bytes())?;
     }
     Ok(status)
 }

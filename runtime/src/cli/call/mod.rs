@@ -96,7 +96,7 @@ struct Request<'a> {
 struct Session<'a> {
     vm: &'a mut Vm,
     arguments: &'a Call,
-    methods: HashMap<String, std::result::Result<Method, Error>>,
+    methods: HashMap<String, Method>,
     /// The objects for instance methods whose request names none, by class.
     receivers: HashMap<Type, Value>,
     kept: Kept,
@@ -123,9 +123,9 @@ impl Session<'_> {
 
     fn method(&mut self, name: &str) -> std::result::Result<Method, Error> {
         if !self.methods.contains_key(name) {
-            self.methods.insert(name.to_owned(), self.vm.method(name));
+            self.methods.insert(name.to_owned(), self.vm.method(name)?);
         }
-        self.methods[name].clone()
+        Ok(self.methods[name].clone())
     }
 
     fn values(&self, method: &Method, arguments: &[Argument<'_>]) -> std::result::Result<Vec<Value>, Error> {

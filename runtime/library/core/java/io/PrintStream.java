@@ -4,6 +4,7 @@ import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Objects;
 import jdk.internal.core.Charsets;
+import jdk.internal.core.StandardOutput;
 
 /** A stream that prints values as text, and remembers failures in place of throwing them. */
 public class PrintStream extends FilterOutputStream implements Appendable, Closeable {
@@ -83,6 +84,11 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
 
     public boolean checkError() {
         if (out != null) flush();
+        try {
+            if (out instanceof StandardOutput standard) standard.sync();
+        } catch (IOException failure) {
+            trouble = true;
+        }
         return out instanceof PrintStream inner ? inner.checkError() : trouble;
     }
 

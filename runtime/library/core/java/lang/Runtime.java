@@ -20,10 +20,7 @@ public class Runtime {
 
     public static Runtime getRuntime() { return CURRENT; }
 
-    public void exit(int status) {
-        Shutdown.runHooks();
-        halt(status);
-    }
+    public void exit(int status) { Shutdown.exit(status); }
 
     public native void halt(int status);
 

@@ -48,6 +48,14 @@ final class Shutdown {
         return taken;
     }
 
+    /** Of two threads that exit, the first decides the status. */
+    static void exit(int status) {
+        synchronized (RUNNING) {
+            runHooks();
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
     /** Starts all hooks and waits for them. The VM calls this when the last thread that is no daemon has ended. */
     static void runHooks() {
         synchronized (RUNNING) {

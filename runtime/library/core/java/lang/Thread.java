@@ -90,10 +90,10 @@ public class Thread implements Runnable {
     int threadLocalRandomProbe;
     int threadLocalRandomSecondarySeed;
 
-    private Thread(long id) {
+    private Thread(long id, String name) {
         tid = id;
         stackSize = 0;
-        name = "main";
+        this.name = name;
         stage = ALIVE;
     }
 
@@ -133,8 +133,15 @@ public class Thread implements Runnable {
 
     /** The VM calls this before any other code. */
     static void attach() {
-        main = new Thread(MAIN_ID);
+        main = new Thread(MAIN_ID, "main");
         Threads.adopt(main, MAIN_ID);
+    }
+
+    /** The VM calls this for a signal, on a new thread that has no {@code Thread} yet. */
+    static void exitFromOutside(int status) {
+        Thread handler = new Thread(MAIN_ID + LiveThreads.nextNumber(), "Signal handler");
+        Threads.adopt(handler, handler.tid);
+        Shutdown.exit(status);
     }
 
     /** The VM calls this when {@code main} has ended. Returns when only daemons are left. */

@@ -1,6 +1,6 @@
 package java.lang;
 
-/** Never thrown by this VM. */
+/** The VM throws this in a thread that keeps running after the embedder's call has been stopped. */
 public class ThreadDeath extends Error {
     public ThreadDeath() {}
 }

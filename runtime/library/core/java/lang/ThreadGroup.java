@@ -121,7 +121,7 @@ public class ThreadGroup implements Thread.UncaughtExceptionHandler {
         Thread.UncaughtExceptionHandler next = parent != null ? parent : Thread.getDefaultUncaughtExceptionHandler();
         if (next != null) {
             next.uncaughtException(thread, thrown);
-        } else {
+        } else if (!(thrown instanceof ThreadDeath)) {
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");
             thrown.printStackTrace(System.err);
         }

@@ -5,6 +5,7 @@ import jdk.internal.core.StandardInput;
 
 /** Reads standard input. It opens no file of the host, but has two that the JDK looks for in its home. */
 public class FileInputStream extends InputStream {
+    /** Null stands for standard input. */
     private final InputStream source;
 
     public FileInputStream(String path) throws FileNotFoundException {
@@ -21,17 +22,24 @@ public class FileInputStream extends InputStream {
 
     public FileInputStream(FileDescriptor descriptor) {
         if (descriptor != FileDescriptor.in) throw Refusal.of("reading any descriptor but standard input");
-        source = new StandardInput();
+        source = null;
     }
 
     private static native byte[] timeZones();
 
     @Override
-    public int read() throws IOException { return source.read(); }
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return take(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
 
     @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException { return source.read(bytes, offset, length); }
+    public int read(byte[] bytes, int offset, int length) throws IOException { return take(bytes, offset, length); }
+
+    private int take(byte[] bytes, int offset, int length) throws IOException {
+        return source != null ? source.read(bytes, offset, length) : StandardInput.readUnbuffered(bytes, offset, length);
+    }
 
     @Override
-    public int available() throws IOException { return source.available(); }
+    public int available() throws IOException { return source != null ? source.available() : StandardInput.unreadBytes(); }
 }

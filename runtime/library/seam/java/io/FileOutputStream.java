@@ -27,8 +27,5 @@ public class FileOutputStream extends OutputStream {
     public void write(byte[] bytes, int offset, int length) throws IOException { sink.write(bytes, offset, length); }
 
     @Override
-    public void flush() throws IOException { sink.flush(); }
-
-    @Override
-    public void close() throws IOException { flush(); }
+    public void close() throws IOException { sink.close(); }
 }

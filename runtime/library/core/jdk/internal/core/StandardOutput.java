@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
 
-/** The VM's standard output or standard error. The VM buffers it. */
+/** The VM's standard output or standard error. What is written appears within a millisecond, with no flush. */
 public final class StandardOutput extends OutputStream {
     public static final int OUT = 1;
     public static final int ERR = 2;
@@ -22,11 +22,11 @@ public final class StandardOutput extends OutputStream {
         check(write(stream, bytes, offset, length));
     }
 
-    @Override
-    public void flush() throws IOException { check(flush(stream)); }
+    /** Waits until all has been written, and throws if that failed. */
+    public void sync() throws IOException { check(sync(stream)); }
 
     @Override
-    public void close() throws IOException { flush(); }
+    public void close() throws IOException { sync(); }
 
     private static void check(boolean succeeded) throws IOException {
         if (!succeeded) throw new IOException("cannot write to a standard stream");
@@ -34,5 +34,5 @@ public final class StandardOutput extends OutputStream {
 
     private static native boolean write(int stream, byte[] bytes, int offset, int length);
 
-    private static native boolean flush(int stream);
+    private static native boolean sync(int stream);
 }
