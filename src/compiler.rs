@@ -126,6 +126,15 @@ fn describe_target(target: Target, self_check: bool) -> Result<OwnedTargetIsa, C
         Target::X86_64 => foreign("x86_64-unknown-linux-gnu", "haswell")?,
         Target::Aarch64 => foreign("aarch64-unknown-linux-gnu", "has_lse")?,
     };
+    configure(builder, self_check)
+}
+
+/// Applies the settings that our code and its runtime rely on.
+fn configure(mut builder: isa::Builder, self_check: bool) -> Result<OwnedTargetIsa, CompileError> {
+    if matches!(builder.triple().architecture, target_lexicon::Architecture::Aarch64(_)) {
+        // It is on for Apple silicon. A runtime finds a frame's safepoint by its return address, which must be plain.
+        builder.set("sign_return_address", "false").map_err(CompileError::new)?;
+    }
     let verify = if self_check { "true" } else { "false" };
     let mut flags = settings::builder();
     for (name, value) in [
@@ -140,4 +149,17 @@ fn describe_target(target: Target, self_check: bool) -> Result<OwnedTargetIsa, C
         flags.set(name, value).map_err(CompileError::new)?;
     }
     builder.finish(settings::Flags::new(flags)).map_err(CompileError::new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn return_addresses_are_not_signed_on_apple_silicon() {
+        let mut builder = isa::lookup_by_name("aarch64-apple-darwin").unwrap();
+        builder.enable("sign_return_address").unwrap();
+        let flags = configure(builder, false).unwrap().isa_flags();
+        assert_eq!(flags.iter().find(|flag| flag.name == "sign_return_address").unwrap().as_bool(), Some(false));
+    }
 }
