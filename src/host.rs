@@ -112,7 +112,8 @@ pub struct FieldInfo {
     pub offset: u32,
     /// It is volatile.
     pub is_volatile: bool,
-    /// It is final, and only its class's initializer, or its object's constructors, write it.
+    /// It is final, and nothing can write it but its class's initializer, or its object's constructors before another
+    /// thread can see the object. Where that may change, use [`Host::is_constant_so_far`].
     pub is_constant: bool,
 }
 
@@ -286,7 +287,7 @@ impl MethodProfile {
     }
 }
 
-/// Something that holds for the classes loaded so far, and that compiled code relies on.
+/// Something that has held so far, and that compiled code relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Assumption {
@@ -298,6 +299,13 @@ pub enum Assumption {
         method: MethodId,
         /// The only method that can run.
         target: MethodId,
+    },
+    /// A field stays [constant](FieldInfo::is_constant).
+    ConstantField {
+        /// The class that declares it.
+        holder: ClassId,
+        /// Its [offset](FieldInfo::offset).
+        offset: u32,
     },
 }
 
@@ -389,7 +397,13 @@ pub trait Host {
         None
     }
 
-    /// The address of a `u32` that is zero until the host invalidates the code being compiled. Code with
-    /// assumptions tests it after each safepoint and call, and deoptimizes.
+    /// Whether a field may count as [constant](FieldInfo::is_constant) on an [`Assumption`]. A host that says so
+    /// must check that again when it installs the code, and invalidate the code before anything else writes the field.
+    fn is_constant_so_far(&self, _field: &FieldInfo) -> bool {
+        false
+    }
+
+    /// The address of a `u32` that is zero until the host invalidates the code being compiled. Code that could
+    /// notice a broken assumption tests it after each safepoint and call, and deoptimizes.
     fn invalidation_flag(&self) -> Address;
 }

@@ -52,7 +52,7 @@ impl Lowering<'_> {
 
     /// Not zero if this code has been invalidated; `None` if it never can be.
     pub fn invalidation(&mut self) -> Option<clif::Value> {
-        (!self.graph.assumptions.is_empty()).then(|| {
+        self.graph.can_be_invalidated.then(|| {
             let flag = self.out.address(Symbol::InvalidationFlag, self.graph.host.invalidation_flag());
             let flag = self.out.word(flag);
             self.out.load(I32, flag, 0)
@@ -226,7 +226,7 @@ impl Lowering<'_> {
     }
 
     pub fn poll(&mut self, inst: Value) {
-        if self.options.stress_deopt && !self.graph.assumptions.is_empty() {
+        if self.options.stress_deopt && self.graph.can_be_invalidated {
             let exit = self.exit(inst, Reason::Safepoint, None);
             self.stress(exit);
         }

@@ -95,6 +95,8 @@ pub struct Field {
     pub info: FieldInfo,
     pub storage: Storage,
     pub ty: Ty,
+    /// It is constant only on an assumption, which nothing has made yet.
+    needs_assumption: bool,
 }
 
 #[derive(Clone)]
@@ -105,6 +107,8 @@ pub struct Graph<'h> {
     pub entry: Block,
     pub positions: Vec<Position>,
     pub assumptions: Vec<Assumption>,
+    /// Running frames must leave when an assumption breaks. It is decided when frame states are attached.
+    pub can_be_invalidated: bool,
     insts: PrimaryMap<Value, Inst>,
     blocks: PrimaryMap<Block, BlockData>,
     fields: PrimaryMap<FieldId, Field>,
@@ -121,6 +125,7 @@ impl<'h> Graph<'h> {
             entry: blocks.push(BlockData::default()),
             positions: vec![Position { method, pc: 0, caller: None }],
             assumptions: Vec::new(),
+            can_be_invalidated: false,
             insts: PrimaryMap::with_capacity(256),
             blocks,
             fields: PrimaryMap::new(),
@@ -171,8 +176,27 @@ impl<'h> Graph<'h> {
         *self.field_ids.entry((info.holder.0, info.offset)).or_insert_with(|| {
             let ty = Ty::declared(&info.reference.ty, self.host);
             let storage = info.reference.ty.storage().unwrap_or(Storage::Int);
-            self.fields.push(Field { info: info.clone(), storage, ty })
+            let needs_assumption = !info.is_constant && self.host.is_constant_so_far(info);
+            let info = FieldInfo { is_constant: info.is_constant || needs_assumption, ..info.clone() };
+            self.fields.push(Field { info, storage, ty, needs_assumption })
         })
+    }
+
+    /// Every rewrite that is right only because a field is constant must call this.
+    pub fn rely_on_constant(&mut self, location: Location) {
+        if let Location::Static(field) | Location::Field(field) = location
+            && std::mem::take(&mut self.fields[field].needs_assumption)
+        {
+            let FieldInfo { holder, offset, .. } = self.fields[field].info;
+            self.assumptions.push(Assumption::ConstantField { holder, offset });
+        }
+    }
+
+    /// From now on, a field that would need a new assumption is mutable.
+    pub fn stop_assuming(&mut self) {
+        for field in self.fields.values_mut() {
+            field.info.is_constant &= !std::mem::take(&mut field.needs_assumption);
+        }
     }
 
     /// The id of a field, if any instruction has named it.

@@ -149,8 +149,8 @@ pub fn written_cells(graph: &Graph, inst: Value, writes: Heap) -> Vec<Address> {
                 return Vec::new();
             }
             let class = graph.host.class(method.holder);
-            let constants =
-                class.fields.iter().filter(|field| field.is_constant).filter_map(|field| graph.known_field(field));
+            let fields = class.fields.iter().filter_map(|field| graph.known_field(field));
+            let constants = fields.filter(|&field| graph[field].info.is_constant);
             constants.map(|field| Address::new(graph, Location::Field(field), args)).collect()
         }
         _ => Vec::new(),

@@ -1,17 +1,29 @@
 //! Gives each instruction that can deoptimize the state of its checkpoint, and drops all other states.
 //!
-//! Calls and polls need a state only where the code can be invalidated, which is known once inlining
-//! has made its assumptions. Without one they keep no values alive, and hide no stores.
+//! Calls and polls need a state only where the code can be invalidated, which is known once the passes
+//! have made their assumptions. Without one they keep no values alive, and hide no stores.
+//!
+//! A frame that neither calls nor synchronizes could keep even a mutable field in a register to its end. So it need not
+//! leave when a final field is written: it is enough that nothing enters its code again.
 
 use super::Unit;
 use crate::CompileError;
+use crate::host::Assumption;
 use crate::ir::{OnThrow, Op, Value};
 
 pub fn attach(unit: &mut Unit) -> Result<(), CompileError> {
     let (cfg, graph, options) = (unit.cfg(), &mut unit.graph, unit.options);
-    let can_be_invalidated = !graph.assumptions.is_empty();
     let insts = || cfg.order.iter().flat_map(|&block| &graph[block].insts);
     let is_leaf = !insts().any(|&inst| matches!(graph[inst].op, Op::Call(_) | Op::InitClass(_)));
+    let sees_foreign_writes = insts().any(|&inst| graph.effects(inst).clobbers_all());
+    let can_be_invalidated = graph.assumptions.iter().any(|assumption| match assumption {
+        Assumption::UniqueTarget { .. } => true,
+        Assumption::ConstantField { .. } => sees_foreign_writes,
+    });
+    graph.can_be_invalidated = can_be_invalidated;
+    if sees_foreign_writes && !can_be_invalidated {
+        graph.stop_assuming();
+    }
     // The checkpoint at the end of each block, unless a side effect has made it stale.
     let mut at_end = graph.block_table(None::<Value>);
     let mut finished = Vec::new();

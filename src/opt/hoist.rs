@@ -70,6 +70,9 @@ impl Hoister<'_, '_> {
                         _ => graph.effects(inst).is_pure() && is_safe_anywhere(graph, inst),
                     };
                 if moves {
+                    if let (Op::Load(location), false) = (self.unit.graph[inst].op, writes.clobbers.is_empty()) {
+                        self.unit.graph.rely_on_constant(location);
+                    }
                     self.hoist(inst, entry);
                 } else {
                     self.unit.graph[block].insts.push(inst);

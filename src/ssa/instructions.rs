@@ -176,9 +176,11 @@ impl Builder<'_, '_> {
     }
 
     fn initialize(&mut self, class: ClassId) {
-        // Whoever ran a static method or a constructor has triggered its class's initialization.
+        // Whoever ran a static method or allocated an object has waited for that class's initialization. A subclass
+        // can be initialized while its superclass is not yet, so only the constructor of a final class knows as much.
         let info = &self.body.info;
-        let is_own = class == info.holder && (info.is_static || info.reference.is_constructor());
+        let is_allocated = info.reference.is_constructor() && self.graph.host.class(class).is_final;
+        let is_own = class == info.holder && (info.is_static || is_allocated);
         if !is_own && !self.graph.host.is_initialized(class) {
             self.emit_throwing(Op::InitClass(class), &[]);
             self.checkpoint(self.pc);

@@ -23,7 +23,7 @@ impl Method<'_> {
         for _ in 0..self.dice.between(1, 4 - nesting as i32) {
             let name = self.dice.pick(names);
             let nested = |method: &mut Self| method.steps_with_names(names, nesting + 1);
-            self.scoped(|method| match method.dice.below(if nesting < MOST_NESTING { 15 } else { 11 }) {
+            self.scoped(|method| match method.dice.below(if nesting < MOST_NESTING { 16 } else { 12 }) {
                 0 | 1 => method.assign_name(name, names),
                 2..=4 => method.diamond(|method| method.copy(name, method.dice.pick(names)), |_| {}),
                 5 => method.read_name(name, names),
@@ -31,8 +31,9 @@ impl Method<'_> {
                 7 | 8 => method.publish_names(names),
                 9 => method.fault(),
                 10 => method.block(0, 1),
-                11 => method.diamond(nested, |method| method.assign_name(name, names)),
-                12 => method.guarded(nested, |method| method.compare_names(names)),
+                11 => method.overwrite_named(names),
+                12 => method.diamond(nested, |method| method.assign_name(name, names)),
+                13 => method.guarded(nested, |method| method.compare_names(names)),
                 _ => method.counted_loop(nested),
             });
         }
@@ -73,6 +74,14 @@ impl Method<'_> {
             _ => {}
         }
         self.write(skip);
+    }
+
+    /// The write comes through a static, so that it does not force a name's object into the heap.
+    fn overwrite_named(&mut self, names: &[Var]) {
+        let object = self.temporary(Ty::Object);
+        emit!(self, "sget-object {object}, LV;->{}:LV;", self.dice.pick(&["NONE", "first"]));
+        self.overwrite_number(object);
+        self.read_name(self.dice.pick(names), names);
     }
 
     fn compare_names(&mut self, names: &[Var]) {

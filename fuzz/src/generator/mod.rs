@@ -8,6 +8,7 @@
 
 mod calls;
 mod control;
+mod finals;
 mod immutable;
 mod loops;
 mod memory;
@@ -65,6 +66,7 @@ impl Program<'_> {
     fn nodes(&mut self) {
         self.text += include_str!("support.smali");
         self.text += include_str!("immutable.smali");
+        self.text += &finals::classes(self.dice);
         let get = Signature::instance("get", &[Ty::Int, Ty::Int], Ty::Int);
         let with = Signature::instance("with", &[Ty::Int, Ty::Node], Ty::Node);
         let mut costs = [0; 2];

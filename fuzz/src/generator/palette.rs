@@ -4,14 +4,15 @@ use std::fmt;
 
 use super::method::Method;
 use super::values::{NODE, OBJECT, Ty};
-use super::{calls, control, immutable, loops, memory, numbers, objects, roles};
+use super::{calls, control, finals, immutable, loops, memory, numbers, objects, roles};
 use crate::Dice;
 
 /// A kind of statement, with its usual weight.
 pub type Statement = (usize, fn(&mut Method));
 
 /// Statements that hold no others come first.
-const SIMPLE: [&[Statement]; 4] = [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS];
+const SIMPLE: [&[Statement]; 5] =
+    [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS, finals::STATEMENTS];
 const COMPOUND: [&[Statement]; 6] = [
     control::STATEMENTS,
     loops::STATEMENTS,

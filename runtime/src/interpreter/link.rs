@@ -15,6 +15,9 @@ pub(super) fn link(t: &mut Thread<'_>, frame: Frame) -> Result<()> {
     let (vm, op, body) = (t.vm, frame.cursor(), frame.body(t.vm));
     let (from, insn) = (vm.method(body.method), body.insn(op));
     let with_class = |opcode, class: ClassId| op.resolve(opcode, class.0, 0);
+    if matches!(insn, Insn::Invoke { method, .. } if method.is_constructor()) {
+        t.distrust_reconstructed_fields(from);
+    }
     let outcome = match insn {
         Insn::ConstString { text, .. } => return t.literal(text).map(|root| op.resolve(ConstObject, root, 0)),
         Insn::ConstClass { class, .. } => match vm.resolve_literal(from, class) {

@@ -9,7 +9,7 @@ use dexlift_compiler::Entry;
 use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::Pc;
 use dexlift_compiler::codegen::{CodeBlock, CompiledCode, Safepoint};
-use dexlift_compiler::host::{ClassId, MethodId};
+use dexlift_compiler::host::MethodId;
 use parking_lot::{Mutex, RwLock};
 
 use super::locals::{Locals, Snapshot};
@@ -23,8 +23,6 @@ pub(super) struct Installed {
     /// Without its bytes.
     pub records: CompiledCode,
     pub _constants: Vec<Root>,
-    /// The classes whose final fields it takes for constant.
-    pub trusted: Box<[ClassId]>,
     pub flag: Option<Flag>,
     /// A walk of the stacks has met it.
     pub is_seen: AtomicBool,
@@ -87,11 +85,6 @@ impl CodeMap {
 
     pub(super) fn remove(&self, code: &Installed) {
         self.by_address.write().remove(&code.block.address());
-    }
-
-    /// The code that takes the final fields of a class for constant.
-    pub(super) fn trusting(&self, class: ClassId) -> Vec<Arc<Installed>> {
-        self.by_address.read().values().filter(|code| code.trusted.contains(&class)).cloned().collect()
     }
 
     pub(super) fn new_flag(&self, heap: &Heap) -> Option<Flag> {

@@ -23,7 +23,7 @@ use crate::vm::Runtime;
 pub(super) const COMPILER_STACK: usize = 64 << 20;
 /// A guest thread with this much of its stack left compiles on that.
 const ENOUGH_STACK: usize = 4 << 20;
-/// How often classes may break a compilation's assumptions before it is made without any.
+/// How often the program may break a compilation's assumptions before it is made without any.
 const ATTEMPTS_WITH_ASSUMPTIONS: usize = 3;
 
 /// The compiler, and the memory and the stubs that its code needs.
@@ -136,14 +136,12 @@ impl Runtime {
             let mut records = code;
             records.bytes = Vec::new();
             let flag = (!records.assumptions.is_empty()).then_some(flag);
-            let (constants, trusted) = host.finish();
             let installed = Arc::new(Installed {
                 method,
                 entry,
                 block,
                 records,
-                _constants: constants,
-                trusted,
+                _constants: host.into_constants(),
                 flag,
                 is_seen: AtomicBool::new(false),
             });
@@ -158,7 +156,7 @@ impl Runtime {
     /// Fails if an assumption no longer holds.
     fn install(&self, code: &Arc<Installed>) -> bool {
         let mut state = self.jit.state.lock();
-        let holds = state.hierarchy.depend(self, code);
+        let holds = state.assumptions.depend(self, code);
         if holds {
             self.activate(&mut state, code);
         }

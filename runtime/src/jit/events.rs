@@ -55,12 +55,12 @@ pub enum Event<'a> {
         /// Stress forced the exit.
         is_forced: bool,
     },
-    /// A class broke an assumption of a method's code.
+    /// A new class, or a write to a final field, broke an assumption of a method's code.
     #[non_exhaustive]
     Invalidated {
         /// The method that was compiled.
         method: &'a MethodRef,
-        /// The class.
+        /// The new class, or the one that declares the field.
         by: &'a Type,
     },
     /// Garbage was collected.

@@ -10,9 +10,8 @@ use dexlift_compiler::host::{
     Callee, ClassId, ClassInfo, ClassKind, Constant, Failures, FieldInfo, Host, MethodId, MethodInfo, MethodProfile,
     ObjectId, SiteProfile, SpaceLayout,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::constants::Constancy;
 use super::intrinsics::intrinsic;
 use crate::classes::{Class, Field, Kind, Method, Origin};
 use crate::heap::{Ref, Root, Tracking};
@@ -35,8 +34,6 @@ pub(crate) struct CompilationHost<'vm> {
     vm: &'vm Runtime,
     knowledge: Option<Knowledge>,
     constants: RefCell<Vec<Root>>,
-    /// The classes whose final fields the code trusts.
-    trusted: RefCell<FxHashSet<ClassId>>,
     /// What has been said once is said again, and without asking the heap.
     classes_of_objects: RefCell<FxHashMap<ObjectId, ClassId>>,
     methods: RefCell<FxHashMap<MethodId, Arc<MethodInfo>>>,
@@ -50,13 +47,13 @@ impl<'vm> CompilationHost<'vm> {
     }
 
     pub(super) fn with(vm: &'vm Runtime, knowledge: Option<Knowledge>) -> Self {
-        let (constants, trusted, classes_of_objects, methods, profiles) = Default::default();
-        Self { vm, knowledge, constants, trusted, classes_of_objects, methods, profiles }
+        let (constants, classes_of_objects, methods, profiles) = Default::default();
+        Self { vm, knowledge, constants, classes_of_objects, methods, profiles }
     }
 
-    /// The roots that the code refers to, and the classes whose final fields it trusts.
-    pub(super) fn finish(self) -> (Vec<Root>, Box<[ClassId]>) {
-        (self.constants.into_inner(), self.trusted.into_inner().into_iter().collect())
+    /// The roots that the code refers to.
+    pub(super) fn into_constants(self) -> Vec<Root> {
+        self.constants.into_inner()
     }
 
     /// Runs something while no object moves, unless that allocates.
@@ -92,7 +89,7 @@ impl<'vm> CompilationHost<'vm> {
         let reference = Arc::new(FieldRef { class, name: field.name.clone(), ty: field.ty.clone() });
         let mut info = FieldInfo::new(reference, field.holder, field.offset);
         info.is_volatile = field.is_volatile();
-        info.is_constant = self.vm.constancy(field) != Constancy::Mutable;
+        info.is_constant = self.vm.is_constant(field);
         info
     }
 
@@ -146,28 +143,6 @@ impl<'vm> CompilationHost<'vm> {
         }
         Some(profile)
     }
-
-    /// Whether no later write can replace what a field of an object holds now. Its constructor may still be running.
-    fn is_settled(&self, field: &FieldInfo, bits: u64) -> bool {
-        let (class, reference) = (self.vm.class(field.holder), &field.reference);
-        // Their constructors show them to nobody.
-        let is_value = matches!(
-            class.name.descriptor().strip_prefix("Ljava/lang/"),
-            Some(
-                "String;"
-                    | "Boolean;"
-                    | "Byte;"
-                    | "Character;"
-                    | "Short;"
-                    | "Integer;"
-                    | "Long;"
-                    | "Float;"
-                    | "Double;"
-            )
-        );
-        let field = self.vm.find_field(class, &reference.name, Some(&reference.ty));
-        is_value || bits != 0 && field.is_some_and(|field| self.vm.constancy(field) == Constancy::WrittenOnce)
-    }
 }
 
 impl Host for CompilationHost<'_> {
@@ -208,13 +183,20 @@ impl Host for CompilationHost<'_> {
 
     fn resolve_field(&self, from: MethodId, field: &FieldRef, is_static: bool, is_write: bool) -> Option<FieldInfo> {
         let field = self.vm.resolve_field(self.vm.method(from), field, is_static, is_write).ok()?;
-        let info = self.describe_field(field);
-        self.trusted.borrow_mut().extend((info.is_constant && !is_static).then_some(info.holder));
-        Some(info)
+        Some(self.describe_field(field))
     }
 
     fn resolve_call(&self, from: MethodId, kind: InvokeKind, method: &MethodRef) -> Option<Callee> {
-        let call = self.vm.resolve_call(self.vm.method(from), kind, method).ok()?;
+        let (vm, from) = (self.vm, self.vm.method(from));
+        let call = vm.resolve_call(from, kind, method).ok()?;
+        if method.is_constructor() && self.knowledge.is_some() {
+            for field in vm.reconstructed_fields(from) {
+                self.in_heap(|mutator| {
+                    vm.distrust(mutator, &mut (), field);
+                    Some(())
+                })?;
+            }
+        }
         Some(Callee { method: call.method.id, dispatch: call.dispatch })
     }
 
@@ -259,7 +241,6 @@ impl Host for CompilationHost<'_> {
             let start = object.map_or(0, |object| vm.space().load::<u32>(object.0));
             let bits = vm.space().load_bits(start + field.offset, storage, true);
             Some(match storage {
-                _ if object.is_some() && !self.is_settled(field, bits) => return None,
                 Storage::Long => Constant::Long(bits as i64),
                 Storage::Float => Constant::Float(bits as u32),
                 Storage::Double => Constant::Double(bits),
@@ -294,7 +275,15 @@ impl Host for CompilationHost<'_> {
 
     fn unique_target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
         self.knowledge.filter(|knowledge| knowledge.may_assume)?;
-        self.vm.jit.state.lock().hierarchy.unique_target(self.vm, class, method)
+        self.vm.jit.state.lock().assumptions.unique_target(self.vm, class, method)
+    }
+
+    fn is_constant_so_far(&self, field: &FieldInfo) -> bool {
+        let (vm, reference) = (self.vm, &field.reference);
+        let declared = vm.find_field(vm.class(field.holder), &reference.name, Some(&reference.ty));
+        self.knowledge.is_none_or(|knowledge| knowledge.may_assume)
+            && declared.is_some_and(|declared| vm.is_settled(declared))
+            && !vm.jit.state.lock().assumptions.is_distrusted(field.holder, field.offset)
     }
 
     fn invalidation_flag(&self) -> Address {

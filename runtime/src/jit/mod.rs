@@ -1,12 +1,12 @@
 //! The runtime's side of the compiler: when to compile, what the compiler is told, and how compiled code is
 //! entered, walked, left and freed.
 
+mod assumptions;
 mod code_map;
 mod compile;
-mod constants;
 mod deopt;
 mod events;
-mod hierarchy;
+mod finals;
 mod host;
 mod intrinsics;
 mod locals;
@@ -55,7 +55,7 @@ pub(crate) struct Jit {
     /// The thread as which compilations read and make objects.
     heap_access: Mutex<Option<Mutator>>,
     class_infos: RwLock<FxHashMap<ClassId, Arc<ClassInfo>>>,
-    final_fields: RwLock<FxHashMap<ClassId, Arc<[constants::Constancy]>>>,
+    finals: finals::Finals,
     stress: Mutex<stress::StressSchedule>,
     retires_under_stress: bool,
     filter: Option<Filter>,
@@ -68,7 +68,7 @@ pub(crate) struct Jit {
 #[derive(Default)]
 struct State {
     tiers: FxHashMap<MethodId, tiering::Tier>,
-    hierarchy: hierarchy::Hierarchy,
+    assumptions: assumptions::Assumptions,
     queue: queue::Queue,
     /// Code that nothing enters any more, but that frames may still be running.
     retired: Vec<Arc<code_map::Installed>>,
@@ -106,7 +106,7 @@ impl Jit {
             turn: Mutex::default(),
             heap_access: Mutex::default(),
             class_infos: RwLock::default(),
-            final_fields: RwLock::default(),
+            finals: finals::Finals::default(),
             stress: Mutex::new(stress::StressSchedule::new(Random::new(config.seed), config.stress_always)),
             retires_under_stress: config.stress_recompile,
             filter: config.compile_filter.take(),

@@ -251,7 +251,7 @@ impl<'vm> Thread<'vm> {
             world.visit_frames(|frames| frames.visit(&mut |_| {}));
             let dead: Vec<_> = state.retired.extract_if(.., |code| !code.is_seen.load(Ordering::Relaxed)).collect();
             state.kept = state.retired.len();
-            dead.iter().for_each(|code| state.hierarchy.forget(code));
+            dead.iter().for_each(|code| state.assumptions.forget(code));
             dead
         });
         dead.iter().for_each(|code| jit.code.remove(code));

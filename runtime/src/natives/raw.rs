@@ -162,11 +162,13 @@ fn exchange<T: Content>(t: &mut Thread, object: Ref, offset: i64, value: T) -> T
     })
 }
 
-/// For a static field, its address.
+/// For a static field, its address. Whoever knows it can write the field unseen.
 fn field_offset(t: &mut Thread, _: Ref, holder: Ref, name: Ref) -> Result<i64> {
     let (holder, name) = (t.non_null(holder)?, t.non_null(name)?);
     let (holder, name) = (t.class_of_mirror(holder), t.string(name));
-    holder.field(&name).map(|field| field.offset.into()).ok_or_else(|| t.throw("java/lang/InternalError", name))
+    let field = holder.field(&name).ok_or_else(|| t.throw("java/lang/InternalError", name))?;
+    t.distrust(field);
+    Ok(field.offset.into())
 }
 
 fn index_scale(t: &mut Thread, _: Ref, class: Ref) -> Result<i32> {

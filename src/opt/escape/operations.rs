@@ -271,7 +271,12 @@ impl Round<'_, '_> {
                 });
                 loaded.map(Content::Value)
             }
-            content => Some(content),
+            content => {
+                if object.status != Status::Virtual {
+                    self.graph.rely_on_constant(location);
+                }
+                Some(content)
+            }
         }
     }
 

@@ -10,6 +10,7 @@
 //! does not know the cell then loads it. So no guess can turn out wrong, and one walk is enough. The
 //! late form also removes stores of what the cell holds already.
 
+mod clobbers;
 mod constructors;
 mod knowledge;
 mod merge;
@@ -19,6 +20,7 @@ mod same_values;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use self::clobbers::Clobbers;
 use self::knowledge::{Cell, Content, Knowledge};
 use self::merge::Merger;
 use self::reach::Reach;
@@ -65,6 +67,7 @@ struct Forwarder<'a, 'h> {
     /// Stores, with what their cells held before.
     overwrites: Vec<(Value, Content)>,
     reach: Reach,
+    clobbers: Clobbers,
     changed: bool,
 }
 
@@ -92,6 +95,7 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         open_phis: Vec::new(),
         overwrites: Vec::new(),
         reach: Reach::default(),
+        clobbers: Clobbers::default(),
         changed: false,
     };
     forwarder.walk();
@@ -100,6 +104,9 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         // After a merge, it is better to keep this store if that makes those on the arms dead.
         let is_in_loop = loops.as_ref().is_some_and(|loops| loops.depth(forwarder.homes[store]) > 0);
         if form == Form::Last || is_in_loop || matches!(held, Content::Value(_)) {
+            if let Op::Store(location) = forwarder.graph[store].op {
+                forwarder.graph.rely_on_constant(location);
+            }
             forwarder.graph.remove(store);
             forwarder.fired("lse.same-value");
         } else {
@@ -140,6 +147,9 @@ impl Forwarder<'_, '_> {
 
     fn visit_block(&mut self, block: Block) {
         self.reach.enter(block);
+        if self.cfg.closes_cycle(block) {
+            self.clobbers.pass();
+        }
         let merger = Merger {
             graph: self.graph,
             cfg: self.cfg,
@@ -160,6 +170,7 @@ impl Forwarder<'_, '_> {
         for inst in insts {
             self.graph.resolve_args(inst);
             self.visit(&mut known, block, inst);
+            self.clobbers.define(inst);
             if Some(inst) != thrower {
                 self.learn_from_return(&mut known, inst);
             }
@@ -187,6 +198,7 @@ impl Forwarder<'_, '_> {
                 };
                 if clobbers {
                     known.mutable.0.clear();
+                    self.clobbers.pass();
                 }
                 written.into_iter().for_each(|address| known.forget(self.graph, &self.aliases, address));
             }
@@ -231,6 +243,9 @@ impl Forwarder<'_, '_> {
         else {
             return known.learn(self.graph, &self.aliases, cell);
         };
+        if self.clobbers.may_have_outlived_one(self.graph, &found) {
+            self.graph.rely_on_constant(location);
+        }
         let is_merged = matches!(found.content, Content::Merged { .. });
         let value = self.value_of(found);
         if is_merged {

@@ -25,12 +25,15 @@ impl Simplifier<'_, '_> {
                 return Some(self.graph.constant(Constant::Object(mirror)));
             }
             (Op::Length, &[array]) => return self.known_length(array),
-            (Op::Load(Location::Static(field) | Location::Field(field)), _) if self.graph[field].info.is_constant => {
+            (Op::Load(location @ (Location::Static(field) | Location::Field(field))), _)
+                if self.graph[field].info.is_constant =>
+            {
                 let object = match args.first() {
                     Some(&object) => Some(self.constant_instance(object, self.graph[field].info.holder)?),
                     None => None,
                 };
                 let value = host.field_value(object, &self.graph[field].info)?;
+                self.graph.rely_on_constant(location);
                 return Some(self.graph.constant(value));
             }
             _ => return None,

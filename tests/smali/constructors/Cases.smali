@@ -47,6 +47,18 @@
     return v1
 .end method
 
+# The argument passes through a constructor that checks it, and one that copies it to another field.
+# expect: field_loads<=0
+.method public static checkedAndCopied(I)I
+    .locals 3
+    new-instance v0, LRecord;
+    invoke-direct {v0, p0, p0, p0}, LRecord;-><init>(III)V
+    iget v1, v0, LRecord;->first:I
+    iget v2, v0, LRecord;->second:I
+    add-int/2addr v1, v2
+    return v1
+.end method
+
 # Not here: the constructor reaches its object through a field, and hands it to a method that changes it.
 # expect: field_loads>=1
 .method public static leakedThroughField(I)I

@@ -30,6 +30,11 @@
     const-string v1, "otherEffects "
     invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
 
+    invoke-static {p0}, LCases;->checkedAndCopied(I)I
+    move-result v0
+    const-string v1, "checkedAndCopied "
+    invoke-static {v1, v0}, LMain;->show(Ljava/lang/String;I)V
+
     invoke-static {p0}, LCases;->leakedThroughField(I)I
     move-result v0
     const-string v1, "leakedThroughField "

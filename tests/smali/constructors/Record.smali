@@ -52,6 +52,19 @@
     return-void
 .end method
 
+.method public constructor <init>(III)V
+    .locals 1
+    invoke-direct {p0, p1}, LRecord;-><init>(I)V
+    if-gez p2, :valid
+    new-instance v0, Ljava/lang/IllegalArgumentException;
+    invoke-direct {v0}, Ljava/lang/IllegalArgumentException;-><init>()V
+    throw v0
+    :valid
+    iget v0, p0, LRecord;->first:I
+    iput v0, p0, LRecord;->second:I
+    return-void
+.end method
+
 .method nudge()V
     .locals 1
     iget v0, p0, LRecord;->first:I

@@ -12,8 +12,7 @@ use crate::vm::{Native, Result, Thread, Value, natives};
 
 pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Members.cached(Ljava/lang/Class;Ljava/lang/Object;)Ljava/lang/Object;" => cached,
-    "jdk/internal/core/reflect/Declaration.offset(Ljava/lang/Class;I)J" =>
-        |t: &mut Thread, mirror: Ref, index: i32| i64::from(locate(t, mirror, index, Ref::NULL).1),
+    "jdk/internal/core/reflect/Declaration.offset(Ljava/lang/Class;I)J" => offset,
     "jdk/internal/core/reflect/Members.names(Ljava/lang/Class;Z)[Ljava/lang/String;" => names,
     "jdk/internal/core/reflect/Members.modifiers(Ljava/lang/Class;Z)[I" => modifiers,
     "jdk/internal/core/reflect/Declaration.getBits(Ljava/lang/Class;ILjava/lang/Object;)J" => get_bits,
@@ -76,14 +75,23 @@ fn get_reference(t: &mut Thread, mirror: Ref, index: i32, receiver: Ref) -> Ref 
     t.space().load_volatile(locate(t, mirror, index, receiver).1)
 }
 
-fn set(t: &mut Thread, mirror: Ref, index: i32, receiver: Ref, bits: i64, reference: Ref) {
-    let (field, address) = locate(t, mirror, index, receiver);
+/// Whoever knows a field's offset can write it unseen.
+fn offset(t: &mut Thread, mirror: Ref, index: i32) -> i64 {
+    let (field, offset) = locate(t, mirror, index, Ref::NULL);
+    t.distrust(field);
+    offset.into()
+}
+
+fn set(t: &mut Thread, mirror: Ref, index: i32, receiver: Local, bits: i64, reference: Local) {
+    let (field, offset) = locate(t, mirror, index, Ref::NULL);
+    t.distrust(field);
+    let (receiver, reference) = (t.get(receiver), t.get(reference));
+    let address = if field.is_static() { offset } else { receiver.0 + offset };
     let bits = if field.storage == Storage::Reference { Value::Ref(reference).bits() } else { bits as u64 };
     t.space().store_bits(address, field.storage, bits, field.is_volatile());
     if field.storage == Storage::Reference && !field.is_static() {
         t.space().mark_card(receiver.0);
     }
-    t.distrust(field);
 }
 
 fn allocate(t: &mut Thread, mirror: Ref) -> Result<Ref> {
