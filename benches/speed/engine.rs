@@ -39,7 +39,7 @@ pub struct Finished {
     pub stderr: String,
 }
 
-/// The tools of this machine, and a folder to work in.
+/// The paths of dexlift and the JDK, and a scratch folder.
 pub struct Machine {
     dexlift: PathBuf,
     pub jdk: Option<PathBuf>,

@@ -17,7 +17,7 @@ pub struct Program {
     pub group: &'static str,
     pub class_path: Vec<PathBuf>,
     pub main: String,
-    /// `None` if its one argument is the number of rounds.
+    /// Its command line; `None` for a bundled program, whose only argument is the number of rounds.
     arguments: Option<Vec<String>>,
     /// Its standard output. If that is not known, all runs must agree with the first.
     pub expected: Option<String>,

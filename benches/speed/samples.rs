@@ -31,7 +31,7 @@ impl Samples {
     }
 }
 
-/// One program on one engine.
+/// The measurements of one program on one engine.
 #[derive(Clone, Default)]
 pub struct Measured {
     /// For each run, the median seconds of the later half of its rounds.

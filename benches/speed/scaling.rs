@@ -130,7 +130,7 @@ const INPUTS: [Input; 6] = [
 ];
 
 impl Input {
-    /// It is not built in memory, because a child's peak memory starts at that of this process.
+    /// Streams the text to the file. A child's peak memory starts at that of this process, which must so stay small.
     fn write(&self, file: File, size: usize) -> Result<()> {
         let mut out = BufWriter::new(file);
         for line in expand(self.parts, size) {

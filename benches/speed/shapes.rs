@@ -223,7 +223,7 @@ pub const BOX: &str = "
 /// How many registers a shape uses, besides one for each step.
 const REGISTERS: usize = 7;
 
-/// The parts take turns: the first is written once, the second `size` times, and so on. In those that repeat, `#`
+/// Expands a template. Parts 0, 2, 4 and so on are written once, and the others `size` times. In a repeated part, `#`
 /// counts up from 1, `%` down to 1, and `$` is the number of a register for this step alone.
 pub fn expand(parts: &[impl AsRef<str>], size: usize) -> impl Iterator<Item = String> {
     parts.iter().enumerate().flat_map(move |(index, part)| {
@@ -256,7 +256,8 @@ impl Shape {
         )
     }
 
-    /// Fails unless the passes have done their job, by a method's line of `--emit json`. Else its time would say little.
+    /// Checks by a line of `--emit json` that the passes removed what they should. If they gave up, their time says
+    /// little.
     pub fn check(&self, size: usize, report: &Value) -> Result<(), String> {
         ["loads", "stores", "allocations"].into_iter().zip(self.left).try_for_each(|(kind, per_step)| {
             match report["after"][kind].as_u64() {

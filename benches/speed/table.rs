@@ -9,7 +9,7 @@ const MISSING: &str = "n/a";
 
 pub enum Cell {
     Text(String),
-    /// Its column gets a geometric mean for each group of rows.
+    /// A ratio. Its column gets a geometric mean for each group of rows.
     Ratio(f64),
 }
 
@@ -49,7 +49,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The first head stands over the rows' names.
+    /// `heads` are the column headings, starting with that of the rows' names.
     pub fn new(title: &str, heads: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { title: title.to_owned(), heads: heads.into_iter().map(Into::into).collect(), rows: Vec::new() }
     }

@@ -206,7 +206,7 @@ struct Failure {
 }
 
 impl Failure {
-    /// Reduces and saves the input, and says what is known.
+    /// Reduces and saves the failing input, and describes the failure.
     fn explain(mut self, campaign: &Campaign, worker: &mut Worker) -> io::Result<String> {
         let (target, seed) = (campaign.target, self.seed);
         let mut blame = String::new();
@@ -231,7 +231,7 @@ impl Failure {
         ))
     }
 
-    /// Takes the verdict of a variant, if that fails in the same way.
+    /// Whether a changed input or schedule fails in the same way. If so, its verdict replaces the old one.
     fn recurs(&mut self, target: Target, worker: &mut Worker, input: &[u8], schedule: &Schedule) -> io::Result<bool> {
         let verdict = worker.judge(target, input, &schedule.with("hasty"))?;
         let recurs = verdict.outcome == self.verdict.outcome;

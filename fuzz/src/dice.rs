@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 /// A stream of choices that a seed or a fuzzer's bytes decide, the same on every machine.
 pub struct Dice {
-    /// Used up first, so that a coverage-guided fuzzer steers single choices.
+    /// Bytes that decide the first choices, so that a coverage-guided fuzzer can change one choice at a time.
     script: Vec<u8>,
     position: Cell<usize>,
     state: Cell<u64>,
@@ -18,7 +18,7 @@ impl Dice {
         dice
     }
 
-    /// The choices that `script` spells, then those of a fixed seed.
+    /// Takes its choices from the bytes of `script`, and from a fixed seed once those run out.
     pub fn scripted(script: &[u8]) -> Self {
         Self { script: script.to_vec(), position: Cell::new(0), state: Cell::new(0) }
     }
@@ -42,7 +42,7 @@ impl Dice {
         }
     }
 
-    /// Both ends are included.
+    /// A number from `low` to `high`, both included.
     pub(crate) fn between(&self, low: i32, high: i32) -> i32 {
         low + self.below((high - low + 1) as usize) as i32
     }
@@ -62,7 +62,7 @@ impl Dice {
         weights.iter().position(spend).expect("the choice is below the sum")
     }
 
-    /// An int, often one at which arithmetic changes its ways.
+    /// An int, often an edge case such as 0, -1 or the largest.
     pub(crate) fn int(&self) -> i32 {
         match self.below(8) {
             0 | 1 => 0,

@@ -13,8 +13,9 @@ use crate::generator::LATE_BITS;
 use crate::verdict::add;
 use crate::{Outcome, Schedule, Totals, Verdict};
 
-/// Rounds in which *late* is zero: enough for a profile to be trusted. Then each of its bits has a round, with
-/// calm ones between for recompiling, and a few rounds have many bits.
+/// The first rounds, in which *late* is zero: enough for a profile to be trusted. Then each bit of *late* is set for
+/// one
+/// round, followed by two with zero for recompiling. The rounds in `WILD_ROUNDS` come last.
 const CALM_ROUNDS: usize = 32;
 const WILD_ROUNDS: [i32; 4] = [0x0a5, 0, 0x5a2, 0xfff];
 const MAX_HEAP: u64 = 16 << 20;
@@ -30,7 +31,7 @@ const MAX_DAMAGED_CALLS: usize = 12;
 struct Run {
     vm: Vm,
     events: Arc<Mutex<Log>>,
-    /// Another VM, which has taken the addresses from 0.
+    /// A VM that occupies address 0, so that the one under test must add a base to its references.
     _neighbour: Option<Vm>,
 }
 
@@ -50,7 +51,7 @@ impl Run {
         let (events, traces) = (Arc::<Mutex<Log>>::default(), schedule.has("trace"));
         let (log, mut detail) = (Arc::clone(&events), Detail::default());
         detail.passes = traces;
-        // The library is the same for every program, and is still inlined.
+        // Compiling the library would repeat the same work for every program. Its methods are still inlined.
         let compiles_library = schedule.has("library");
         let vm = builder
             .mode(mode)
@@ -68,7 +69,7 @@ impl Run {
         Ok(Self { vm, events, _neighbour: neighbour })
     }
 
-    /// Adds the log to a verdict. A bailout goes before it.
+    /// Adds the log to a verdict. If the compiler gave up on a method, that is the verdict.
     fn finish(mut self, verdict: Verdict) -> Verdict {
         let Log { mut totals, bailout, trace } =
             std::mem::take(&mut *self.events.lock().expect("nothing panics with the lock"));
@@ -183,10 +184,10 @@ impl Reference {
         let instructions = bodies.map(|code| code.insns.len() as u64).sum();
         let steps: Vec<String> =
             calls(&vm).iter().map(|(method, arguments)| step(&mut vm, method, *arguments)).collect::<Result<_, _>>()?;
-        // Only now, since verifying loads classes that are meant to come late.
+        // Verifying loads classes, so it must wait until the rounds that need them unloaded are over.
         let inspector = vm.inspector();
         inspector.methods().flatten().try_for_each(|method| inspector.verify(&method))?;
-        // When these come depends on how the program is run.
+        // Where these errors are thrown differs between modes, so such a program cannot be compared.
         if let Some(error) = ["StackOverflowError", "OutOfMemoryError"]
             .iter()
             .find(|&error| steps.iter().any(|step| step.contains(error)))

@@ -33,7 +33,7 @@ struct Reducer<F> {
 }
 
 impl<F: FnMut(&str) -> bool> Reducer<F> {
-    /// Tries the part that starts at each line, last first, since uses follow definitions.
+    /// Tries to delete the range that `part` gives for each line. It goes backward, so that uses go before definitions.
     fn delete_each(&mut self, part: impl Fn(&[String], usize) -> Option<Range<usize>>) {
         for start in (0..self.lines.len()).rev() {
             if Instant::now() >= self.deadline {
@@ -69,7 +69,7 @@ fn is_label(line: &str) -> bool {
     line.trim_start().starts_with(':')
 }
 
-/// Whether the line can go without what is around it.
+/// Whether the line can be deleted alone, unlike one that opens or closes a class or a method.
 fn is_detail(line: &str) -> bool {
     ![".class", ".super", ".method", ".locals", ".end method"].iter().any(|word| line.trim_start().starts_with(word))
 }
@@ -84,7 +84,7 @@ fn class(lines: &[String], start: usize) -> Option<Range<usize>> {
     lines[start].starts_with(".class").then_some(start..start + 1 + length)
 }
 
-/// The generator starts each statement with a `.line`.
+/// The lines of the next `statements` statements. The generator starts each with a `.line`.
 fn until_line_marker(lines: &[String], start: usize, statements: usize) -> Option<Range<usize>> {
     let is_marker = |line: &String| line.trim_start().starts_with(".line");
     is_marker(&lines[start]).then_some(())?;

@@ -31,7 +31,7 @@ const SETTINGS: [&str; 4] = ["calls", "trips", "recompiles", "seed"];
 pub struct Schedule(Vec<String>);
 
 impl Schedule {
-    /// The reference.
+    /// The schedule that all others are compared with.
     pub fn interpret() -> Self {
         Self(vec!["interpret".to_owned()])
     }
@@ -45,7 +45,7 @@ impl Schedule {
             ],
             _ => vec!["compile".to_owned()],
         };
-        // Code that is kept is left by more of its exits, and compiling takes most of the time.
+        // Few recompilations are best: code that stays in use takes more of its exits, and compiling is slow.
         words.push(format!("recompiles={}", dice.pick(&[0, 0, 0, 0, 1, 1, 2, 12])));
         for (word, odds) in [("throw", 4), ("debuggable", 12), ("deopt", 3), ("gc", 4), ("shifted", 6), ("library", 60)]
         {
@@ -73,7 +73,7 @@ impl Schedule {
         Self(self.0.iter().cloned().chain([word.to_owned()]).collect())
     }
 
-    /// This schedule less one of the words that only vary it.
+    /// The schedules that lack one of this one's optional words.
     pub(crate) fn simpler(&self) -> impl Iterator<Item = Self> {
         let optional = self.0.iter().skip(1).filter(|word| !word.contains('='));
         optional.map(|dropped| Self(self.0.iter().filter(|&word| word != dropped).cloned().collect()))

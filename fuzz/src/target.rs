@@ -38,7 +38,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// The ending of a file with such an input.
+    /// The file extension for such an input.
     pub(crate) fn extension(self) -> &'static str {
         match self {
             Self::Programs | Self::Verifier | Self::Smali => "smali",
@@ -92,7 +92,7 @@ impl Target {
         assert!(!self.is_failed_by(&verdict), "under {schedule}: {verdict}");
     }
 
-    /// The generator's own programs must be valid, too.
+    /// Whether a verdict is a failure. A refused input is one only if the generator meant it to be valid.
     pub(crate) fn is_failed_by(self, verdict: &Verdict) -> bool {
         verdict.is_failure() || matches!(self, Self::Programs | Self::Java) && verdict.outcome == Outcome::Invalid
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use dexlift_fuzz::{Campaign, Dice, Outcome, Worker, generate, serve};
 
-/// A sixth of a campaign's time would go to the system's allocator.
+/// With the system's allocator, a sixth of a campaign's time goes to allocation.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -25,7 +25,7 @@ struct Arguments {
     /// Start the workers through this emulator, such as `qemu-aarch64`.
     #[arg(long, value_name = "PROGRAM")]
     emulator: Option<PathBuf>,
-    /// Be a worker.
+    /// Serve the requests of a campaign on standard input.
     #[arg(long, hide = true)]
     serve: bool,
 }

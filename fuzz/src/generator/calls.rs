@@ -1,4 +1,4 @@
-//! Calls, and other ways to run code that a method does not show.
+//! Calls, and the instructions that run other code implicitly, such as a class initializer.
 
 use super::method::{Callee, Method, emit};
 use super::palette::Statement;
@@ -92,7 +92,7 @@ impl<'a> Method<'a> {
     fn meet_subclass(&mut self) {
         let (node, skip) = (self.variable(Ty::Node), self.label());
         if self.dice.one_in(2) {
-            // With no branch here, the caller's compiled code goes on after the load.
+            // The branch is in the callee, so the compiled caller is still running when `C` is loaded.
             self.call("invoke-static", "LD;->renew(ILA;)LA;", &[self.late, node], Some(node));
         } else {
             self.branch_unless_rare(skip);
@@ -130,7 +130,7 @@ impl<'a> Method<'a> {
         self.write(skip);
     }
 
-    /// Every initializer writes this static.
+    /// Reads `Main.s0` before and after a class is first used. Every generated initializer writes that field.
     fn read_around_initializer(&mut self) {
         let value = self.temporary(Ty::Int);
         emit!(self, "sget {value}, LMain;->s0:I");
@@ -179,7 +179,7 @@ impl<'a> Method<'a> {
         }
     }
 
-    /// `System.out` is final, and changes.
+    /// Reads `System.out` around `setOut`. Java declares the field final, but it must not be taken for constant.
     fn change_system_out(&mut self) {
         let [before, other, after] = [(); 3].map(|()| self.temporary(Ty::Object));
         let (same, set_out) = (self.label(), "Ljava/lang/System;->setOut(Ljava/io/PrintStream;)V");

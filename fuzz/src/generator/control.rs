@@ -64,7 +64,8 @@ impl Method<'_> {
         emit!(self, "if-{condition}z v0, {target}");
     }
 
-    /// Always jumps at first. In a loop it may fall through on some trips only.
+    /// Jumps to `target` unless a bit of *late* is set, so the profile never sees it fall through. In a loop it may
+    /// fall through in some iterations only.
     pub fn branch_unless_rare(&mut self, target: Label) {
         self.scoped(|method| {
             let bit = method.late_bit();
@@ -97,7 +98,7 @@ impl Method<'_> {
         self.temporary(self.dice.pick(&[Ty::Int, Ty::Int, Ty::Int, Ty::Float, Ty::Long, Ty::MaybeNode]))
     }
 
-    /// Mostly to a constant.
+    /// Sets a flag, usually to a constant, which lets branch splitting decide a later test of it.
     pub fn set_flag(&mut self, flag: Var) {
         match flag.ty {
             _ if self.dice.one_in(4) => {
@@ -114,7 +115,7 @@ impl Method<'_> {
         }
     }
 
-    /// Runs statements, or not, by the flag.
+    /// Generates statements that run or are skipped, depending on the flag.
     pub fn test_flag(&mut self, flag: Var) {
         let skip = self.label();
         match flag.ty {
@@ -133,7 +134,7 @@ impl Method<'_> {
         self.write(skip);
     }
 
-    /// A test of a merge, or of a chain of merges, that some paths have already decided.
+    /// Sets a flag on the paths into one or more merges, and tests it after them.
     fn flag(&mut self) {
         let flag = self.flag_variable();
         let arm = |method: &mut Self| {
@@ -155,7 +156,8 @@ impl Method<'_> {
         }
     }
 
-    /// Tests of one int against near constants, one inside the other, so that ranges seem to decide them.
+    /// Nested comparisons of one int with constants that are close together, to catch off-by-one errors in range
+    /// analysis.
     fn related_tests(&mut self) {
         let (input, skip) = (self.source(Ty::Int), self.label());
         let mut value = self.computed(
@@ -176,7 +178,7 @@ impl Method<'_> {
         self.write(skip);
     }
 
-    /// An int of a known sign has a constant added, which may carry it around.
+    /// Tests the sum of a constant and an int whose sign is known. The sum may overflow.
     fn test_of_wrapping_sum(&mut self) {
         let (mut value, skip) = (self.masked(self.dice.pick(&[7, i32::MAX])), self.label());
         let is_negative = self.dice.one_in(2);
@@ -258,7 +260,7 @@ impl Method<'_> {
         }
     }
 
-    /// The last of `catches` is tried first.
+    /// Generates `body` inside a try range with these handlers. The last of them is tried first.
     pub fn covered(&mut self, catches: &[Catch], body: impl FnOnce(&mut Self)) {
         let outer = self.catches.clone();
         self.set_catches([&outer, catches].concat());

@@ -29,13 +29,13 @@ pub fn classes(dice: &Dice) -> String {
 }
 
 impl Method<'_> {
-    /// Writes `number` of a `V`, unless that is null, once *late* has one of a few bits.
+    /// Writes the final field `V.number` by reflection, in the rounds in which a bit of *late* is set.
     pub fn overwrite_number(&mut self, object: Var) {
         let args = [self.late_bit(), object, self.source(Ty::Int)];
         self.call("invoke-static", "LInjector;->setNumber(ILV;I)V", &args, None);
     }
 
-    /// The object is a constant or one that the compiler does not know.
+    /// Reads a final field before and after a reflective write. The compiler may know the object as a constant.
     fn read_around_reflection(&mut self) {
         let (object, int) = (self.temporary(Ty::Object), self.temporary(Ty::Int));
         match self.dice.one_in(2) {

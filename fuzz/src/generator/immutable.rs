@@ -1,4 +1,5 @@
-//! A few names for immutable objects, which branches and loops shuffle. Each holds null, a `V`, or its subclass `W`.
+//! Immutable objects in a few variables, their *names*, which branches and loops shuffle. Each holds null, a `V`, or
+//! its subclass `W`.
 
 use super::method::{Method, emit};
 use super::palette::Statement;
@@ -91,7 +92,7 @@ impl Method<'_> {
         self.write(skip);
     }
 
-    /// Stores one or two, so that the heap shows whether they are the same.
+    /// Stores one or two of the objects in statics, so that the heap shows whether they are the same.
     fn publish_names(&mut self, names: &[Var]) {
         let skip = self.label();
         if self.dice.one_in(2) {

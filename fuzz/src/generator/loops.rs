@@ -16,9 +16,9 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.strided_loop()),
 ];
 
-/// The most trips through any place in one call of a method, give or take the shortest loops.
+/// About the most times that any instruction runs in one call of its method.
 const MAX_REPEATS: usize = 60;
-/// The length that is assumed of an array. None is more than 37.
+/// The length of an array, for estimating costs. None has more than 37 elements.
 const USUAL_LENGTH: usize = 10;
 
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl Method<'_> {
         self.narrow(&format!("if-{condition}"), None, &operands, &target.to_string());
     }
 
-    /// Lays a loop out in one of the ways that compilers do.
+    /// Emits a loop in one of the layouts that compilers use, such as with its test at the top or at the bottom.
     fn lay_out(&mut self, inner: Loop, shape: Shape, body: impl FnOnce(&mut Self)) {
         let (Loop { counter, next, exit, .. }, Shape { stays, bound, step, trips }) = (inner, shape);
         let (top, test, layout) = (self.label(), self.label(), self.dice.below(4));
@@ -145,7 +145,7 @@ impl Method<'_> {
         }
     }
 
-    /// Runs over an array, up or down. Late, the range may be empty or too long, and the array null.
+    /// Loops over an array, up or down. In late rounds the range may be empty or too long, and the array null.
     fn over_array(&mut self, slack: (i32, i32), body: impl FnOnce(&mut Self, Var, Var)) {
         if self.repeats * USUAL_LENGTH > MAX_REPEATS {
             return self.block(1, 2);
@@ -198,7 +198,7 @@ impl Method<'_> {
         });
     }
 
-    /// Many trips of a small body, as an unroller likes them.
+    /// A small body with many iterations, which invites unrolling.
     fn tight_loop(&mut self) {
         if self.repeats > 4 {
             return self.array_loop();
@@ -222,7 +222,7 @@ impl Method<'_> {
         );
     }
 
-    /// The index is `scale * i + base`, and ends at an end of the array; or, late, one beyond it.
+    /// A loop whose index is `scale * i + base`. It reaches an end of the array, or in late rounds goes one past it.
     fn strided_loop(&mut self) {
         let (array, scale) = (self.variable(self.palette.array_type(self.dice)), self.dice.pick(&[1, 2, 3, -1, -2]));
         if self.repeats * USUAL_LENGTH > MAX_REPEATS {
@@ -322,7 +322,7 @@ impl Method<'_> {
         self.write(inner.exit);
     }
 
-    /// A trip tests what the trip before it decided.
+    /// A loop in which each iteration tests a flag that the previous one set.
     fn flag_of_last_trip(&mut self) {
         let flag = self.flag_variable();
         self.set_flag(flag);

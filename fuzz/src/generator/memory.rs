@@ -1,4 +1,4 @@
-//! Loads and stores of fields, statics and elements, alone and in the shapes that tempt an optimizer.
+//! Loads and stores of fields, statics and elements, alone and in patterns that an optimizer might wrongly rewrite.
 
 use super::method::{Method, emit};
 use super::palette::Statement;
@@ -92,7 +92,8 @@ impl Method<'_> {
         if self.dice.one_in(4) { self.final_field_of(node) } else { self.field_of(node) }
     }
 
-    /// An index that the array's length seems to keep in range. A negative remainder is not.
+    /// An index that is computed from the array's length, as in `i % length`. It looks in range, but a remainder can be
+    /// negative.
     fn index_by_length(&mut self, array: Var) -> Var {
         let (any, length) =
             (if self.is_risky() { self.source(Ty::Int) } else { self.masked(i32::MAX) }, self.temporary(Ty::Int));
@@ -106,7 +107,7 @@ impl Method<'_> {
         index
     }
 
-    /// An index that is in range unless it is to be `risky`.
+    /// An index. It can be out of range only if `risky` is set.
     fn index(&mut self, risky: bool) -> Var {
         if risky && self.dice.one_in(3) {
             let any = self.source(Ty::Int);
@@ -216,7 +217,7 @@ impl Method<'_> {
         }
     }
 
-    /// The first store shows only to whoever looks after the fault.
+    /// Stores, does something that may throw, and stores again. The first store is dead unless the exception is thrown.
     fn store_around_fault(&mut self, place: &Place) {
         let stores = |method: &mut Self| {
             method.store(place);
@@ -295,7 +296,7 @@ impl Method<'_> {
         emit!(self, "aput-object {value}, {array}, {index}");
     }
 
-    /// Reads of one null as arrays of different types.
+    /// Reads elements of different types from one null constant.
     fn null_array(&mut self) {
         let null = self.int_constant(0);
         for _ in 0..2 {
@@ -335,7 +336,7 @@ impl Method<'_> {
         }
     }
 
-    /// An array too short for a variable, which seldom outlives the statement.
+    /// A new array, shorter than those in variables, that seldom escapes.
     fn small_array(&mut self) {
         let (array, length) = (self.temporary(self.palette.array_type(self.dice)), self.dice.between(1, 3));
         let count = self.int_constant(length);
@@ -359,8 +360,8 @@ impl Method<'_> {
         }
     }
 
-    /// Fills a run of a new array, which is now and then longer than a search for aliases may look. Then it accesses
-    /// the array, also under a second name and at unknown indexes.
+    /// Fills consecutive elements of a new array, sometimes more than the budget of alias analysis. Then it accesses
+    /// the array, also through an alias and at unknown indexes.
     fn table(&mut self) {
         let filled = if self.dice.one_in(8) { 220 } else { self.dice.between(2, 10) };
         let (array, length) = (self.temporary(Ty::Array("[I")), self.int_constant(filled + 40));

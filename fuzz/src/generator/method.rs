@@ -11,7 +11,8 @@ use super::palette::Palette;
 use super::values::{Label, Ty, Var};
 use crate::Dice;
 
-/// Many opcodes name only the first 16 registers. Other operands pass through the first few.
+/// Many opcodes can name only the first 16 registers. Higher operands are first moved to this many scratch registers,
+/// from `v0` on.
 const STAGING: u16 = 4;
 const NARROW_LIMIT: u16 = 16;
 const MAX_DEPTH: usize = 4;
@@ -72,7 +73,7 @@ pub struct Method<'a> {
     pub palette: &'a Palette,
     pub callees: &'a [Callee],
     signature: &'a Signature,
-    /// Never written after the prologue.
+    /// The register with *late*. It is never written after the prologue.
     pub late: Var,
     /// The int into which values are mixed, so that they show in the result.
     pub digest: Var,
@@ -124,7 +125,7 @@ impl<'a> Method<'a> {
         }
     }
 
-    /// The method's text and cost.
+    /// Returns the method's smali, and about the most instructions that one call of it runs.
     pub fn generate(mut self, size: i32) -> (String, usize) {
         self.take_parameters();
         self.in_prologue = false;
@@ -256,7 +257,7 @@ impl<'a> Method<'a> {
         variable
     }
 
-    /// Something to read that suits `ty`.
+    /// An operand of type `ty`: a variable, a constant or a loop counter.
     pub fn source(&mut self, ty: Ty) -> Var {
         match ty {
             Ty::Int if !self.loops.is_empty() && self.dice.one_in(3) => self.dice.pick(&self.loops).counter,

@@ -62,7 +62,8 @@ impl Program<'_> {
         cost
     }
 
-    /// `A` is the class of most objects. `B` extends it from the start, `C` late, and `D` only shares its interface.
+    /// Generates the classes of objects. Most are an `A`. Its subclass `B` is used from the start, and `C` only in late
+    /// rounds. `D` is no subclass, but implements the same interface.
     fn nodes(&mut self) {
         self.text += include_str!("support.smali");
         self.text += include_str!("immutable.smali");

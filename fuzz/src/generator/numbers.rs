@@ -48,20 +48,20 @@ impl Method<'_> {
         result
     }
 
-    /// Any int's bits under `mask`.
+    /// A temporary with some int, ANDed with `mask`.
     pub fn masked(&mut self, mask: i32) -> Var {
         let source = self.source(Ty::Int);
         self.computed("and", source, mask)
     }
 
-    /// An int that is 0 at first, and 1 in a few late rounds.
+    /// A temporary with one bit of *late*: 0 while profiles are gathered, and 1 in a few later rounds.
     pub fn late_bit(&mut self) -> Var {
         let bit = self.computed("ushr", self.late, self.dice.below(LATE_BITS) as i32);
         emit!(self, "and-int/lit8 {bit}, {bit}, 1");
         bit
     }
 
-    /// Whether the operation being made is to fault now and then.
+    /// Decides whether the operation being generated gets operands that sometimes make it throw.
     pub fn is_risky(&self) -> bool {
         self.dice.one_in(if self.catches.is_empty() { self.palette.calm } else { 3 })
     }
@@ -146,7 +146,7 @@ impl Method<'_> {
         emit!(self, "{operation}-{} {dst}, {}, {right}", ty.name(), self.dice.pick(&[dst, other]));
     }
 
-    /// Operations with constants, one upon another, as a folder likes to combine them.
+    /// A chain of operations with constants, such as `(x + 3) << 2`, for constant folding to combine.
     fn literal_chain(&mut self) {
         let ty = self.dice.pick(&[Ty::Int, Ty::Int, Ty::Long]);
         let (dst, mut src) = (self.variable(ty), self.source(ty));
@@ -223,7 +223,7 @@ impl Method<'_> {
         }
     }
 
-    /// A divisor that is zero only if it is to be `risky`.
+    /// A divisor. It can be zero only if `risky` is set.
     pub fn divisor(&mut self, risky: bool) -> Var {
         match (risky, self.dice.one_in(3)) {
             (true, true) => self.masked(7),
@@ -253,7 +253,7 @@ impl Method<'_> {
         self.divide(self.is_risky());
     }
 
-    /// A diamond that only picks a value; often one of the two that it compares.
+    /// An `if` that only chooses between two values, often the two that it compares, as `min` does.
     fn select(&mut self) {
         let ty = self.palette.any_type(self.dice);
         let (first, second, dst) = (self.source(ty), self.source(ty), self.variable(ty));
@@ -318,7 +318,7 @@ impl Method<'_> {
         }
     }
 
-    /// One zero as an int, a float, and the null of several classes.
+    /// Uses one constant 0 as an int, as a float, and as a null reference of several classes.
     fn shared_zero(&mut self) {
         let zero = self.int_constant(0);
         for _ in 0..self.dice.between(2, 3) {

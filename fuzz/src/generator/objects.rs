@@ -29,7 +29,8 @@ pub const COMPOUND: &[Statement] = &[
 const BOX: &str = "Ljava/lang/Integer;->valueOf(I)Ljava/lang/Integer;";
 
 impl Method<'_> {
-    /// Sets a new variable, with no branch and no other new variable. `others` have the same type.
+    /// Gives a new variable its first value in the prologue, where no branch and no further new variable is allowed.
+    /// `others` are the earlier variables of its type.
     pub fn initialize(&mut self, dst: Var, others: &[Var]) {
         match dst.ty {
             ty if !ty.is_reference() => self.initialize_number(dst),
@@ -187,7 +188,7 @@ impl Method<'_> {
         }
     }
 
-    /// Stores to a new node under a second name, which a merge gives it on one path.
+    /// Stores to a new node through a phi that is that node on one path only.
     fn store_through_alias(&mut self) {
         let (node, other) = (self.fresh_node(), self.variable(Ty::Node));
         let (alias, value) = (self.snapshot(node), self.temporary(Ty::Int));
@@ -203,7 +204,7 @@ impl Method<'_> {
         self.mix(value);
     }
 
-    /// Each trip makes a node from that of the trip before.
+    /// A loop in which each iteration makes a node from that of the previous one.
     fn carry_around_loop(&mut self) {
         let (current, previous) = (self.variable(Ty::Node), self.variable(self.dice.pick(&[Ty::Node, Ty::MaybeNode])));
         self.counted_loop(|method| {
@@ -234,7 +235,7 @@ impl Method<'_> {
         }
     }
 
-    /// Many new nodes are live at once, around accesses to them and other statements.
+    /// Keeps many new nodes live at once, across accesses to them and other statements.
     fn crowd(&mut self) {
         let nodes: Vec<_> = (0..self.dice.between(4, 9)).map(|_| self.fresh_node()).collect();
         for _ in 0..self.dice.between(2, 6) {
@@ -250,14 +251,14 @@ impl Method<'_> {
         nodes.into_iter().for_each(|node| self.scoped(|method| method.observe(node)));
     }
 
-    /// A side effect that shows if it happens twice.
+    /// Increments a counter in the heap, which shows if deoptimization repeats it.
     fn count_in_heap(&mut self) {
         emit!(self, "sget v0, LMain;->s0:I");
         emit!(self, "add-int/lit8 v0, v0, 1");
         emit!(self, "sput v0, LMain;->s0:I");
     }
 
-    /// An unconstructed object lives in two registers across any statements.
+    /// Keeps an object in two registers across other statements, and only then calls its constructor.
     fn construct_later(&mut self) {
         if self.dice.one_in(2) {
             let (node, class) = self.allocate_node();
@@ -291,7 +292,8 @@ impl Method<'_> {
             self.mix(self.digest);
             return self.write(skip);
         }
-        // With no cast, the test alone must prove the class; that takes registers that need no staging.
+        // With no cast, only `instance-of` tells the verifier the class, and only of the register that it tests. So
+        // that must be one that the next instruction can name directly.
         self.copy(Var { register: 2, ty: Ty::Object }, object);
         emit!(self, "instance-of v0, v2, {class}");
         emit!(self, "if-eqz v0, {skip}");

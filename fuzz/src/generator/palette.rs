@@ -10,7 +10,7 @@ use crate::Dice;
 /// A kind of statement, with its usual weight.
 pub type Statement = (usize, fn(&mut Method));
 
-/// Statements that hold no others come first.
+/// Statements that contain no others. They come first in the list of weights, so that nesting can be cut off.
 const SIMPLE: [&[Statement]; 5] =
     [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS, finals::STATEMENTS];
 const COMPOUND: [&[Statement]; 6] = [
@@ -36,15 +36,15 @@ impl fmt::Display for Field {
 }
 
 pub struct Palette {
-    /// Of `A`. The first is the int `f0`, the second the node `f1`.
+    /// The instance fields of `A`. The first is always the int `f0`, and the second the node `f1`.
     pub fields: Vec<Field>,
-    /// Of `Main`. They start likewise, with `s0` and `s1`.
+    /// The static fields of `Main`. The first is always the int `s0`, and the second the node `s1`.
     pub statics: Vec<Field>,
     pub arrays: Vec<&'static str>,
     pub lazy_classes: Vec<&'static str>,
-    /// One in this many operations that could fault is set up to do so.
+    /// One in this many operations that can throw gets operands that sometimes make it throw.
     pub calm: usize,
-    /// One in this many objects is old, or is stored where others see it.
+    /// One in this many objects comes from the heap or is stored there, and so cannot be virtual.
     pub privacy: usize,
     statements: Vec<fn(&mut Method)>,
     weights: Vec<usize>,

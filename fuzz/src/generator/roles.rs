@@ -1,4 +1,5 @@
-//! A few new nodes of two classes that trade their roles, so that no one plan fits the paths into a merge.
+//! New nodes of two classes move between a few variables, their *roles*. The paths into a merge then disagree on which
+//! object is where, which is the hardest case for escape analysis.
 
 use super::memory::Place;
 use super::method::{Method, emit};
@@ -55,7 +56,7 @@ impl Method<'_> {
         self.copy(roles[roles.len() - 1], first);
     }
 
-    /// On one path an old node replaces a link, which is then read.
+    /// On one path, stores a node from the heap in a field of `owner`. The field is read after the merge.
     fn relink(&mut self, owner: Var, next: Var) {
         let other = self.temporary(Ty::Node);
         emit!(self, "sget-object {other}, LMain;->ROOT:LA;");
@@ -65,7 +66,8 @@ impl Method<'_> {
         self.tell_apart(&[other, next]);
     }
 
-    /// An array that fits at a merge holds a node that does not, and leads to a change of its link.
+    /// Changes a node's link through a virtual array that holds the node. The array is the same on all paths into a
+    /// merge, and the node is not.
     fn change_through_holder(&mut self, roles: &[Var]) {
         let [held, other] = [0, 1].map(|index| roles[index]);
         let (holder, alias) = (self.temporary(Ty::Array("[LA;")), self.temporary(Ty::Node));
@@ -84,7 +86,7 @@ impl Method<'_> {
         self.tell_apart(&[alias, other]);
     }
 
-    /// Gives a role to what a node links to, if anything.
+    /// Loads the node that `owner` links to into `dst`, unless there is none.
     fn follow_link(&mut self, dst: Var, owner: Var) {
         let (next, skip) = (self.temporary(Ty::Node), self.label());
         self.narrow("iget-object", Some(next), &[owner], "LA;->f1:LA;");
@@ -107,7 +109,7 @@ impl Method<'_> {
         self.write(skip);
     }
 
-    /// Now and then a node goes to the heap, and comes back under a name that nothing is known of.
+    /// Now and then stores a node in the heap and loads it back, as a value that the compiler knows nothing of.
     fn leave_rarely(&mut self, roles: &[Var]) {
         let [node, inner, other] = [(); 3].map(|()| self.dice.pick(roles));
         let (alias, skip) = (self.temporary(Ty::Node), self.label());

@@ -8,14 +8,14 @@ pub const NODE: &str = "LA;";
 /// Every array in a variable has at least this many elements.
 pub const MIN_LENGTH: i32 = 4;
 
-/// What a variable holds at all times.
+/// The type of a variable, which never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ty {
     Int,
     Long,
     Float,
     Double,
-    /// An `A` that is not null.
+    /// A *node*: an instance of the generated class `A` or a subclass. It is never null.
     Node,
     MaybeNode,
     /// Any reference.
@@ -55,7 +55,7 @@ impl Ty {
         }
     }
 
-    /// The name of a number in opcodes.
+    /// How opcodes spell a numeric type, as in `add-long`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Long => "long",
@@ -73,13 +73,13 @@ impl Ty {
         if matches!(self, Self::Long | Self::Double) { 2 } else { 1 }
     }
 
-    /// What follows `move` or `return`.
+    /// The suffix of `move` and `return` for this type, such as `-wide`.
     pub fn suffix(self) -> &'static str {
         access_suffix(self.descriptor())
     }
 }
 
-/// What follows `iget` or `aput` for a value with this descriptor.
+/// The suffix of `iget`, `aput` and the like for this descriptor, such as `-byte`.
 pub fn access_suffix(descriptor: &str) -> &'static str {
     match descriptor {
         "Z" => "-boolean",
@@ -100,7 +100,7 @@ pub struct Var {
 }
 
 impl Var {
-    /// The same register, where its bits serve as another type.
+    /// The same register read as another type, as DEX allows for a constant.
     pub fn viewed_as(self, ty: Ty) -> Self {
         Self { ty, ..self }
     }

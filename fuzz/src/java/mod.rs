@@ -1,4 +1,5 @@
-//! The outside judge. Interpreter and compiler share the readers and the library; HotSpot shares nothing.
+//! Compares with HotSpot. Our interpreter and compiler share the readers and the library, so comparing those two cannot
+//! find a bug there.
 
 mod source;
 
@@ -44,7 +45,7 @@ impl Batch {
             format!("class All {{ public static void main(String[] args) {{\n{calls}}} }}"),
         )?;
         let tool = |name: &str| Command::new(jdk.home().join("bin").join(name));
-        // Both ways to translate concatenation get their turn.
+        // javac can translate string concatenation with or without `invokedynamic`; batches use both.
         let concatenation =
             if seeds.start / (seeds.end - seeds.start) % 4 == 3 { "inline" } else { "indyWithConstants" };
         let mut javac = tool("javac");

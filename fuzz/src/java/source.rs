@@ -48,7 +48,7 @@ pub fn program(name: &str, dice: &Dice) -> String {
 
 struct Source<'a> {
     dice: &'a Dice,
-    /// Only methods before this one are called.
+    /// The number of the method being generated. It calls only those with lower numbers, so there is no recursion.
     method: usize,
     names: usize,
     loops: usize,
