@@ -1,19 +1,19 @@
-//! The door to the compiler: one method in, machine code out.
+//! The entry point: it takes one method through every layer, from bytecode to machine code.
 
-use std::fmt;
+use std::io;
 use std::time::Instant;
 
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
-use crate::Options;
-use crate::abi::Upcalls;
-use crate::bytecode::Pc;
-use crate::codegen::{CompiledCode, Function, Stubs};
-use crate::host::{Host, MethodId};
+use crate::codegen::{Function, Input, InstalledStubs, Stubs};
+use crate::contract::abi::Upcalls;
+use crate::contract::host::{Host, MethodId};
+use crate::contract::{CompileError, CompiledCode, Entry, Options, Pass, pass_names};
 use crate::ir::Graph;
 use crate::opt::{self, Unit};
 use crate::report::{Detail, MethodReport, Recorder};
+use crate::trace::{Stage, Trace};
 
 /// The processor to compile for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,33 +28,6 @@ pub enum Target {
     Aarch64,
 }
 
-/// Where compiled code starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Entry {
-    /// At the method's start, with its arguments.
-    Call,
-    /// At the target of a branch, with the registers of a frame that the interpreter has been running.
-    Loop(Pc),
-}
-
-/// Why a compiler could not be made, or gave up on a method.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CompileError(String);
-
-impl CompileError {
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
-    }
-}
-
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CompileError {}
-
 /// Compiles methods. Any number of threads may share one.
 pub struct Compiler {
     isa: OwnedTargetIsa,
@@ -64,7 +37,7 @@ pub struct Compiler {
 impl Compiler {
     /// Fails if the target is not supported, or the options name a pass that does not exist.
     pub fn new(target: Target, options: Options) -> Result<Self, CompileError> {
-        let passes = opt::pass_names();
+        let passes = pass_names();
         if let Some(unknown) = options.disabled_passes.iter().find(|name| !passes.contains(&name.as_str())) {
             return Err(CompileError::new(format!(
                 "there is no pass `{unknown}`; the passes are {}",
@@ -79,9 +52,21 @@ impl Compiler {
         &self.options
     }
 
+    /// A compiler like this one that also leaves out a pass.
+    pub fn without(&self, pass: Pass) -> Self {
+        let mut options = self.options.clone();
+        options.disable(pass);
+        Self { isa: self.isa.clone(), options }
+    }
+
     /// The code through which a runtime and compiled methods call each other.
     pub fn stubs(&self, upcalls: Upcalls) -> Stubs {
         Stubs::new(&*self.isa, upcalls).expect("the stubs use only what every target has")
+    }
+
+    /// As [`Compiler::stubs`], in executable memory of their own. Fails where the system denies that.
+    pub fn install_stubs(&self, upcalls: Upcalls) -> io::Result<InstalledStubs> {
+        InstalledStubs::new(self.isa.clone(), &self.stubs(upcalls))
     }
 
     /// Compiles a method whose code the host has verified.
@@ -98,19 +83,26 @@ impl Compiler {
         detail: Detail,
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
-        let recorder = Recorder::new(host, method, entry, detail);
-        let mut unit = Unit::new(Graph::new(host, method), &self.options, recorder);
-        let code = self.run(&mut unit, entry);
-        (code, unit.recorder.finish(&unit.graph, start.elapsed()))
+        let mut recorder = Recorder::new(host, method, entry, detail);
+        let mut unit = Unit::new(Graph::new(host, method), &self.options, Trace::new(detail.remarks));
+        let code = self.run(&mut unit, entry, &mut recorder);
+        (code, recorder.finish(&unit.graph, &unit.trace, start.elapsed()))
     }
 
-    fn run(&self, unit: &mut Unit, entry: Entry) -> Result<CompiledCode, CompileError> {
-        opt::build_and_optimize(unit, entry)?;
-        let function = Function::new(&unit.graph, &self.options, &*self.isa, unit.recorder.purpose());
-        unit.recorder.step("lower", None);
-        let code = function.finish(&unit.graph, &*self.isa)?;
-        unit.recorder.step("cranelift", None);
-        unit.recorder.assembled(&unit.graph, &self.options, &*self.isa)?;
+    fn run(&self, unit: &mut Unit, entry: Entry, recorder: &mut Recorder) -> Result<CompiledCode, CompileError> {
+        opt::build(unit, entry, recorder)?;
+        recorder.built(&unit.graph);
+        opt::optimize(unit, recorder)?;
+        recorder.optimized(&unit.graph, unit.trace.take_findings(&unit.graph, &self.options));
+        opt::prepare_for_lowering(unit, recorder)?;
+
+        let (graph, cfg, loops) = (&unit.graph, &*unit.cfg(), &*unit.loops());
+        let input = Input { graph, cfg, loops, options: &self.options, isa: &*self.isa };
+        let function = Function::new(input, recorder.purpose());
+        recorder.close_stage(Stage::Lower, None);
+        let code = function.finish(input)?;
+        recorder.close_stage(Stage::Cranelift, None);
+        recorder.assembled(input)?;
         Ok(code)
     }
 }

@@ -4,8 +4,13 @@
 //! lowered through Cranelift. The compiler knows a runtime only through [`host::Host`], and the code
 //! that it emits relies only on the layouts in [`abi`].
 //!
+//! Compiling is safe whatever a host answers. Running the code is `unsafe`: it trusts the host's answers, and that
+//! the bytecode was verified.
+//!
+//! The feature `disassembly` adds the disassemblers that [`report::Detail::asm`] needs.
+//!
 //! Start at [`Compiler`]. The example `tiny_host` is a whole host in one file: it compiles a method, runs
-//! the code, and finishes a frame that deoptimizes.
+//! the code, and finishes a frame that deoptimizes. `jit_module` puts the code into a `JITModule` of Cranelift.
 //!
 //! ```
 //! use dexlift_compiler::{Compiler, Inlining, Options, Target};
@@ -19,19 +24,21 @@
 //! assert!(Compiler::new(Target::Aarch64, options).is_err());
 //! ```
 
-pub mod abi;
+#![deny(unsafe_code)]
+
+mod analysis;
 pub mod codegen;
 mod compiler;
-pub mod host;
+mod contract;
 mod ir;
 mod opt;
-mod options;
 pub mod report;
 mod ssa;
+mod trace;
 
-pub use compiler::{CompileError, Compiler, Entry, Target};
+pub use analysis::live_registers::LiveRegisters;
+pub use compiler::{Compiler, Target};
+pub use contract::{Checks, CompileError, Entry, Inlining, Options, Pass, abi, host, pass_names};
 #[doc(inline)]
 pub use dexlift_bytecode as bytecode;
 use dexlift_bytecode::text;
-pub use opt::pass_names;
-pub use options::{Checks, Inlining, Options};

@@ -8,8 +8,8 @@ use super::convention::machine_type;
 use super::emitter::TRUSTED;
 use super::leaf_functions::{FILLS, copy_bytes, copy_references};
 use super::lower::Lowering;
-use crate::abi::{CARD_SHIFT, DIRTY_CARD, elements_offset};
 use crate::bytecode::Storage;
+use crate::contract::abi::{CARD_SHIFT, DIRTY_CARD, elements_offset};
 use crate::ir::{Kind, Location, Op, Value};
 
 /// Raw accesses may be unaligned.

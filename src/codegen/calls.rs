@@ -9,9 +9,10 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use super::convention::{machine_type, method_signature, overflow_slots, runtime_signature, signature};
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
-use super::{CallTarget, Reason, Symbol};
-use crate::abi::{ClassRecord, INITIALIZED, MethodRecord, RuntimeCall, TERMINATION};
-use crate::host::{Callee, ClassId, Dispatch};
+use super::{CallTarget, Symbol};
+use crate::contract::Reason;
+use crate::contract::abi::{ClassRecord, FailedCheck, INITIALIZED, MethodRecord, RuntimeCall, TERMINATION};
+use crate::contract::host::{Callee, ClassId, Dispatch};
 use crate::ir::{Kind, OnThrow, Op, Value};
 
 impl Lowering<'_> {
@@ -174,25 +175,23 @@ impl Lowering<'_> {
         self.continue_at(join, 1)[0]
     }
 
-    pub fn throw_from_runtime(&mut self, inst: Value) {
-        let graph = self.graph;
-        let (request, operands) = match graph[inst].op {
-            Op::Fail(check) => {
-                let kind = self.out.int(check as u32);
-                (
-                    RuntimeCall::ThrowFailedCheck,
-                    [kind].into_iter().chain(graph[inst].args.iter().map(|&arg| self.get(arg))).collect(),
-                )
-            }
-            _ => {
-                let position = graph.position(graph[inst].pos);
-                let method = self.out.method(position.method);
-                (RuntimeCall::ThrowUnresolved, vec![self.out.int(method), self.out.int(position.pc)])
-            }
-        };
-        let (survivors, thrown) = self.prepare_call(inst);
+    pub fn throw_failed_check(&mut self, inst: Value, check: FailedCheck) {
+        let mut operands = vec![self.out.int(check as u32)];
+        operands.extend(self.graph[inst].args.iter().map(|&arg| self.get(arg)));
+        self.throw_from_runtime(inst, RuntimeCall::ThrowFailedCheck, &operands);
+    }
+
+    pub fn throw_unresolved(&mut self, inst: Value) {
+        let position = self.graph.position(self.graph[inst].pos);
+        let method = self.out.method(position.method);
+        let operands = [self.out.int(method), self.out.int(position.pc)];
+        self.throw_from_runtime(inst, RuntimeCall::ThrowUnresolved, &operands);
+    }
+
+    fn throw_from_runtime(&mut self, inst: Value, request: RuntimeCall, operands: &[clif::Value]) {
+        let (graph, (survivors, thrown)) = (self.graph, self.prepare_call(inst));
         self.references.retain(|value| survivors.binary_search(&value).is_ok());
-        self.call_runtime_at_safepoint(inst, request, &operands);
+        self.call_runtime_at_safepoint(inst, request, operands);
         let exception = self.out.load_context(I32, context!(exception));
         self.out.leave_if(exception, thrown);
         if graph.kind(inst) != Kind::Void {

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
 use super::lower::Lowering;
-use crate::abi::{CLASS_OFFSET, ClassRecord, PRIMARY_SUPERS, RuntimeCall};
+use crate::contract::abi::{CLASS_OFFSET, ClassRecord, PRIMARY_SUPERS, RuntimeCall};
 use crate::ir::{Op, Relation, Value};
 
 const SUPERS: usize = offset_of!(ClassRecord, supers);
@@ -58,7 +58,8 @@ impl Lowering<'_> {
                 }
                 (self.out.int(record), entry)
             }
-            _ => {
+            op => {
+                assert_eq!(op, Op::CanStore, "every other test needs no branch");
                 let array_class = self.out.load_address(operands[0], CLASS_OFFSET as usize);
                 let target = self.out.load(I32, array_class, offset_of!(ClassRecord, component));
                 let record = self.out.widen(target);

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Signature, Type};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 
-use crate::abi::{ArgumentPlace, argument_places};
+use crate::contract::abi::{ArgumentPlace, argument_places};
 use crate::ir::Kind;
 
 /// A reference is held zero-extended, ready to be used as an address.

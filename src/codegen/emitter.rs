@@ -12,16 +12,16 @@ use cranelift_codegen::ir::{
 use rustc_hash::FxHashMap;
 
 use super::symbols::{CallTarget, Symbol, Symbols};
-use crate::abi::{Address, ThreadContext};
 use crate::bytecode::Storage;
-use crate::host::{ClassId, MethodId};
+use crate::contract::abi::{Address, ThreadContext};
+use crate::contract::host::{ClassId, MethodId};
 
 pub const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 /// The offset of a field of the thread's context.
 macro_rules! context {
     ($field:ident) => {
-        std::mem::offset_of!($crate::abi::ThreadContext, $field)
+        std::mem::offset_of!($crate::contract::abi::ThreadContext, $field)
     };
 }
 pub(super) use context;

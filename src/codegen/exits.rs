@@ -5,13 +5,14 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
 use rustc_hash::FxHashMap;
 
+use super::Symbol;
 use super::convention::machine_type;
 use super::emitter::{Emitter, context};
 use super::lower::{Lowering, is_movable};
 use super::references::SafepointDraft;
-use super::{DeoptFrame, DeoptObject, DeoptState, Exit, Reason, Resume, Source, Symbol};
-use crate::abi::RuntimeCall;
 use crate::bytecode::Storage;
+use crate::contract::abi::RuntimeCall;
+use crate::contract::{DeoptFrame, DeoptObject, DeoptState, Exit, Reason, Resume, Source};
 use crate::ir::{FrameState, Graph, Kind, Op, Value};
 
 /// What decides the code of an exit: the state, and which of its references are in which registers.

@@ -1,6 +1,6 @@
 //! Functions that compiled code calls directly. None of them is a safepoint.
 
-use crate::abi::{CARD_SHIFT, DIRTY_CARD};
+use crate::contract::abi::{CARD_SHIFT, DIRTY_CARD};
 
 pub extern "C" fn float_remainder(a: f32, b: f32) -> f32 {
     a % b

@@ -15,10 +15,11 @@ use super::emitter::{Emitter, TRUSTED, context};
 use super::exits::Exits;
 use super::references::{Arrival, References, SafepointDraft};
 use super::symbols::{Symbol, Symbols};
-use super::{Purpose, parking};
-use crate::Options;
-use crate::host::Constant;
-use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Pos, Transfer, Value};
+use super::{Input, Purpose, parking};
+use crate::analysis::{Cfg, Liveness, Loops};
+use crate::contract::Options;
+use crate::contract::host::Constant;
+use crate::ir::{Block, Graph, Kind, Op, Pos, Transfer, Value};
 
 /// A block is cold if the branch before it is taken less often than this. That moves it out of line, and
 /// is the only frequency that the register allocator hears of.
@@ -74,16 +75,9 @@ pub struct Lowered {
     pub work: Option<Arc<AtomicU64>>,
 }
 
-pub fn lower(
-    graph: &Graph,
-    options: &Options,
-    isa: &dyn TargetIsa,
-    purpose: Purpose,
-    function: &mut clif::Function,
-) -> Lowered {
-    let cfg = Cfg::new(graph);
-    let loops = Loops::new(graph, &cfg);
-    let liveness = Liveness::new(graph, &cfg, |value| is_movable(graph, value).then_some(value));
+pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> Lowered {
+    let Input { graph, cfg, loops, options, isa } = input;
+    let liveness = Liveness::new(graph, cfg, |value| is_movable(graph, value).then_some(value));
     let mut use_counts = graph.value_table(0);
     for &block in &cfg.order {
         let uses = graph[block].insts.iter().flat_map(|&inst| graph[inst].uses());
@@ -95,8 +89,8 @@ pub fn lower(
         graph,
         options,
         isa,
-        cfg: &cfg,
-        loops: &loops,
+        cfg,
+        loops,
         liveness: &liveness,
         spill_area: out.frame_area(),
         exits: Exits::new(&mut out),
@@ -113,7 +107,7 @@ pub fn lower(
         arrivals: graph.block_table(Vec::new()),
         starts: graph.block_table(None),
         safepoints: Vec::new(),
-        parked: parking::choose(graph, &cfg, &loops),
+        parked: parking::choose(graph, cfg, loops),
         numbers: graph.value_table(None.into()),
         use_counts,
         unwind: None,
@@ -401,7 +395,8 @@ impl Lowering<'_> {
             Op::Unlock => return self.unlock(value),
             Op::Call(callee) => return self.call(value, callee),
             Op::InitClass(class) => return self.initialize_class(value, class),
-            Op::Unresolved(_) | Op::Fail(_) => return self.throw_from_runtime(value),
+            Op::Unresolved(_) => return self.throw_unresolved(value),
+            Op::Fail(check) => return self.throw_failed_check(value, check),
             Op::KeepAlive => return,
             Op::Removed | Op::Const(_) | Op::Virtual(_) | Op::Phi | Op::Narrow | Op::Guard { .. } | Op::Checkpoint => {
                 unreachable!("{:?} does not reach lowering", inst.op)

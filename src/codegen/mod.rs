@@ -10,12 +10,15 @@ mod conditions;
 mod convention;
 mod emitter;
 mod exits;
+#[expect(unsafe_code, reason = "it frees executable memory")]
+mod installed_stubs;
+#[expect(unsafe_code, reason = "compiled code passes raw pointers")]
 mod leaf_functions;
 mod lower;
+#[expect(unsafe_code, reason = "it maps executable memory")]
 mod memory;
 mod objects;
 mod parking;
-mod records;
 mod references;
 mod stubs;
 mod switch;
@@ -29,17 +32,29 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::StackSlot;
 use cranelift_codegen::isa::TargetIsa;
 
+pub use installed_stubs::InstalledStubs;
 pub use memory::{CodeBlock, CodeMemory};
-pub use records::{
-    CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Resume, Safepoint, Source,
-};
 pub use stubs::Stubs;
 pub(crate) use symbols::{CallTarget, Listing, Stretch, Symbol, function_name};
 
 use self::lower::Lowered;
 use self::references::SAFEPOINT_MARK;
+use crate::analysis::{Cfg, Loops};
+use crate::contract::{CompileError, Options};
+pub use crate::contract::{
+    CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Recovered, Resume, Safepoint, Source,
+};
 use crate::ir::Graph;
-use crate::{CompileError, Options};
+
+/// An optimized graph, with all that lowering needs to know about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub graph: &'a Graph<'a>,
+    pub cfg: &'a Cfg,
+    pub loops: &'a Loops,
+    pub options: &'a Options,
+    pub isa: &'a dyn TargetIsa,
+}
 
 /// A method in Cranelift's IR.
 pub(crate) struct Function {
@@ -58,13 +73,13 @@ pub(crate) enum Purpose {
 }
 
 impl Function {
-    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa, purpose: Purpose) -> Self {
+    pub fn new(input: Input, purpose: Purpose) -> Self {
         let mut context = Context::new();
-        let lowered = lower::lower(graph, options, isa, purpose, &mut context.func);
+        let lowered = lower::lower(input, purpose, &mut context.func);
         Self { context, lowered }
     }
 
-    pub fn finish(mut self, graph: &Graph, isa: &dyn TargetIsa) -> Result<CompiledCode, CompileError> {
+    pub fn finish(mut self, Input { graph, isa, .. }: Input) -> Result<CompiledCode, CompileError> {
         let Lowered { safepoints: drafts, spill_area, exits, work, .. } = self.lowered;
         let buffer = &assemble(&mut self.context, isa)?.buffer;
         let frame = buffer.frame_layout().ok_or_else(|| CompileError::new("Cranelift gave no frame layout"))?;

@@ -6,15 +6,15 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
-use super::Reason;
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
-use crate::abi::{
+use crate::bytecode::Storage;
+use crate::contract::Reason;
+use crate::contract::abi::{
     ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT, RuntimeCall,
     elements_offset,
 };
-use crate::bytecode::Storage;
-use crate::host::ClassId;
+use crate::contract::host::ClassId;
 use crate::ir::{Op, Value};
 
 impl Lowering<'_> {
@@ -92,12 +92,11 @@ impl Lowering<'_> {
 
     pub fn new_array(&mut self, inst: Value) -> clif::Value {
         let (graph, length) = (self.graph, self.get(self.graph[inst].args[0]));
-        let (class, element) = match graph[inst].op {
-            Op::NewArray(class) => (self.class_constant(class), graph[inst].ty.element_storage(graph.host)),
-            _ => {
-                let class = self.class_of(graph[inst].args[1]);
-                (self.out.ins().ireduce(I32, class), None)
-            }
+        let (class, element) = if let Op::NewArray(class) = graph[inst].op {
+            (self.class_constant(class), graph[inst].ty.element_storage(graph.host))
+        } else {
+            let class = self.class_of(graph[inst].args[1]);
+            (self.out.ins().ireduce(I32, class), None)
         };
         let element = element.unwrap_or(Storage::Reference);
         let size = self.array_size(graph[inst].args[0], element);

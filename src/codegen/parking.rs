@@ -6,7 +6,8 @@
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Cfg, Graph, Loop, Loops, Op, Value};
+use crate::analysis::{Cfg, Loop, Loops};
+use crate::ir::{Block, Graph, Op, Value};
 
 /// A block is rare if it runs less often than this for each iteration.
 const RARE_SHARE: f32 = 0.05;

@@ -6,16 +6,16 @@
 use std::ops::Range;
 
 use cranelift_codegen::ir::{Inst, SourceLoc};
-use cranelift_codegen::isa::TargetIsa;
+
 use rustc_hash::FxHashMap;
 
 use super::leaf_functions::{FILLS, copy_bytes, copy_references, double_remainder, float_remainder};
 use super::references::SAFEPOINT_MARK;
-use super::{Exit, Function, Purpose, assemble};
-use crate::abi::RuntimeCall;
-use crate::host::{Callee, ClassId, MethodId, ObjectId};
-use crate::ir::{FieldId, Graph, Pos};
-use crate::{CompileError, Options};
+use super::{Function, Input, Purpose, assemble};
+use crate::contract::abi::RuntimeCall;
+use crate::contract::host::{Callee, ClassId, MethodId, ObjectId};
+use crate::contract::{CompileError, Exit};
+use crate::ir::{FieldId, Pos};
 
 /// The upper half of the first stand-in; each further symbol takes the next.
 const FIRST_HIGH_HALF: u16 = 0x5a01;
@@ -116,8 +116,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(graph: &Graph, options: &Options, isa: &dyn TargetIsa) -> Result<Self, CompileError> {
-        let Function { mut context, lowered } = Function::new(graph, options, isa, Purpose::Show);
+    pub fn new(input: Input) -> Result<Self, CompileError> {
+        let Function { mut context, lowered } = Function::new(input, Purpose::Show);
         let (clif, symbols) = (context.func.display().to_string(), lowered.symbols.unwrap_or_default());
         let pos_at = |location: SourceLoc| match lowered.safepoints.get((location.bits() ^ SAFEPOINT_MARK) as usize) {
             Some(safepoint) => safepoint.position,
@@ -129,7 +129,7 @@ impl Listing {
             calls.push((pos_at(context.func.srcloc(inst)), Some(target)));
             context.func.set_srcloc(inst, mark);
         }
-        let buffer = &assemble(&mut context, isa)?.buffer;
+        let buffer = &assemble(&mut context, input.isa)?.buffer;
         let stretches = buffer.get_srclocs_sorted().iter().map(|located| {
             let call = calls.get((located.loc.bits() ^ CALL_MARK) as usize).copied();
             let (pos, call) = call.unwrap_or_else(|| (pos_at(located.loc), None));

@@ -53,6 +53,71 @@ impl Effects {
     }
 }
 
+/// What an instruction does with a reference among its operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OperandUse {
+    /// It tests, renames or accesses the object, and keeps no reference to it.
+    Inspected,
+    Locked,
+    /// It writes the reference to a field or an element.
+    Stored,
+    /// Anything else: the reference may turn up under another name.
+    Captured,
+}
+
+impl Op {
+    pub fn operand_use(self, index: usize) -> OperandUse {
+        match self {
+            Self::Store(location) if index == location.operand_count() => OperandUse::Stored,
+            Self::Store(_)
+            | Self::Load(_)
+            | Self::Length
+            | Self::Narrow
+            | Self::Guard { .. }
+            | Self::Publish
+            | Self::Test(_)
+            | Self::InstanceOf(_)
+            | Self::CanCast(_)
+            | Self::CanStore
+            | Self::HasClass(_)
+            | Self::SameClass => OperandUse::Inspected,
+            Self::Lock | Self::Unlock => OperandUse::Locked,
+            Self::Removed
+            | Self::Const(_)
+            | Self::Virtual(_)
+            | Self::Phi
+            | Self::Arith(_)
+            | Self::Math(_)
+            | Self::Foreign(_)
+            | Self::Compare(_)
+            | Self::Select
+            | Self::Mirror
+            | Self::CurrentThread
+            | Self::Checkpoint
+            | Self::Poll
+            | Self::StackCheck
+            | Self::RawLoad { .. }
+            | Self::RawStore { .. }
+            | Self::CompareExchange(_)
+            | Self::Exchange(_)
+            | Self::FetchAdd(_)
+            | Self::CopyElements(_)
+            | Self::FillElements(_)
+            | Self::FrameSlot(..)
+            | Self::New(_)
+            | Self::NewArray(_)
+            | Self::NewArrayLike
+            | Self::Fence
+            | Self::KeepAlive
+            | Self::Call(_)
+            | Self::InitClass(_)
+            | Self::Unresolved(_)
+            | Self::Fail(_)
+            | Self::Catch => OperandUse::Captured,
+        }
+    }
+}
+
 impl Graph<'_> {
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {

@@ -7,10 +7,10 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{FrameState, Kind, Location, Math, Op, Terminator, Ty};
-use crate::bytecode::{Storage, Type};
-use crate::codegen::Position;
-use crate::host::{Assumption, Constant, FieldInfo, Host, MethodId};
+use super::{FrameState, Kind, Location, Op, Terminator, Ty};
+use crate::bytecode::Storage;
+use crate::contract::Position;
+use crate::contract::host::{Assumption, Constant, FieldInfo, Host, MethodId};
 
 /// An instruction, and the value that it gives.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -360,65 +360,6 @@ impl<'h> Graph<'h> {
             Constant::Long(number) => Some(number),
             _ => None,
         }
-    }
-
-    /// The type that follows from an operation and its operands' types alone.
-    pub fn result_type(&self, op: Op, args: &[Value]) -> Ty {
-        let host = self.host;
-        let kind = match op {
-            Op::Const(Constant::Null) => return Ty::NULL,
-            Op::Const(Constant::Object(object)) => return Ty::exactly(host.class_of(object)),
-            Op::New(class) | Op::NewArray(class) => return Ty::exactly(class),
-            Op::NewArrayLike => return self[args[1]].ty.non_null(),
-            Op::Narrow => return self[args[0]].ty,
-            Op::Guard { .. } if args.len() == 2 => return self[args[1]].ty,
-            Op::Select => return self[args[1]].ty.join(self[args[2]].ty, host),
-            Op::Load(Location::Static(field) | Location::Field(field)) => return self[field].ty,
-            Op::Load(Location::Element(Storage::Reference)) => return self[args[0]].ty.element(host),
-            Op::Call(callee) => return Ty::declared(&host.method(callee.method).reference.proto.result, host),
-            Op::Mirror => return Ty::declared(&Type::new("Ljava/lang/Class;"), host),
-            Op::CurrentThread => return Ty::declared(&Type::new("Ljava/lang/Thread;"), host),
-            Op::Catch => return Ty::declared(&Type::new("Ljava/lang/Throwable;"), host).non_null(),
-            Op::Const(Constant::Long(_)) => Kind::Long,
-            Op::Const(Constant::Float(_)) => Kind::Float,
-            Op::Const(Constant::Double(_)) | Op::Foreign(_) => Kind::Double,
-            Op::Virtual(_) => Kind::Ref,
-            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind)) | Op::FrameSlot(_, kind) | Op::Unresolved(kind) => {
-                kind
-            }
-            Op::Const(Constant::Int(_))
-            | Op::Math(Math::LeadingZeros | Math::TrailingZeros | Math::BitCount)
-            | Op::Compare(_)
-            | Op::Length => Kind::Int,
-            Op::Arith(_) | Op::Math(_) => self.kind(args[0]),
-            Op::Load(Location::Element(storage))
-            | Op::RawLoad { storage, .. }
-            | Op::CompareExchange(storage)
-            | Op::Exchange(storage)
-            | Op::FetchAdd(storage) => storage.into(),
-            test if test.is_test() => Kind::Int,
-            _ => Kind::Void,
-        };
-        kind.into()
-    }
-
-    /// What it proves about its reference operand when `test` gives `outcome`.
-    pub fn implied_type(&self, test: Value, outcome: bool) -> Option<(Value, Ty)> {
-        let Inst { op, args, .. } = self.def(test);
-        let proven = match (*op, outcome) {
-            (Op::InstanceOf(class), true) => Ty::instance_of(class, self.host).non_null(),
-            (Op::CanCast(class), true) => Ty::instance_of(class, self.host),
-            (Op::HasClass(class), true) => Ty::exactly(class),
-            (Op::Test(_), _) if self.as_constant(args[1]) == Some(Constant::Null) => {
-                if outcome {
-                    Ty::NULL
-                } else {
-                    Ty::from(Kind::Ref).non_null()
-                }
-            }
-            _ => return None,
-        };
-        Some((self.root(args[0]), proven))
     }
 
     /// Whether the instruction never lets the next one run.

@@ -10,29 +10,21 @@
 //!   before it, and no side effect lies between the two. Each merge opens with one, and one follows each side
 //!   effect before control merges. Passes can so add and move guards freely.
 
-mod cfg;
-mod check;
 mod effects;
-mod frontiers;
 mod graph;
-mod liveness;
-mod loops;
 mod op;
-mod print;
 mod registers;
 mod state;
 mod terminator;
 mod types;
+mod typing;
+mod well_known;
 
-pub use cfg::Cfg;
-pub use check::check;
-pub use effects::Heap;
-pub use frontiers::Frontiers;
+pub use effects::{Heap, OperandUse};
 pub use graph::{Block, FieldId, Graph, OnThrow, Pos, Value, Values};
-pub use liveness::Liveness;
-pub use loops::{Loop, Loops};
 pub use op::{Arith, Location, Math, Op, Relation};
 pub use registers::{Run, UpdatedRuns};
 pub use state::{Frame, FrameState, PendingStore, Shape, VirtualObject};
 pub use terminator::{Terminator, Transfer};
 pub use types::{Kind, Nullness, Ty};
+pub use well_known::{KnownClass, KnownMethod};

@@ -1,10 +1,10 @@
 //! The operations.
 
 use super::{FieldId, Kind};
-use crate::abi::FailedCheck;
 use crate::bytecode::{CompareKind, Storage};
-use crate::codegen::Reason;
-use crate::host::{Callee, ClassId, Constant};
+use crate::contract::Reason;
+use crate::contract::abi::FailedCheck;
+use crate::contract::host::{Callee, ClassId, Constant};
 
 /// Arithmetic on two operands, as Java defines it. An integer divisor is never zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -190,38 +190,86 @@ pub enum Op {
     Catch,
 }
 
+/// The groups of operations that passes tell apart, besides by their [effects](super::effects).
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Group {
+    Floating,
+    /// A test that takes any operands.
+    Test,
+    /// A test that looks into its first operand.
+    ObjectTest,
+    /// Any other operation that reads from its first operand.
+    ObjectRead,
+    Allocation,
+    Other,
+}
+
 impl Op {
-    /// Whether its first operand must be a non-null object of the right class.
-    pub fn dereferences(self) -> bool {
-        matches!(
-            self,
-            Self::Length
-                | Self::HasClass(_)
-                | Self::SameClass
-                | Self::CanStore
-                | Self::Mirror
-                | Self::Load(Location::Field(_) | Location::Element(_))
-        )
+    #[inline]
+    fn group(self) -> Group {
+        match self {
+            Self::Const(_) | Self::Virtual(_) => Group::Floating,
+            Self::Test(_) | Self::InstanceOf(_) | Self::CanCast(_) => Group::Test,
+            Self::CanStore | Self::HasClass(_) | Self::SameClass => Group::ObjectTest,
+            Self::Length | Self::Mirror | Self::Load(Location::Field(_) | Location::Element(_)) => Group::ObjectRead,
+            Self::New(_) | Self::NewArray(_) | Self::NewArrayLike => Group::Allocation,
+            Self::Load(Location::Static(_))
+            | Self::Removed
+            | Self::Phi
+            | Self::Arith(_)
+            | Self::Math(_)
+            | Self::Foreign(_)
+            | Self::Compare(_)
+            | Self::Select
+            | Self::CurrentThread
+            | Self::Narrow
+            | Self::Guard { .. }
+            | Self::Checkpoint
+            | Self::Poll
+            | Self::StackCheck
+            | Self::Store(_)
+            | Self::RawLoad { .. }
+            | Self::RawStore { .. }
+            | Self::CompareExchange(_)
+            | Self::Exchange(_)
+            | Self::FetchAdd(_)
+            | Self::CopyElements(_)
+            | Self::FillElements(_)
+            | Self::FrameSlot(..)
+            | Self::Publish
+            | Self::Fence
+            | Self::KeepAlive
+            | Self::Lock
+            | Self::Unlock
+            | Self::Call(_)
+            | Self::InitClass(_)
+            | Self::Unresolved(_)
+            | Self::Fail(_)
+            | Self::Catch => Group::Other,
+        }
     }
 
+    /// Whether it reads from its first operand, which must be a non-null object of the right class.
+    pub fn dereferences(self) -> bool {
+        matches!(self.group(), Group::ObjectTest | Group::ObjectRead)
+    }
+
+    /// Whether it gives the int 0 or 1, which a branch or a guard can take.
     pub fn is_test(self) -> bool {
-        matches!(
-            self,
-            Self::Test(_)
-                | Self::InstanceOf(_)
-                | Self::CanCast(_)
-                | Self::CanStore
-                | Self::HasClass(_)
-                | Self::SameClass
-        )
+        matches!(self.group(), Group::Test | Group::ObjectTest)
     }
 
     pub fn is_allocation(self) -> bool {
-        matches!(self, Self::New(_) | Self::NewArray(_) | Self::NewArrayLike)
+        self.group() == Group::Allocation
+    }
+
+    /// What it reads or writes, if it is a load or a store.
+    pub fn location(self) -> Option<Location> {
+        if let Self::Load(location) | Self::Store(location) = self { Some(location) } else { None }
     }
 
     /// Whether it belongs to no block.
     pub fn floats(self) -> bool {
-        matches!(self, Self::Const(_) | Self::Virtual(_))
+        self.group() == Group::Floating
     }
 }

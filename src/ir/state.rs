@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::registers::{Registers, UpdatedRuns};
 use super::{Location, Ty, Value, Values};
-use crate::abi::elements_offset;
 use crate::bytecode::{Pc, Storage};
-use crate::host::{ClassId, Host, MethodId};
+use crate::contract::abi::elements_offset;
+use crate::contract::host::{ClassId, Host, MethodId};
 
 /// One bytecode frame, without its values.
 #[derive(Debug, PartialEq, Eq)]

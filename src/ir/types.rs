@@ -1,7 +1,8 @@
 //! The types of values, and the lattice of reference types.
 
+use super::KnownClass;
 use crate::bytecode::{Numeric, Storage, Type};
-use crate::host::{ClassId, ClassKind, Constant, Host};
+use crate::contract::host::{ClassId, ClassKind, Constant, Host};
 
 /// How the machine holds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +117,7 @@ impl Ty {
             return Kind::of(ty).into();
         }
         let trusted = host.find_class(ty).filter(|&class| is_verified_type(class, host));
-        let object_array = || ty.is_array().then(|| host.find_class(&Type::new("[Ljava/lang/Object;"))).flatten();
+        let object_array = || ty.is_array().then(|| host.find_class(&KnownClass::ObjectArray.name())).flatten();
         trusted.or_else(object_array).map_or(Kind::Ref.into(), |class| Self::instance_of(class, host))
     }
 

@@ -7,8 +7,8 @@
 //! leave when a final field is written: it is enough that nothing enters its code again.
 
 use super::Unit;
-use crate::CompileError;
-use crate::host::Assumption;
+use crate::contract::CompileError;
+use crate::contract::host::Assumption;
 use crate::ir::{OnThrow, Op, Value};
 
 pub fn attach(unit: &mut Unit) -> Result<(), CompileError> {

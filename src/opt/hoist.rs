@@ -8,11 +8,13 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
-use super::alias::{Address, Aliases, is_safe_access};
-use super::writes::Writes;
-use crate::codegen::Reason;
-use crate::host::Failures;
-use crate::ir::{Arith, Block, Cfg, Graph, Kind, Location, Loop, Loops, Op, Value};
+use crate::analysis::alias::{Address, Aliases};
+use crate::analysis::speculation::{is_safe_access, is_safe_anywhere};
+use crate::analysis::writes::Writes;
+use crate::analysis::{Cfg, Loop, Loops};
+use crate::contract::Reason;
+use crate::ir::{Block, Location, Op, Value};
+use crate::trace::Event;
 
 /// What runs less often than this for each iteration is not worth a register.
 const LEAST_SHARE: f32 = 0.1;
@@ -25,13 +27,6 @@ pub fn run(unit: &mut Unit) -> bool {
     let mut hoister = Hoister { unit, cfg: &cfg, loops: &loops, aliases, homes, changed: false };
     loops.all.iter().for_each(|lp| hoister.visit(lp));
     hoister.changed
-}
-
-/// Whether a guard may be tested earlier than it stands.
-pub fn may_anticipate(unit: &mut Unit, guard: Value) -> bool {
-    let position = unit.graph.position(unit.graph[guard].pos);
-    let body = unit.bodies.get(unit.graph.host, position.method);
-    body.is_ok_and(|body| body.profile.site(position.pc).is_none_or(|site| !site.failures.contains(Failures::HOISTED)))
 }
 
 struct Hoister<'a, 'h> {
@@ -62,12 +57,12 @@ impl Hoister<'_, '_> {
                         Op::Guard { reason: Reason::Safepoint | Reason::CallReturn, .. } => false,
                         Op::Guard { reason, .. } => {
                             let is_usual = is_certain || (reason == Reason::NullCheck && share >= USUAL_SHARE);
-                            is_usual && !graph.never_completes(inst) && may_anticipate(self.unit, inst)
+                            is_usual && !graph.never_completes(inst) && self.unit.may_hoist_guard(inst)
                         }
                         Op::Load(location) => {
                             !graph.effects(inst).acquires && self.is_unchanged(&writes, initializes, inst, location)
                         }
-                        _ => graph.effects(inst).is_pure() && is_safe_anywhere(graph, inst),
+                        _ => is_safe_anywhere(graph, inst),
                     };
                 if moves {
                     if let (Op::Load(location), false) = (self.unit.graph[inst].op, writes.clobbers.is_empty()) {
@@ -103,31 +98,14 @@ impl Hoister<'_, '_> {
                 if let Some((_, proven)) = implied.filter(|&(subject, _)| graph.root(inst) == subject) {
                     graph.sharpen(inst, proven);
                 }
-                "hoist.guard"
+                Event::HoistGuard
             }
-            Op::Load(_) => "hoist.load",
-            _ => "hoist.value",
+            Op::Load(_) => Event::HoistLoad,
+            _ => Event::HoistValue,
         };
         graph[entry].insts.push(inst);
         self.homes[inst] = entry;
-        self.unit.recorder.fired(event);
+        self.unit.trace.count(event);
         self.changed = true;
-    }
-}
-
-/// Whether a pure instruction may run wherever its operands are defined.
-pub fn is_safe_anywhere(graph: &Graph, inst: Value) -> bool {
-    let args = &graph[inst].args;
-    let is_object = |index: usize| graph[args[index]].ty.is_non_null();
-    let elements = || graph[args[0]].ty.element_storage(graph.host);
-    match graph[inst].op {
-        Op::Length => is_object(0) && elements().is_some(),
-        Op::CanStore => is_object(0) && elements().map(Kind::from) == Some(Kind::Ref),
-        Op::HasClass(_) => is_object(0),
-        Op::SameClass => is_object(0) && is_object(1),
-        Op::Arith(Arith::Div | Arith::Rem) if !graph.kind(inst).is_float() => {
-            graph.as_integer(args[1]).map_or(graph[args[1]].renames().is_some(), |divisor| divisor != 0)
-        }
-        _ => true,
     }
 }

@@ -1,13 +1,10 @@
-//! The passes, and the one table that orders them.
+//! The optimizer: the table that orders the passes, and one file or folder for each pass.
+//!
+//! A pass is a function `fn(&mut Unit) -> bool` that tells whether it changed the graph. If it did,
+//! [`tools::cleanup`] runs next, so a pass may leave dead code, empty blocks and trivial phis behind.
+//! `docs/architecture.md` shows how to add one.
 
-pub mod alias;
-mod cell_map;
-mod cleanup;
-mod counted_loop;
-mod dead_code;
-mod duplicate;
-pub mod escape;
-mod evaluate;
+mod escape;
 mod forward;
 mod frame_states;
 mod hoist;
@@ -18,222 +15,114 @@ mod schedule;
 mod select;
 mod simplify;
 mod split_branches;
+mod step;
 mod stores;
-mod trie;
+mod tools;
 mod twin_phis;
+mod unit;
 mod unroll;
-mod variable;
-mod writes;
 
-use std::cell::OnceCell;
-use std::rc::Rc;
+use self::step::{Step, finish_stage, run_steps, step};
+pub use self::unit::Unit;
+use crate::contract::{CompileError, Entry, Pass};
+use crate::ssa;
+use crate::trace::{Observer, Stage};
 
-use crate::ir::{self, Cfg, Graph, Loops};
-use crate::report::Recorder;
-use crate::ssa::{self, Bodies};
-use crate::{CompileError, Entry, Options};
+// The steps that also follow up on others.
+const LOAD_ELIMINATION: Step = step("load-elimination", Pass::LoadElimination, forward::early);
+const SIMPLIFY: Step = step("simplify", Pass::Simplify, simplify::run);
+const TWIN_PHIS: Step = step("twin-phis", Pass::TwinPhis, twin_phis::run);
+const HOIST: Step = step("hoist", Pass::Hoist, hoist::run).needs_loops().without_cleanup();
+const SELECT_NESTED: Step = step("select-nested", Pass::Select, select::run);
 
-/// One compilation.
-pub struct Unit<'a> {
-    pub graph: Graph<'a>,
-    pub options: &'a Options,
-    pub bodies: Bodies,
-    pub recorder: Recorder,
-    /// Escape analysis has found values that may decide something.
-    pub has_opened_objects: bool,
-    /// It is worth looking again for stores of what a cell holds already.
-    pub may_have_same_value_stores: bool,
-    /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
-    cfg: Rc<Cfg>,
-    loops: OnceCell<Rc<Loops>>,
-}
-
-/// A pass tells whether it changed the graph. If so, the graph is cleaned up before the next one.
-#[derive(Clone, Copy)]
-struct Pass {
-    name: &'static str,
-    run: fn(&mut Unit) -> bool,
-    needs_loops: bool,
-    /// It leaves nothing to clean up.
-    only_moves: bool,
-}
-
-const fn pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
-    Pass { name, run, needs_loops: false, only_moves: false }
-}
-
-const fn loop_pass(name: &'static str, run: fn(&mut Unit) -> bool) -> Pass {
-    Pass { needs_loops: true, ..pass(name, run) }
-}
-
-enum Step {
-    Run(Pass),
-    /// Runs a pass and, if it changed anything, the steps that follow up on it; at most so many times.
-    Repeat(usize, Pass, &'static [Step]),
-}
-use Step::{Repeat, Run};
-
-const SIMPLIFY: Pass = pass("simplify", simplify::run);
-const LOAD_ELIMINATION: Pass = pass("load-elimination", forward::early);
-const INLINE: Pass = pass("inline", inline::run);
-const SPLIT_BRANCHES: Pass = pass("split-branches", split_branches::run);
-const ESCAPE: Pass = pass("escape", escape::run);
-const ESCAPE_AGAIN: Pass = pass("escape", escape::run_again);
-const TWIN_PHIS: Pass = pass("twin-phis", twin_phis::run);
-const HOIST: Pass = Pass { only_moves: true, ..loop_pass("hoist", hoist::run) };
-const FORWARD_LOADS: Pass = pass("lse", forward::late);
-const PREDICATE: Pass = loop_pass("predicate", predicate::run);
-const SELECT: Pass = pass("select", select::run);
-const SINK_STORES: Pass = loop_pass("lse", stores::sink);
-const DEAD_STORES: Pass = pass("lse", stores::remove_dead);
-const SAME_VALUE_STORES: Pass = pass("lse", forward::last);
-const FLATTEN_OVER_ARRAYS: Pass = loop_pass("unroll", unroll::flatten_over_new_arrays);
-const FLATTEN: Pass = loop_pass("unroll", unroll::flatten_short);
-const UNROLL: Pass = loop_pass("unroll", unroll::repeat_hot);
-const SCHEDULE: Pass = pass("schedule", schedule::run);
-
-const SPLIT: Step = Repeat(3, SPLIT_BRANCHES, &[Run(SIMPLIFY)]);
-
-/// These passes may add and move guards, since checkpoints stand in for frame states.
+/// These steps may add and move guards, since checkpoints still stand in for frame states.
+#[rustfmt::skip]
 const WITH_CHECKPOINTS: &[Step] = &[
     // Forwarded loads show the inliner exact receivers.
-    Run(LOAD_ELIMINATION),
-    Run(SIMPLIFY),
-    Repeat(inline::MOST_ROUNDS, INLINE, &[Run(LOAD_ELIMINATION), Run(SIMPLIFY)]),
-    // A constant index lets an array stay virtual.
-    Repeat(2, FLATTEN_OVER_ARRAYS, &[Run(SIMPLIFY)]),
-    // A merge that is split away cannot force an object into the heap.
-    SPLIT,
-    // Fields that became values decide branches, and the paths that go may have let objects escape.
-    Repeat(
-        1,
-        ESCAPE,
-        &[Run(TWIN_PHIS), Run(SIMPLIFY), SPLIT, Repeat(1, ESCAPE_AGAIN, &[Run(TWIN_PHIS), Run(SIMPLIFY)])],
-    ),
-    // With checks and addresses out of a loop, the cells that it updates are the same in each iteration.
-    Run(HOIST),
-    Repeat(
-        1,
-        FORWARD_LOADS,
-        &[Run(SIMPLIFY), Repeat(1, HOIST, &[Repeat(1, FORWARD_LOADS, &[Run(SIMPLIFY), Run(HOIST)])])],
-    ),
-    Repeat(1, PREDICATE, &[Run(SIMPLIFY), Run(HOIST)]),
+    LOAD_ELIMINATION,
+    SIMPLIFY,
+    step("inline", Pass::Inline, inline::run).then(&[LOAD_ELIMINATION, SIMPLIFY]).rounds(8),
+    // Before escape analysis: an array stays virtual only if its indexes are constants.
+    step("unroll-arrays", Pass::Unroll, unroll::flatten_over_new_arrays).needs_loops().then(&[SIMPLIFY]).rounds(2),
+    // Before escape analysis: a merge that is split away cannot force an object into the heap.
+    step("split-branches", Pass::SplitBranches, split_branches::run).then(&[SIMPLIFY]).rounds(3),
+    step("escape", Pass::Escape, escape::run).then(&[TWIN_PHIS, SIMPLIFY]),
+    // Fields that became values decide more branches. Objects may have escaped only on the paths that those remove.
+    step("split-branches-again", Pass::SplitBranches, split_branches::run).if_changed_by(Pass::Escape).then(&[SIMPLIFY]).rounds(3),
+    step("escape-again", Pass::Escape, escape::run_again).if_changed_by(Pass::Escape).then(&[TWIN_PHIS, SIMPLIFY]),
+    // Before `lse`: once its address is computed outside a loop, a cell is visibly the same in each iteration.
+    HOIST,
+    step("lse-loads", Pass::Lse, forward::late).then(&[SIMPLIFY]),
+    // A forwarded load can make another address invariant.
+    HOIST.named("hoist-again").if_changed_by(Pass::Lse),
+    step("lse-loads-again", Pass::Lse, forward::late).if_changed_by(Pass::Hoist).then(&[SIMPLIFY, HOIST]),
+    // After hoisting: it needs an array's length outside the loop.
+    step("predicate", Pass::Predicate, predicate::run).needs_loops().then(&[SIMPLIFY, HOIST]),
 ];
 
-/// These need to know which instructions really keep a frame state.
-const WITH_FRAME_STATES: &[Step] =
-    &[Repeat(3, SINK_STORES, &[]), Run(DEAD_STORES), Repeat(1, SAME_VALUE_STORES, &[Run(SIMPLIFY)])];
+/// These remove stores, so they must know which instructions really have a frame state.
+const WITH_FRAME_STATES: &[Step] = &[
+    step("lse-sink-stores", Pass::Lse, stores::sink).needs_loops().rounds(3),
+    step("lse-dead-stores", Pass::Lse, stores::remove_dead),
+    // With a dead store gone, the next one may only put back what the cell holds.
+    step("lse-same-values", Pass::Lse, forward::last).then(&[SIMPLIFY]),
+];
 
-/// These trade size for speed, after the counts of a report are taken.
+/// These trade size for speed, so they run after a report has counted what is left.
 const BEFORE_LOWERING: &[Step] = &[
-    Repeat(1, SELECT, &[Run(SELECT), Run(SIMPLIFY)]),
-    Repeat(1, FLATTEN, &[Run(SIMPLIFY)]),
-    Repeat(1, UNROLL, &[Run(SIMPLIFY)]),
-    Run(SCHEDULE),
+    step("select", Pass::Select, select::run).then(&[SELECT_NESTED, SIMPLIFY]),
+    step("unroll-short", Pass::Unroll, unroll::flatten_short).needs_loops().then(&[SIMPLIFY]),
+    step("unroll-hot", Pass::Unroll, unroll::repeat_hot).needs_loops().then(&[SIMPLIFY]),
+    // Last: value numbering would undo its copies of comparisons.
+    step("schedule", Pass::Schedule, schedule::run),
 ];
 
-/// The names that [`Options::disabled_passes`] takes, in the order in which the passes first run.
-pub fn pass_names() -> Vec<&'static str> {
-    fn collect(steps: &[Step], names: &mut Vec<&'static str>) {
-        for step in steps {
-            let (Run(pass) | Repeat(_, pass, _)) = step;
-            names.extend((!names.contains(&pass.name)).then_some(pass.name));
-            if let Repeat(_, _, follow_up) = step {
-                collect(follow_up, names);
-            }
-        }
-    }
-    let mut names = Vec::new();
-    [WITH_CHECKPOINTS, WITH_FRAME_STATES, BEFORE_LOWERING].iter().for_each(|steps| collect(steps, &mut names));
-    names
-}
-
-/// Leaves the unit's graph ready for lowering.
-pub fn build_and_optimize(unit: &mut Unit, entry: Entry) -> Result<(), CompileError> {
+/// Fills the unit's graph from the method's bytecode.
+pub fn build(unit: &mut Unit, entry: Entry, observer: &mut dyn Observer) -> Result<(), CompileError> {
     let body = unit.bodies.get(unit.graph.host, unit.graph.method)?;
     ssa::build(&mut unit.graph, unit.options, &body, entry)?;
     unit.clean_up();
-    unit.finish_step("ssa", true)?;
-    unit.recorder.built(&unit.graph);
-    unit.run_steps(WITH_CHECKPOINTS)?;
+    finish_stage(unit, Stage::Ssa, true, observer)
+}
+
+/// Runs the passes that remove calls, allocations, loads, stores and checks.
+pub fn optimize(unit: &mut Unit, observer: &mut dyn Observer) -> Result<(), CompileError> {
+    run_steps(unit, WITH_CHECKPOINTS, observer)?;
     polls::insert(unit);
     frame_states::attach(unit)?;
     unit.clean_up();
-    unit.finish_step("frame-states", true)?;
-    unit.run_steps(WITH_FRAME_STATES)?;
-    unit.recorder.optimized(&unit.graph, unit.options);
-    unit.run_steps(BEFORE_LOWERING)?;
-    cleanup::erase_names(&mut unit.graph);
-    unit.finish_step("erase-names", true)
+    finish_stage(unit, Stage::FrameStates, true, observer)?;
+    run_steps(unit, WITH_FRAME_STATES, observer)
 }
 
-impl<'a> Unit<'a> {
-    pub fn new(graph: Graph<'a>, options: &'a Options, recorder: Recorder) -> Self {
-        Self {
-            cfg: Rc::new(Cfg::new(&graph)),
-            loops: OnceCell::new(),
-            graph,
-            options,
-            bodies: Bodies::default(),
-            recorder,
-            has_opened_objects: false,
-            may_have_same_value_stores: false,
+/// Runs the remaining passes, and leaves the graph in the form that `codegen` takes.
+pub fn prepare_for_lowering(unit: &mut Unit, observer: &mut dyn Observer) -> Result<(), CompileError> {
+    run_steps(unit, BEFORE_LOWERING, observer)?;
+    tools::cleanup::erase_names(&mut unit.graph);
+    finish_stage(unit, Stage::EraseNames, true, observer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_entries_of_the_table_have_different_names() {
+        let table = [WITH_CHECKPOINTS, WITH_FRAME_STATES, BEFORE_LOWERING].concat();
+        for (index, step) in table.iter().enumerate() {
+            assert!(table[..index].iter().all(|earlier| earlier.name != step.name), "{} is there twice", step.name);
+            assert!(step.name.starts_with(step.pass.name()), "{} does not tell what switches it off", step.name);
         }
     }
 
-    /// The graph's shape as the running pass found it.
-    fn cfg(&self) -> Rc<Cfg> {
-        Rc::clone(&self.cfg)
-    }
-
-    /// A pass must ask before it changes any edge.
-    fn loops(&self) -> Rc<Loops> {
-        Rc::clone(self.loops.get_or_init(|| Rc::new(Loops::new(&self.graph, &self.cfg))))
-    }
-
-    fn run_steps(&mut self, steps: &[Step]) -> Result<(), CompileError> {
-        for step in steps {
-            let (times, pass, follow_up) = match *step {
-                Run(pass) => (1, pass, &[][..]),
-                Repeat(times, pass, follow_up) => (times, pass, follow_up),
-            };
-            for _ in 0..times {
-                if !self.run_pass(pass)? {
-                    break;
-                }
-                self.run_steps(follow_up)?;
+    #[test]
+    fn passes_are_declared_in_the_order_in_which_they_first_run() {
+        let mut passes = Vec::new();
+        for entry in [WITH_CHECKPOINTS, WITH_FRAME_STATES, BEFORE_LOWERING].concat() {
+            for step in [entry].iter().chain(entry.follow_ups) {
+                passes.extend((!passes.contains(&step.pass)).then_some(step.pass));
             }
         }
-        Ok(())
-    }
-
-    fn run_pass(&mut self, pass: Pass) -> Result<bool, CompileError> {
-        let is_disabled = self.options.disabled_passes.iter().any(|name| name == pass.name);
-        if is_disabled || (pass.needs_loops && !self.cfg.has_cycles()) {
-            return Ok(false);
-        }
-        debug_assert!(self.cfg.is_same_as(&Cfg::without_dominators(&self.graph)), "a pass has hidden a change");
-        let changed = (pass.run)(self);
-        if changed && !pass.only_moves {
-            self.clean_up();
-        }
-        self.finish_step(pass.name, changed)?;
-        Ok(changed)
-    }
-
-    fn clean_up(&mut self) {
-        let cfg = cleanup::run(&mut self.graph);
-        if !cfg.is_same_as(&self.cfg) {
-            self.cfg = Rc::new(cfg.with_dominators());
-            self.loops.take();
-        }
-    }
-
-    fn finish_step(&mut self, name: &'static str, changed: bool) -> Result<(), CompileError> {
-        self.recorder.step(name, Some(&self.graph));
-        if self.options.self_check && changed {
-            ir::check(&self.graph).map_err(|fault| CompileError::new(format!("after `{name}`: {fault}")))?;
-        }
-        Ok(())
+        assert_eq!(passes, Pass::ALL);
     }
 }

@@ -6,10 +6,11 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::Unit;
-use super::alias::split_offset;
-use super::counted_loop::{CountedLoop, LARGEST_CONSTANT};
-use super::simplify::Range;
-use crate::ir::{Arith, Block, Cfg, Graph, Location, Loop, Loops, Op, Value};
+use crate::analysis::alias::split_offset;
+use crate::analysis::counted_loop::{CountedLoop, LARGEST_CONSTANT};
+use crate::analysis::{Cfg, Loop, Loops, Range};
+use crate::ir::{Arith, Block, Graph, Location, Op, Value};
+use crate::trace::Event;
 
 const MOST_UNPOLLED_ITERATIONS: i64 = 1 << 16;
 
@@ -23,7 +24,7 @@ pub fn insert(unit: &mut Unit) {
     let mut brief = EntitySet::new();
     for lp in loops.all.iter().filter(|lp| judge.is_plain(lp) && (judge.walks_array(lp) || judge.counts_few(lp))) {
         brief.insert(lp.header);
-        unit.recorder.fired("polls.left-out");
+        unit.trace.count(Event::PollsLeftOut);
     }
     for block in cfg.headers().filter(|&block| !brief.contains(block)) {
         let checkpoint = graph[block].insts.iter().position(|&inst| graph[inst].op == Op::Checkpoint);

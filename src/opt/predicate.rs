@@ -7,13 +7,13 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
-use super::alias::split_offset;
-use super::counted_loop::{CountedLoop, LARGEST_CONSTANT};
-use super::hoist::may_anticipate;
-use super::simplify::Range;
-use crate::codegen::Reason;
-use crate::host::Constant;
-use crate::ir::{Arith, Block, Cfg, Graph, Kind, Loop, Loops, Math, Op, Pos, Relation, Value};
+use crate::analysis::alias::split_offset;
+use crate::analysis::counted_loop::{CountedLoop, LARGEST_CONSTANT};
+use crate::analysis::{Cfg, Loop, Loops, Range};
+use crate::contract::Reason;
+use crate::contract::host::Constant;
+use crate::ir::{Arith, Block, Graph, Kind, Math, Op, Pos, Relation, Value};
+use crate::trace::Event;
 
 /// How many operations deep an index is taken apart.
 const MOST_DEPTH: u32 = 4;
@@ -151,10 +151,10 @@ impl Predicator<'_> {
             for inst in unit.graph[block].insts.clone() {
                 is_tested |= counted.guard == Some(inst);
                 if let Some((index, length)) =
-                    self.bounds_check(&unit.graph, inst).filter(|_| may_anticipate(unit, inst))
+                    self.bounds_check(&unit.graph, inst).filter(|_| unit.may_hoist_guard(inst))
                 {
                     self.replace_check(&mut unit.graph, inst, index, length, is_tested);
-                    unit.recorder.fired("predicate.check");
+                    unit.trace.count(Event::PredicateCheck);
                     changed = true;
                 }
             }

@@ -9,7 +9,9 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Loops, Op, Value, Values};
+use crate::analysis::{Cfg, Loops};
+use crate::ir::{Block, Graph, Kind, Op, Value, Values};
+use crate::trace::Event;
 
 /// A value moves if it is then computed at most this often, against its own block.
 const MOST_SHARE: f32 = 0.5;
@@ -32,7 +34,7 @@ fn repeat_comparisons(unit: &mut Unit, cfg: &Cfg, loops: &Loops) -> bool {
             }
             let copy = graph.duplicate(test);
             graph[block].insts.push(copy);
-            unit.recorder.fired("schedule.comparison");
+            unit.trace.count(Event::ScheduleComparison);
             changed = true;
             copy
         };
@@ -73,7 +75,7 @@ fn sink(unit: &mut Unit, cfg: &Cfg, loops: &Loops) -> bool {
     for &block in cfg.order.iter().filter(|&&block| !arrivals[block].is_empty()) {
         let start = usize::from(graph[block].insts.first().is_some_and(|&first| graph[first].op == Op::Catch));
         graph[block].insts.insert_many(start, arrivals[block].iter().rev().copied());
-        arrivals[block].iter().for_each(|_| unit.recorder.fired("schedule.value"));
+        arrivals[block].iter().for_each(|_| unit.trace.count(Event::ScheduleValue));
         changed = true;
     }
     changed

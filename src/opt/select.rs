@@ -1,8 +1,9 @@
 //! Turns a branch whose arms only pick values into conditional moves, unless it is easy to predict.
 
 use super::Unit;
-use super::hoist::is_safe_anywhere;
+use crate::analysis::speculation::is_safe_anywhere;
 use crate::ir::{Arith, Block, Graph, Op, Terminator, Value};
+use crate::trace::Event;
 
 /// The most instructions in both arms together.
 const MOST_SPECULATED: usize = 3;
@@ -16,7 +17,7 @@ pub fn run(unit: &mut Unit) -> bool {
     for &block in cfg.order.iter().rev() {
         if is_convertible(graph, block) {
             convert(graph, block);
-            unit.recorder.fired("select.branch");
+            unit.trace.count(Event::SelectBranch);
             changed = true;
         }
     }

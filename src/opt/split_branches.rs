@@ -16,11 +16,13 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::Unit;
-use super::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
-use super::evaluate::evaluate;
-use crate::codegen::Reason;
-use crate::host::Constant;
-use crate::ir::{Block, Cfg, Graph, OnThrow, Op, Relation, Terminator, Value};
+use crate::analysis::Cfg;
+use crate::contract::Reason;
+use crate::contract::host::Constant;
+use crate::ir::{Block, Graph, OnThrow, Op, Relation, Terminator, Value};
+use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
+use crate::opt::tools::evaluate::evaluate;
+use crate::trace::Event;
 
 /// How many instructions that cost something a copy may have.
 const MOST_COPIED: usize = 8;
@@ -40,7 +42,7 @@ pub fn run(unit: &mut Unit) -> bool {
         // A predecessor that was itself split is left for the next run.
         if plan.preds.iter().all(|&(pred, _)| !is_edited.contains(pred)) {
             is_edited.insert(plan.block);
-            plan.preds.iter().for_each(|_| unit.recorder.fired("split-branches.copy"));
+            plan.preds.iter().for_each(|_| unit.trace.count(Event::SplitBranchesCopy));
             split(graph, &mut copies, plan);
             changed = true;
         }

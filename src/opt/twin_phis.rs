@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::Unit;
 use crate::ir::Value;
+use crate::trace::Event;
 
 const MOST_ROUNDS: usize = 16;
 
@@ -40,7 +41,7 @@ pub fn run(unit: &mut Unit) -> bool {
             for &(phi, leader) in &twins {
                 graph.sharpen(leader, graph[phi].ty);
                 graph.replace(phi, leader);
-                unit.recorder.fired("twin-phis.merged");
+                unit.trace.count(Event::TwinPhisMerged);
             }
             return !twins.is_empty();
         }

@@ -7,9 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Unit;
-use super::counted_loop::CountedLoop;
-use super::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
-use crate::ir::{Block, Cfg, Graph, Location, Loop, Op, Value};
+use crate::analysis::counted_loop::CountedLoop;
+use crate::analysis::{Cfg, Loop};
+use crate::ir::{Block, Graph, Location, Op, Value};
+use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
+use crate::trace::Event;
 
 /// The most instructions in the unrolled loop.
 const MOST_INSTRUCTIONS: usize = 48;
@@ -50,7 +52,7 @@ fn flatten(unit: &mut Unit, gains: fn(&Graph, Value) -> bool) -> bool {
     for (lp, (counted, count)) in &plans {
         let rounds = copy_body(graph, &cfg, &mut copies, lp, *count);
         chain(graph, counted.entry, &rounds, lp.header, counted.latch);
-        unit.recorder.fired("unroll.flattened");
+        unit.trace.count(Event::UnrollFlattened);
     }
     if !plans.is_empty() {
         copies.repair(graph);
@@ -77,7 +79,7 @@ pub fn repeat_hot(unit: &mut Unit) -> bool {
         if is_hot && factor > 1 {
             let rounds = copy_body(graph, &cfg, &mut copies, lp, factor - 1);
             chain(graph, latch, &rounds, lp.header, latch);
-            unit.recorder.fired("unroll.loop");
+            unit.trace.count(Event::UnrollLoop);
             changed = true;
         }
     }

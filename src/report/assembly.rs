@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use target_lexicon::Architecture;
-
 use super::Places;
-use super::decode::{self, Decoded, Flow, TARGET};
+use super::decode::{Decoded, Decoder, Flow, TARGET};
 use super::place::{class_name, field_name, method_name};
 use crate::bytecode::smali::print_insn;
 use crate::codegen::{CallTarget, Listing, Stretch, Symbol, function_name};
-use crate::host::Dispatch;
+use crate::contract::host::Dispatch;
 use crate::ir::{Graph, Pos};
 use crate::text::one_line;
 
@@ -44,7 +42,6 @@ pub struct Annotator<'a> {
     pub graph: &'a Graph<'a>,
     pub places: &'a Places,
     pub listing: &'a Listing,
-    pub architecture: Architecture,
 }
 
 impl Annotator<'_> {
@@ -99,9 +96,9 @@ impl Annotator<'_> {
     }
 
     /// The instructions, the tables of jumps among them, and the constants behind them.
-    fn decode(&self) -> Vec<(u32, Decoded)> {
+    fn decode(&self, decode: Decoder) -> Vec<(u32, Decoded)> {
         let (code, mut insts) = (&self.listing.bytes[..], Vec::new());
-        let decode = if self.architecture == Architecture::X86_64 { decode::x86_64 } else { decode::aarch64 };
+
         let code_end = self.listing.stretches.last().map_or(0, |last| last.range.end);
         let (mut offset, mut table, mut is_data) = (0, 0..0, false);
         while let Some(rest) = code.get(offset as usize..).filter(|rest| !rest.is_empty()) {
@@ -166,8 +163,8 @@ impl Annotator<'_> {
         format!("{place}{callers}: {bytecode}")
     }
 
-    pub fn rows(&self) -> Vec<Row> {
-        let mut insts = self.decode();
+    pub fn rows(&self, decoder: Decoder) -> Vec<Row> {
+        let mut insts = self.decode(decoder);
         let mut labels: BTreeMap<u32, Option<u32>> =
             insts.iter().filter_map(|(_, inst)| Some((inst.target?, None))).collect();
         // A label leads to an exit if the exit's number is loaded before control goes elsewhere.

@@ -4,7 +4,8 @@ use std::ops::AddAssign;
 
 use serde_json::json;
 
-use crate::ir::{Cfg, Graph, Location, Op, Transfer};
+use crate::analysis::Cfg;
+use crate::ir::{Graph, Location, Op, Transfer};
 
 /// How many instructions of each kind a method's IR holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

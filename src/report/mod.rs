@@ -4,6 +4,9 @@ mod assembly;
 mod c1visualizer;
 mod counts;
 mod decode;
+#[cfg(feature = "disassembly")]
+mod disassemblers;
+mod ir_text;
 mod page;
 mod place;
 mod recorder;
@@ -21,17 +24,18 @@ pub use counts::Counts;
 pub use page::Page;
 pub use place::Place;
 pub(crate) use recorder::Recorder;
-pub use remarks::{Outcome, Remark, RemarkPrinter, Subject};
+pub use remarks::{Outcome, Remark, RemarkPrinter};
 use serde_json::json;
 pub use sources::Sources;
 
 use self::assembly::Row;
 use self::place::Places;
 use self::snapshot::{Backdrop, Snapshot};
-use crate::CompileError;
 use crate::bytecode::MethodRef;
-use crate::codegen::CompiledCode;
+use crate::contract::{CompileError, CompiledCode};
 pub use crate::text::{is_control, one_line};
+use crate::trace::Stage;
+pub use crate::trace::Subject;
 
 /// What a report holds besides counts and times. Each costs time only when it is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +45,7 @@ pub struct Detail {
     pub ir: bool,
     /// [`MethodReport::clif`]
     pub clif: bool,
-    /// [`MethodReport::asm`]
+    /// [`MethodReport::asm`]. Without the feature `disassembly`, it makes the compilation fail.
     pub asm: bool,
     /// [`PassRun::ir`]
     pub passes: bool,
@@ -54,9 +58,9 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// What [`Page`] shows.
+    /// What [`Page`] shows: machine code too, if the feature `disassembly` is on.
     pub fn for_page() -> Self {
-        Self { asm: true, remarks: true, graphs: true, ..Self::default() }
+        Self { asm: cfg!(feature = "disassembly"), remarks: true, graphs: true, ..Self::default() }
     }
 }
 
@@ -64,12 +68,14 @@ impl Detail {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PassRun {
-    /// A name from [`pass_names`](crate::pass_names), or `ssa`, `frame-states`, `erase-names`, `lower` or `cranelift`.
+    /// The name of a step of the pass table, such as `lse-dead-stores`, which starts with one of the
+    /// [`pass_names`](crate::pass_names); or `ssa`, `frame-states`, `erase-names`, `lower` or `cranelift`.
     pub name: &'static str,
     /// How long it took, with the clean-up after it.
     pub time: Duration,
     /// The IR after it.
     pub ir: Option<String>,
+    stage: Stage,
     graph: Option<Arc<Snapshot>>,
 }
 
@@ -121,8 +127,8 @@ impl MethodReport {
     /// The method's line of `dexlift compile --emit json`.
     pub fn json(&self, result: &Result<CompiledCode, CompileError>) -> String {
         let method = self.method.to_string();
-        let micros = |step: &str| -> u64 {
-            self.passes.iter().filter(|run| run.name == step).map(|run| run.time.as_micros() as u64).sum()
+        let micros = |stage: Stage| -> u64 {
+            self.passes.iter().filter(|run| run.stage == stage).map(|run| run.time.as_micros() as u64).sum()
         };
         let line = match result {
             Ok(code) => json!({
@@ -130,8 +136,8 @@ impl MethodReport {
                 "status": "compiled",
                 "code_bytes": code.bytes.len(),
                 "compile_us": self.time.as_micros() as u64,
-                "lowering_us": micros("lower"),
-                "cranelift_us": micros("cranelift"),
+                "lowering_us": micros(Stage::Lower),
+                "cranelift_us": micros(Stage::Cranelift),
                 "before": self.before.json(),
                 "after": self.after.json(),
             }),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::bytecode::{FieldRef, MethodRef, Name, Pc, Type};
-use crate::host::{Host, MethodId};
+use crate::contract::host::{Host, MethodId};
 use crate::ir::{Graph, Pos};
 
 /// An instruction of the program. It is shown as `Cart.java:41`, or as `Cart.add+0x1c` without debug information.

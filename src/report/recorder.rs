@@ -2,23 +2,22 @@
 
 use std::time::{Duration, Instant};
 
-use cranelift_codegen::isa::TargetIsa;
-
 use super::assembly::Annotator;
-use super::remarks::Ledger;
+use super::decode::decoder;
+use super::remarks::put_into_words;
 use super::snapshot::{Backdrop, Camera};
 use super::{Counts, Detail, MethodReport, PassRun, Place, Places};
-use crate::codegen::{Listing, Purpose};
-use crate::host::{Callee, Host, MethodId};
-use crate::ir::{Graph, Pos};
-use crate::{CompileError, Entry, Options};
+use crate::codegen::{Input, Listing, Purpose};
+use crate::contract::host::{Host, MethodId};
+use crate::contract::{CompileError, Entry};
+use crate::ir::Graph;
+use crate::trace::{Finding, Observer, Stage, Trace};
 
 pub struct Recorder {
     detail: Detail,
     report: MethodReport,
     step_start: Instant,
-    /// Only while remarks are being collected.
-    ledger: Option<Ledger>,
+
     camera: Camera,
 }
 
@@ -40,30 +39,16 @@ impl Recorder {
             backdrop: Backdrop::default(),
             work: detail.work.then(Default::default),
         };
-        let ledger = detail.remarks.then(Ledger::default);
-        Self { detail, report, step_start: Instant::now(), ledger, camera: Camera::default() }
+
+        Self { detail, report, step_start: Instant::now(), camera: Camera::default() }
     }
 
-    /// Counts one use of an optimization.
-    pub fn fired(&mut self, event: &'static str) {
-        *self.report.events.entry(event).or_default() += 1;
-    }
-
-    pub fn refused_inline(&mut self, pos: Pos, callee: Callee, refusal: &'static str) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.refusals.insert((pos, callee), refusal);
-        }
-    }
-
-    /// Closes the step that has been running since the last one.
-    pub fn step(&mut self, name: &'static str, graph: Option<&Graph>) {
+    /// Ends the stage that has been running since the last one.
+    pub fn close_stage(&mut self, stage: Stage, graph: Option<&Graph>) {
         let time = self.step_start.elapsed();
-        if let Some((ledger, graph)) = self.ledger.as_mut().zip(graph) {
-            ledger.step(name, graph);
-        }
         let ir = graph.filter(|_| self.detail.passes).map(Graph::to_string);
         let graph = graph.filter(|_| self.detail.graphs).map(|graph| self.camera.take(graph));
-        self.report.passes.push(PassRun { name, time, ir, graph });
+        self.report.passes.push(PassRun { name: stage.name(), stage, time, ir, graph });
         self.step_start = Instant::now();
     }
 
@@ -71,10 +56,10 @@ impl Recorder {
         self.report.before = Counts::of(graph);
     }
 
-    pub fn optimized(&mut self, graph: &Graph, options: &Options) {
+    pub fn optimized(&mut self, graph: &Graph, findings: Vec<Finding>) {
         self.report.after = Counts::of(graph);
         self.report.ir = self.detail.ir.then(|| graph.to_string());
-        self.report.remarks = self.ledger.take().map(|ledger| ledger.close(graph, options)).unwrap_or_default();
+        self.report.remarks = put_into_words(graph, findings);
     }
 
     /// What the code that runs is made for.
@@ -82,12 +67,16 @@ impl Recorder {
         self.report.work.clone().map_or(Purpose::Run, Purpose::Count)
     }
 
-    pub fn assembled(&mut self, graph: &Graph, options: &Options, isa: &dyn TargetIsa) -> Result<(), CompileError> {
+    pub fn assembled(&mut self, input: Input) -> Result<(), CompileError> {
+        let Input { graph, isa, .. } = input;
         if self.detail.clif || self.detail.asm {
-            let (listing, places) = (&Listing::new(graph, options, isa)?, &Places::new(graph));
-            let annotator = Annotator { graph, places, listing, architecture: isa.triple().architecture };
+            let (listing, places) = (&Listing::new(input)?, &Places::new(graph));
+            let annotator = Annotator { graph, places, listing };
             self.report.clif = self.detail.clif.then(|| annotator.clif());
-            let rows = self.detail.asm.then(|| annotator.rows());
+            let missing = || CompileError::new("a listing of machine code needs the feature `disassembly`");
+            let decoder =
+                self.detail.asm.then(|| decoder(isa.triple().architecture).ok_or_else(missing)).transpose()?;
+            let rows = decoder.map(|decoder| annotator.rows(decoder));
             self.report.asm = rows.as_ref().map(|rows| rows.iter().map(|row| format!("{row}\n")).collect());
             self.report.rows = rows.filter(|_| self.detail.graphs).unwrap_or_default();
         }
@@ -95,8 +84,15 @@ impl Recorder {
     }
 
     /// The graph is that of the last step, even if the compiler gave up.
-    pub fn finish(self, graph: &Graph, time: Duration) -> MethodReport {
+    pub fn finish(self, graph: &Graph, trace: &Trace, time: Duration) -> MethodReport {
         let backdrop = if self.detail.graphs { Backdrop::new(graph) } else { Backdrop::default() };
-        MethodReport { time, backdrop, ..self.report }
+        let events = trace.counts().map(|(event, count)| (event.name(), count)).collect();
+        MethodReport { time, events, backdrop, ..self.report }
+    }
+}
+
+impl Observer for Recorder {
+    fn after_stage(&mut self, stage: Stage, graph: &Graph) {
+        self.close_stage(stage, Some(graph));
     }
 }

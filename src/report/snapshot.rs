@@ -6,8 +6,9 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::{Place, Places};
+use crate::analysis::{Cfg, Loops};
 use crate::bytecode::smali::print_insn;
-use crate::ir::{Block, Cfg, Graph, Kind, Loops, Pos, Transfer, Value};
+use crate::ir::{Block, Graph, Kind, Pos, Transfer, Value};
 use crate::text::one_line;
 
 /// A phi, an instruction, or the end of a block.

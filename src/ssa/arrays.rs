@@ -1,10 +1,10 @@
 //! The IR for instructions that read, write and fill arrays.
 
 use super::builder::Builder;
-use crate::abi::{FailedCheck, elements_offset};
 use crate::bytecode::{ArrayData, Reg, Storage, Type};
-use crate::codegen::Reason;
-use crate::host::{Constant, Failures};
+use crate::contract::Reason;
+use crate::contract::abi::{FailedCheck, elements_offset};
+use crate::contract::host::{Constant, Failures};
 use crate::ir::{Kind, Location, Op, Relation, Ty, Value};
 
 /// Longer array data goes in as plain words: no pass gains from seeing its elements.

@@ -7,12 +7,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Body;
 use super::exceptions::Outer;
-use super::flow::live_handlers;
-use super::live_registers::{Group, RegisterSet};
-use crate::Options;
+use crate::analysis::bytecode_blocks::live_handlers;
+use crate::analysis::live_registers::{Group, RegisterSet};
 use crate::bytecode::{Insn, Pc, Reg, SwitchTable};
-use crate::codegen::{Position, Reason};
-use crate::host::{Constant, Failures};
+use crate::contract::host::{Constant, Failures};
+use crate::contract::{Options, Position, Reason};
 use crate::ir::{Block, Frame, FrameState, Graph, Kind, Math, Op, Pos, Run, Terminator, Transfer, Value, Values};
 
 /// A branch that ran fewer times than this says too little to leave out the way that it never went.

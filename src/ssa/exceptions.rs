@@ -1,12 +1,11 @@
 //! Checks, throwing instructions, and the paths to their handlers.
 
 use super::builder::Builder;
-use super::flow::live_handlers;
-use crate::Checks;
-use crate::abi::FailedCheck;
+use crate::analysis::bytecode_blocks::live_handlers;
 use crate::bytecode::Insn;
-use crate::codegen::Reason;
-use crate::host::{Constant, Failures};
+use crate::contract::abi::FailedCheck;
+use crate::contract::host::{Constant, Failures};
+use crate::contract::{Checks, Reason};
 use crate::ir::{Block, FrameState, Graph, Kind, OnThrow, Op, Pos, Relation, Terminator, Transfer, Value};
 
 /// Where an exception goes that the method being built does not catch.

@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use super::builder::Builder;
 use super::intrinsics::is_arithmetic;
-use crate::abi::FailedCheck;
 use crate::bytecode::{
     BinaryOp, Condition, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Reg, Type, UnaryOp,
 };
-use crate::codegen::Reason;
-use crate::host::{ClassId, ClassKind, Constant, Dispatch, ObjectId};
-use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Terminator, Transfer, Value};
+use crate::contract::Reason;
+use crate::contract::abi::FailedCheck;
+use crate::contract::host::{ClassId, ClassKind, Constant, Dispatch, ObjectId};
+use crate::ir::{Arith, Kind, KnownMethod, Location, Math, Op, Relation, Terminator, Transfer, Value};
 
 impl Builder<'_, '_> {
     /// Breaks if the instruction has ended the block.
@@ -107,7 +107,17 @@ impl Builder<'_, '_> {
             Insn::Invoke { kind, ref method, ref args } => self.invoke(kind, method, args)?,
             Insn::Unary { op, src, .. } => self.unary(op, src),
             Insn::Binary { op, ty, left, right, .. } => self.binary(op, ty, left, right),
-            _ => return None,
+            // The readers turn the call sites that they support into plain calls.
+            Insn::InvokePolymorphic { .. }
+            | Insn::InvokeCustom { .. }
+            | Insn::ConstMethodHandle { .. }
+            | Insn::ConstMethodType { .. } => return None,
+            Insn::ReturnVoid
+            | Insn::Return { .. }
+            | Insn::Throw { .. }
+            | Insn::Goto { .. }
+            | Insn::Switch { .. }
+            | Insn::If { .. } => unreachable!("`translate` takes what ends a block"),
         })
     }
 
@@ -216,7 +226,9 @@ impl Builder<'_, '_> {
         }
         let intrinsic = target.intrinsic.filter(|_| callee.dispatch == Dispatch::Direct);
         let expanded = match intrinsic {
-            _ if method.class.is_array() && &*method.name == "clone" => self.array_clone(args[0]),
+            _ if method.class.is_array() && KnownMethod::of(method) == Some(KnownMethod::Clone) => {
+                self.array_clone(args[0])
+            }
             Some(intrinsic) => self.intrinsic(intrinsic, &args),
             None => None,
         };

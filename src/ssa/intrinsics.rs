@@ -1,11 +1,10 @@
 //! The IR for library methods whose meaning the compiler knows.
 
 use super::builder::Builder;
-use crate::bytecode::{Storage, Type};
-use crate::codegen::Reason;
-use crate::host::{Failures, Intrinsic};
-use crate::ir::{Arith, Math, Op, Relation, Ty, Value};
-use crate::{Checks, host::ClassId};
+use crate::bytecode::Storage;
+use crate::contract::host::{ClassId, Failures, Intrinsic};
+use crate::contract::{Checks, Reason};
+use crate::ir::{Arith, KnownClass, Math, Op, Relation, Ty, Value};
 
 /// Whether a call always becomes arithmetic, which needs nothing of its class.
 pub fn is_arithmetic(intrinsic: Intrinsic) -> bool {
@@ -118,7 +117,7 @@ impl Builder<'_, '_> {
             let ty = self.graph[array].ty;
             Some((ty.element_storage(host)?, ty.class?))
         })?;
-        let objects = host.find_class(&Type::new("[Ljava/lang/Object;"))?;
+        let objects = host.find_class(&KnownClass::ObjectArray.name())?;
         let class = if storage == Storage::Reference { objects } else { class };
         let [source, destination] = [source, destination].map(|array| {
             let is_array = self.emit(Op::InstanceOf(class), &[array]);

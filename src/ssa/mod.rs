@@ -10,10 +10,8 @@
 mod arrays;
 mod builder;
 mod exceptions;
-mod flow;
 mod instructions;
 mod intrinsics;
-mod live_registers;
 mod register_types;
 
 use std::rc::Rc;
@@ -24,13 +22,13 @@ use rustc_hash::FxHashMap;
 use self::builder::{Builder, Caller};
 use self::exceptions::Outer;
 pub use self::exceptions::{append_landing, open_handler};
-use self::flow::Flow;
-use self::live_registers::LiveRegisters;
 use self::register_types::{RegisterTypes, Slot};
+use crate::analysis::bytecode_blocks::Flow;
+use crate::analysis::live_registers::LiveRegisters;
 use crate::bytecode::{Code, Insn, limits};
-use crate::host::{Host, MethodId, MethodInfo, MethodProfile};
-use crate::ir::{Block, Graph, Kind, OnThrow, Op, Pos, Terminator, Ty, Value};
-use crate::{CompileError, Entry, Options};
+use crate::contract::host::{Host, MethodId, MethodInfo, MethodProfile};
+use crate::contract::{CompileError, Entry, Options};
+use crate::ir::{Block, Graph, Kind, KnownMethod, OnThrow, Op, Pos, Terminator, Ty, Value};
 
 /// A method's code with all that is known about it before it is built.
 pub struct Body {
@@ -61,8 +59,7 @@ impl Bodies {
         let live = LiveRegisters::new(&code, &flow);
         limits::LIVE_REGISTERS.check(live.total()).map_err(CompileError::new)?;
         // Copies are expanded as they are built, so the arrays' types must be known by then, even in phis.
-        let copies =
-            |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if matches!(&*method.name, "arraycopy" | "clone"));
+        let copies = |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if matches!(KnownMethod::of(method), Some(KnownMethod::ArrayCopy | KnownMethod::Clone)));
         let types = if code.insns.iter().any(copies) {
             RegisterTypes::with_classes(&code, &flow, &info, host)
         } else {

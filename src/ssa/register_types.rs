@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::flow::{Flow, live_handlers};
+use crate::analysis::bytecode_blocks::{Flow, live_handlers};
 use crate::bytecode::{Code, Insn, Storage, Type, UnaryOp};
-use crate::host::{Host, MethodInfo};
+use crate::contract::host::{Host, MethodInfo};
 use crate::ir::{Kind, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +152,23 @@ impl Solver<'_> {
             Insn::Unary { op: UnaryOp::Neg(ty) | UnaryOp::Not(ty) | UnaryOp::Convert(_, ty), .. }
             | Insn::Binary { ty, .. } => typed((*ty).into()),
             Insn::Unary { op: UnaryOp::Truncate(_), .. } => typed(Kind::Int),
-            _ => typed(Kind::Ref),
+            Insn::ConstString { .. }
+            | Insn::ConstClass { .. }
+            | Insn::ConstMethodHandle { .. }
+            | Insn::ConstMethodType { .. } => typed(Kind::Ref),
+            // These have no value, and verified code does not ask for their result.
+            Insn::Nop
+            | Insn::ReturnVoid
+            | Insn::Return { .. }
+            | Insn::Throw { .. }
+            | Insn::Goto { .. }
+            | Insn::Switch { .. }
+            | Insn::If { .. }
+            | Insn::MonitorEnter { .. }
+            | Insn::MonitorExit { .. }
+            | Insn::FillArrayData { .. }
+            | Insn::ArrayPut { .. }
+            | Insn::FieldPut { .. } => typed(Kind::Ref),
         };
         let Some(dst) = insn.destination().map(usize::from) else {
             slots[result] = slot;

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use dexlift_compiler::LiveRegisters;
 use dexlift_compiler::bytecode::{Code, Insn, Pc};
 use dexlift_compiler::host::MethodId;
 
 use super::decode::decode;
-use super::liveness::Liveness;
 use super::ops::{Cursor, Op};
 use super::profile::Counter;
 
@@ -47,7 +47,7 @@ pub(crate) struct Body {
     pub loops: Alarm,
     pub code: Arc<Code>,
     pub(super) ops: Box<[Op]>,
-    liveness: OnceLock<Option<Liveness>>,
+    liveness: OnceLock<Option<LiveRegisters>>,
 }
 
 impl Body {
@@ -84,8 +84,12 @@ impl Body {
         &self.code.insns[cursor.index_in(&self.ops)]
     }
 
-    /// Whether the instruction at `pc`, or a later one, may read what a register holds now.
+    /// Whether the instruction at `pc`, or a later one, may read what a register holds now. The collector clears the
+    /// other registers, so that an object dies at the same point as in compiled code.
     pub fn is_live(&self, pc: Pc, register: usize) -> bool {
-        self.liveness.get_or_init(|| Liveness::of(&self.code)).as_ref().is_none_or(|live| live.contains(pc, register))
+        self.liveness
+            .get_or_init(|| LiveRegisters::within_budget(&self.code))
+            .as_ref()
+            .is_none_or(|live| live.is_live(pc, register))
     }
 }

@@ -9,7 +9,6 @@ mod calls;
 mod decode;
 mod execute;
 mod link;
-mod liveness;
 mod ops;
 mod profile;
 mod slow;

@@ -2,15 +2,16 @@
 
 use std::fs::OpenOptions;
 use std::io::Write;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use dexlift_compiler::codegen::{CodeBlock, CodeMemory, CompiledCode};
+use dexlift_compiler::codegen::{CodeBlock, CodeMemory, CompiledCode, InstalledStubs};
 use dexlift_compiler::host::MethodId;
 use dexlift_compiler::report::MethodReport;
-use dexlift_compiler::{Compiler, Entry, Options, Target};
+use dexlift_compiler::{Compiler, Entry, Options, Pass, Target};
 
 use super::Event;
 use super::code_map::Installed;
@@ -32,9 +33,7 @@ pub(super) struct Backend {
     /// The same without escape analysis.
     allocating_compiler: Compiler,
     memory: CodeMemory,
-    pub enter: CodeBlock,
-    pub runtime_call: CodeBlock,
-    _call_method: CodeBlock,
+    pub stubs: InstalledStubs,
 }
 
 /// Refuses options that name a pass that does not exist.
@@ -55,17 +54,13 @@ fn publish(memory: &CodeMemory, bytes: &[u8]) -> Result<CodeBlock, String> {
 
 impl Runtime {
     fn start_backend(&self) -> Result<Backend, String> {
-        let mut without_escape = self.options.clone();
-        without_escape.disabled_passes.push("escape".to_owned());
-        let (compiler, allocating_compiler) = (new_compiler(self.options.clone())?, new_compiler(without_escape)?);
-        let (stubs, memory) = (compiler.stubs(UPCALLS), CodeMemory::new());
-        let (enter, runtime_call) = (publish(&memory, &stubs.enter)?, publish(&memory, &stubs.runtime_call)?);
-        let call_method = publish(&memory, &stubs.call_method)?;
-        self.set_interpreter_entry(call_method.address());
-        for (name, block) in [("enter", &enter), ("runtime_call", &runtime_call), ("call_method", &call_method)] {
-            self.name_for_perf(block, format_args!("stub {name}"));
+        let compiler = new_compiler(self.options.clone())?;
+        let stubs = compiler.install_stubs(UPCALLS).map_err(|error| format!("no memory for code: {error}"))?;
+        self.set_interpreter_entry(stubs.call_method());
+        for (name, code) in stubs.ranges() {
+            self.name_for_perf(code, format_args!("stub {name}"));
         }
-        Ok(Backend { compiler, allocating_compiler, memory, enter, runtime_call, _call_method: call_method })
+        Ok(Backend { allocating_compiler: compiler.without(Pass::Escape), compiler, memory: CodeMemory::new(), stubs })
     }
 
     /// Compiles for a guest thread that waits, and that has this much of its stack left.
@@ -165,9 +160,10 @@ impl Runtime {
 
     fn announce(&self, installed: &Installed, code: Option<&CompiledCode>, report: &MethodReport, start: Instant) {
         let (method, entry) = (self.method(installed.method), installed.entry);
+        let range = installed.block.address()..installed.block.address() + installed.block.size();
         match entry {
-            Entry::Call => self.name_for_perf(&installed.block, format_args!("{method}")),
-            Entry::Loop(pc) => self.name_for_perf(&installed.block, format_args!("{method} at loop {pc}")),
+            Entry::Call => self.name_for_perf(range, format_args!("{method}")),
+            Entry::Loop(pc) => self.name_for_perf(range, format_args!("{method} at loop {pc}")),
         }
         if let Some((observer, code)) = self.jit.observer.as_ref().zip(code) {
             let (heat, report) = (self.body_of(method.id).heat(), self.jit.report.map(|_| report));
@@ -176,9 +172,9 @@ impl Runtime {
     }
 
     /// Adds a line to the file in which `perf` looks for the names of generated code.
-    fn name_for_perf(&self, block: &CodeBlock, name: std::fmt::Arguments<'_>) {
+    fn name_for_perf(&self, code: Range<usize>, name: std::fmt::Arguments<'_>) {
         if self.jit.perf_map {
-            let line = format!("{:x} {:x} {}\n", block.address(), block.size(), name.to_string().escape_debug());
+            let line = format!("{:x} {:x} {}\n", code.start, code.len(), name.to_string().escape_debug());
             let file =
                 OpenOptions::new().create(true).append(true).open(format!("/tmp/perf-{}.map", std::process::id()));
             // A profile without names is no reason to stop the program.

@@ -5,8 +5,8 @@ use std::sync::atomic::{Ordering, fence};
 
 use dexlift_compiler::Entry;
 use dexlift_compiler::bytecode::{Pc, Reg, Storage, Width};
-use dexlift_compiler::codegen::{DeoptState, Exit, Reason, Resume, Source};
-use dexlift_compiler::host::{Constant, MethodId};
+use dexlift_compiler::codegen::{Exit, Position, Reason, Resume, Source};
+use dexlift_compiler::host::MethodId;
 use dexlift_compiler::report::Place;
 
 use super::code_map::Installed;
@@ -38,9 +38,8 @@ impl Thread<'_> {
     /// Serves an exit of the code that called through the stub at `exit_frame`.
     pub(super) fn deoptimize(&mut self, exit_frame: usize, exit: u32, slots: &dyn Fn(u32) -> u64) -> Result<u64> {
         let code = self.vm.jit.code.caller(exit_frame);
-        let exit = code.records.exits[exit as usize];
-        self.learn_from(&code, exit);
-        let state = &code.records.states[exit.state as usize];
+        let (exit, position, state) = code.records.exit(exit);
+        self.learn_from(&code, exit, position);
         let had_reserve = self.mutator.use_reserve(true);
         let rebuilt = self.rebuild(Snapshot { state, slots });
         self.mutator.use_reserve(had_reserve);
@@ -60,8 +59,8 @@ impl Thread<'_> {
     }
 
     /// Records what failed, and has the method compiled again without that speculation.
-    fn learn_from(&mut self, code: &Arc<Installed>, exit: Exit) {
-        let (vm, position) = (self.vm, code.records.positions[exit.position as usize]);
+    fn learn_from(&mut self, code: &Arc<Installed>, exit: Exit, position: Position) {
+        let vm = self.vm;
         vm.jit.counters.deopts.fetch_add(1, Ordering::Relaxed);
         let is_forced = self.take_forced_exit(|| vm.jit.stress.lock().next_gap());
         let is_blameless = is_forced || exit.reason == Reason::CallReturn && self.pending().is_none();
@@ -85,7 +84,7 @@ impl Thread<'_> {
             return Ok(read_frames(vm, snapshot, &[]));
         }
         // The slots are no roots, so the references in them are kept here while objects are allocated.
-        let indexes = reference_slots(state);
+        let indexes = state.reference_slots();
         let mut references: Vec<_> = indexes.iter().map(|&index| Ref((snapshot.slots)(index) as u32)).collect();
         let mut objects = vec![Ref::NULL; state.objects.len()];
         for (object, index) in state.objects.iter().zip(0..) {
@@ -145,22 +144,6 @@ impl Thread<'_> {
     }
 }
 
-/// The slots that hold references, in ascending order.
-fn reference_slots(state: &DeoptState) -> Vec<u32> {
-    let registers = state.frames.iter().flat_map(|frame| &frame.registers).map(|&(_, source)| source);
-    let contents = state.objects.iter().flat_map(|object| {
-        object.contents.iter().map(|&(_, _, source)| source).chain(object.unless_real.map(|(_, real)| real))
-    });
-    let result = if let Resume::AfterCall(result) = state.resume { result } else { None };
-    let sources = registers.chain(contents).chain(result);
-    let mut indexes: Vec<_> = sources
-        .filter_map(|source| if let Source::Slot(index, Storage::Reference) = source { Some(index) } else { None })
-        .collect();
-    indexes.sort_unstable();
-    indexes.dedup();
-    indexes
-}
-
 /// `objects` are those that have been allocated for the state's.
 fn bits(vm: &Runtime, snapshot: Snapshot<'_>, objects: &[Ref], source: Source) -> u64 {
     match snapshot.read(vm, source) {
@@ -172,15 +155,10 @@ fn bits(vm: &Runtime, snapshot: Snapshot<'_>, objects: &[Ref], source: Source) -
 
 fn read_frames(vm: &Runtime, snapshot: Snapshot<'_>, objects: &[Ref]) -> Rebuilt {
     let frames = &snapshot.state.frames;
-    let registers = frames.iter().flat_map(|frame| &frame.registers).map(|&(register, source)| {
-        let width = match source {
-            Source::Slot(_, storage) => storage.width(),
-            Source::Constant(Constant::Int(_) | Constant::Float(_)) => Width::Single,
-            Source::Constant(Constant::Long(_) | Constant::Double(_)) => Width::Wide,
-            Source::Constant(Constant::Null | Constant::Object(_)) | Source::Object(_) => Width::Reference,
-        };
-        (register, width, bits(vm, snapshot, objects, source))
-    });
+    let registers = frames
+        .iter()
+        .flat_map(|frame| &frame.registers)
+        .map(|&(register, source)| (register, source.width(), bits(vm, snapshot, objects, source)));
     Rebuilt {
         frames: frames.iter().map(|frame| (frame.method, frame.pc, frame.registers.len())).collect(),
         registers: registers.collect(),

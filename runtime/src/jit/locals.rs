@@ -2,8 +2,8 @@
 
 use dexlift_compiler::abi::elements_offset;
 use dexlift_compiler::bytecode::{Reg, Storage, Width};
-use dexlift_compiler::codegen::{DeoptFrame, DeoptObject, DeoptState, Source};
-use dexlift_compiler::host::{ClassId, Constant};
+use dexlift_compiler::codegen::{DeoptFrame, DeoptObject, DeoptState, Recovered, Source};
+use dexlift_compiler::host::ClassId;
 
 use crate::heap::Ref;
 use crate::vm::{Frame, Runtime};
@@ -50,29 +50,11 @@ impl<'a> Locals<'a> {
 
 impl<'a> Snapshot<'a> {
     pub(super) fn read(self, vm: &Runtime, source: Source) -> Seen<'a> {
-        match source {
-            Source::Slot(index, storage) => match ((self.slots)(index), storage.width()) {
-                (bits, Width::Single) => Seen::Number((bits as u32).into()),
-                (bits, Width::Wide) => Seen::Number(bits),
-                (bits, Width::Reference) => Seen::Real(Ref(bits as u32)),
-            },
-            Source::Constant(Constant::Int(value)) => Seen::Number((value as u32).into()),
-            Source::Constant(Constant::Long(value)) => Seen::Number(value as u64),
-            Source::Constant(Constant::Float(bits)) => Seen::Number(bits.into()),
-            Source::Constant(Constant::Double(bits)) => Seen::Number(bits),
-            Source::Constant(Constant::Null) => Seen::Real(Ref::NULL),
-            Source::Constant(Constant::Object(root)) => Seen::Real(vm.space().load(root.0)),
-            Source::Object(index) => {
-                let object = &self.state.objects[index as usize];
-                if let Some(&(_, twin)) = object.twins.iter().find(|(are_same, _)| self.read(vm, *are_same).bits() != 0)
-                {
-                    return self.read(vm, Source::Object(twin));
-                }
-                match object.unless_real {
-                    Some((is_virtual, real)) if self.read(vm, is_virtual).bits() == 0 => self.read(vm, real),
-                    _ => Seen::Virtual(self, object, index as usize),
-                }
-            }
+        match self.state.read(source, self.slots) {
+            Recovered::Number(bits) => Seen::Number(bits),
+            Recovered::Reference(address) => Seen::Real(Ref(address)),
+            Recovered::Root(root) => Seen::Real(vm.space().load(root.0)),
+            Recovered::Virtual(index) => Seen::Virtual(self, &self.state.objects[index as usize], index as usize),
         }
     }
 }

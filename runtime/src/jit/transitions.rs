@@ -1,7 +1,7 @@
 //! Into compiled code, and from it back into the runtime.
 
 use dexlift_compiler::abi::{
-    Address, ArgumentPlace, EnterStub, FailedCheck, RegisterArgs, RuntimeCall, ThreadContext, Upcalls, argument_places,
+    Address, ArgumentPlace, FailedCheck, RegisterArgs, RuntimeCall, ThreadContext, Upcalls, argument_places,
 };
 use dexlift_compiler::bytecode::{Pc, Storage};
 use dexlift_compiler::host::{ClassId, MethodId};
@@ -55,13 +55,13 @@ impl Thread<'_> {
     ) -> Result<u64> {
         let Some(Ok(backend)) = self.vm.jit.backend.get() else { unreachable!("the stubs come before any other code") };
         let (context, this) = (self.mutator.context_ptr(), std::ptr::from_mut(self));
-        // SAFETY: the stub has this type. The entry is installed code for these arguments, which no sweep frees
+        // SAFETY: the entry is installed code for these arguments, which no sweep frees
         // before its frame is on the stack, as there is no safepoint on the way. Upcalls reach this thread only
         // through `this`, and nothing else uses it until the call returns.
         let bits = unsafe {
             (*this).mutator.set_owner(this.cast());
-            (*context).runtime_stub = backend.runtime_call.address();
-            let enter = std::mem::transmute::<usize, EnterStub>(backend.enter.address());
+            (*context).runtime_stub = backend.stubs.runtime_call();
+            let enter = backend.stubs.enter();
             enter(context, entry, method.0, args, result.is_some_and(is_float))
         };
         if self.mutator.exception() == 0 { Ok(bits) } else { Err(Thrown) }

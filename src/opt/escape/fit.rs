@@ -8,7 +8,7 @@ use super::hints::{Hint, Route};
 use super::objects::{CellLayout, Content, Layout, Status};
 use super::path::Path;
 use super::plan::{Input, Plan, Planned, Slot};
-use crate::host::Constant;
+use crate::contract::host::Constant;
 use crate::ir::{Block, Kind, Op, Ty, Value};
 
 /// How many objects deep a real object at a header is made lazy.

@@ -12,6 +12,7 @@ use super::path::Path;
 use super::plan::{Plan, Planned, Slot};
 use super::twins::Twins;
 use crate::ir::{Block, Kind, Terminator, Ty, Value};
+use crate::trace::Event;
 
 /// How many allocation sites and lazy merges an object remembers.
 const MOST_ORIGINS: usize = 4;
@@ -111,11 +112,11 @@ impl Round<'_, '_> {
                     .filter_map(|(path, fit)| Some(&*path.objects[&path.unreal(fit.objects[index]?)?])),
             );
             self.events.push(if planned.is_lazy {
-                "escape.lazy"
+                Event::EscapeLazy
             } else if is_header {
-                "escape.around-loop"
+                Event::EscapeAroundLoop
             } else {
-                "escape.merged"
+                Event::EscapeMerged
             });
             planned.sites.clone_from(&object.sites);
             self.add_object(&mut merged, object);
@@ -123,7 +124,7 @@ impl Round<'_, '_> {
         for pair in &plan.twins {
             let are_same = next_value(self, Kind::Int.into(), None);
             merged.twins.push(Twins { pair: pair.map(id_of), are_same });
-            self.events.push("escape.twins");
+            self.events.push(Event::EscapeTwins);
         }
         for (path, column) in paths.iter().zip(&columns) {
             let args: Vec<_> = passed.iter().map(|&row| column[row]).collect();

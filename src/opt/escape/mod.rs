@@ -37,12 +37,14 @@ use rustc_hash::FxHashMap;
 
 use self::hints::Hints;
 use self::objects::Layouts;
-pub use self::objects::{Obstacle, obstacle};
+
 use self::path::Path;
 use self::plan::Plan;
 use self::variants::Variants;
 use super::Unit;
-use crate::ir::{Block, Cfg, Graph, Kind, Liveness, Loops, Op, Shape, Transfer, Value};
+use crate::analysis::{Cfg, Liveness, Loops};
+use crate::ir::{Block, Graph, Kind, Op, Shape, Transfer, Value};
+use crate::trace::Event;
 
 /// What all rounds know about the graph as it was.
 struct Analysis<'a, 'h> {
@@ -67,14 +69,14 @@ struct Round<'a, 'h> {
     /// The plans of the headers that have been passed.
     plans: SecondaryMap<Block, Option<Plan>>,
     object_count: u32,
-    events: Vec<&'static str>,
+    events: Vec<Event>,
     allocations: Allocations,
 }
 
 /// The round that is kept.
 struct Outcome<'h> {
     graph: Graph<'h>,
-    events: Vec<&'static str>,
+    events: Vec<Event>,
     allocations: Allocations,
 }
 
@@ -100,7 +102,7 @@ pub fn run<'h>(unit: &mut Unit<'h>) -> bool {
         };
         if let Some(better) = analyze(unit, second_try).flatten() {
             outcome = better;
-            outcome.events.extend(std::iter::repeat_n("escape.variant", variants.copy_count()));
+            outcome.events.extend(std::iter::repeat_n(Event::EscapeVariant, variants.copy_count()));
         }
     }
     adopt(unit, outcome);
@@ -108,14 +110,14 @@ pub fn run<'h>(unit: &mut Unit<'h>) -> bool {
 }
 
 pub fn run_again(unit: &mut Unit) -> bool {
-    let outcome = unit.has_opened_objects.then(|| analyze(unit, |analysis| analysis.run_rounds())).flatten();
+    let outcome = unit.has_virtual_loads.then(|| analyze(unit, |analysis| analysis.run_rounds())).flatten();
     outcome.map(|outcome| adopt(unit, outcome)).is_some()
 }
 
 fn adopt<'h>(unit: &mut Unit<'h>, Outcome { graph, events, .. }: Outcome<'h>) {
     unit.graph = graph;
-    unit.has_opened_objects = events.contains(&"escape.load");
-    events.into_iter().for_each(|event| unit.recorder.fired(event));
+    unit.has_virtual_loads = events.contains(&Event::EscapeLoad);
+    events.into_iter().for_each(|event| unit.trace.count(event));
 }
 
 /// `None` if no object can be virtual. The unit's code stays as it is.

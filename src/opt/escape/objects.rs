@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::hints::Route;
-use crate::ir::{Cfg, Graph, Kind, Location, Op, Pos, Shape, Ty, Value};
+use crate::analysis::Cfg;
+use crate::analysis::shapes::virtual_shape;
+use crate::ir::{Graph, Kind, Location, Pos, Shape, Ty, Value};
 
-const MOST_FIELDS: usize = 64;
-const MOST_ELEMENTS: i32 = 32;
 const MOST_SELECTED_ELEMENTS: u32 = 4;
 
 pub struct CellLayout {
@@ -45,7 +45,7 @@ impl Layouts {
         let (mut by_shape, mut layouts) = (FxHashMap::default(), FxHashMap::default());
         let insts = cfg.order.iter().flat_map(|&block| &graph[block].insts);
         for inst in insts.copied().filter(|&inst| graph[inst].op.is_allocation()).collect::<Vec<_>>() {
-            if let Ok(shape) = shape_of(graph, inst) {
+            if let Ok(shape) = virtual_shape(graph, inst) {
                 layouts
                     .insert(inst, Rc::clone(by_shape.entry(shape).or_insert_with(|| Rc::new(lay_out(graph, shape)))));
             }
@@ -63,37 +63,6 @@ impl Layouts {
 
     pub fn of(&self, allocation: Value) -> Option<&Rc<Layout>> {
         self.0.get(&allocation)
-    }
-}
-
-/// Why an allocation cannot be virtual at all.
-pub enum Obstacle {
-    Tracked,
-    /// It has more than so many.
-    Fields(usize),
-    /// It has more than so many.
-    Elements(i32),
-    UnknownLength,
-    UnknownClass,
-}
-
-pub fn obstacle(graph: &Graph, allocation: Value) -> Option<Obstacle> {
-    shape_of(graph, allocation).err()
-}
-
-fn shape_of(graph: &Graph, allocation: Value) -> Result<Shape, Obstacle> {
-    match graph[allocation].op {
-        Op::New(class) if graph.host.class(class).is_tracked => Err(Obstacle::Tracked),
-        Op::New(class) if graph.host.class(class).fields.len() > MOST_FIELDS => Err(Obstacle::Fields(MOST_FIELDS)),
-        Op::New(class) => Ok(Shape { class, length: None }),
-        _ => {
-            let length = graph.as_int(graph[allocation].args[0]).ok_or(Obstacle::UnknownLength)?;
-            if !(0..=MOST_ELEMENTS).contains(&length) {
-                return Err(Obstacle::Elements(MOST_ELEMENTS));
-            }
-            let class = graph[allocation].ty.exact_class().ok_or(Obstacle::UnknownClass)?;
-            Ok(Shape { class, length: Some(length as u32) })
-        }
     }
 }
 

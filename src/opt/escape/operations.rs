@@ -5,10 +5,11 @@ use smallvec::smallvec;
 use super::objects::{CellLayout, Content, Object, ObjectId, Status, is_selectable};
 use super::path::Path;
 use super::{Analysis, Round};
-use crate::host::Constant;
+use crate::analysis::alias::written_cells;
+use crate::contract::host::Constant;
 use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
-use crate::opt::alias::written_cells;
-use crate::opt::evaluate::evaluate;
+use crate::opt::tools::evaluate::evaluate;
+use crate::trace::Event;
 
 /// A frame state describes all live virtual objects, also those that only other objects refer to. Once they outnumber
 /// its registers by so many, the next object is allocated.
@@ -66,7 +67,7 @@ impl Round<'_, '_> {
             return None;
         }
         path.spare_checkpoints = spare;
-        self.events.push("escape.shared-checkpoint");
+        self.events.push(Event::EscapeSharedCheckpoint);
         Some(())
     }
 
@@ -124,7 +125,7 @@ impl Round<'_, '_> {
             };
             let id = self.add_object(path, object);
             path.variables.insert(inst, Content::Object(id));
-            self.events.push("escape.virtual");
+            self.events.push(Event::EscapeVirtual);
             return Some(());
         }
         let is_variable = |operand: Value| path.variables.contains_key(&self.analysis.original.root(operand));
@@ -146,7 +147,9 @@ impl Round<'_, '_> {
         let object = path.objects[&id].clone();
         let (host, shape, is_virtual) = (self.graph.host, object.layout.shape, object.status == Status::Virtual);
         let result = match original.op {
-            Op::Load(location) => self.load(path, id, location, args).inspect(|_| self.events.push("escape.load"))?,
+            Op::Load(location) => {
+                self.load(path, id, location, args).inspect(|_| self.events.push(Event::EscapeLoad))?
+            }
             Op::Store(location) => return self.store(path, inst, id, location),
             Op::Length => Content::Value(self.graph.int(shape.length? as i32)),
             Op::InstanceOf(class) | Op::CanCast(class) => {
@@ -160,7 +163,7 @@ impl Round<'_, '_> {
             Op::Lock | Op::Unlock if is_virtual => {
                 path.object_mut(id).locks =
                     object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;
-                self.events.push("escape.lock");
+                self.events.push(Event::EscapeLock);
                 return Some(());
             }
             _ => return None,

@@ -8,6 +8,7 @@ use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
 use super::twins::Twins;
 use crate::ir::{Block, FrameState, Kind, Location, Op, Pos, Terminator, Ty, Value, VirtualObject};
+use crate::trace::Event;
 
 /// So many dead variables are not worth dropping.
 const FEW_VARIABLES: usize = 16;
@@ -183,7 +184,7 @@ impl Round<'_, '_> {
     fn allocate(&mut self, path: &Path, id: ObjectId) -> Value {
         let object = &path.objects[&id];
         let (shape, site) = (object.layout.shape, object.sites.first().copied().unwrap_or(path.pos));
-        self.events.push("escape.materialized");
+        self.events.push(Event::EscapeMaterialized);
         self.allocations.all.push((shape, path.block));
         let length = shape.length.map(|length| self.graph.int(length as i32));
         let op = if length.is_some() { Op::NewArray(shape.class) } else { Op::New(shape.class) };

@@ -13,6 +13,7 @@ use super::Round;
 use super::objects::{ObjectId, Status};
 use super::path::Path;
 use crate::ir::{Arith, Op, Value};
+use crate::trace::Event;
 
 #[derive(Clone, Copy)]
 pub struct Twins {
@@ -51,7 +52,7 @@ impl Round<'_, '_> {
                     path.twins[index].are_same = self.emit(path, Op::Arith(Arith::And), &[other.are_same, is_virtual]);
                 }
             }
-            self.events.push("escape.twin-materialized");
+            self.events.push(Event::EscapeTwinMaterialized);
         }
     }
 }

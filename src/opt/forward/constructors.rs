@@ -13,11 +13,11 @@
 use std::collections::BTreeMap;
 
 use super::knowledge::Cell;
+use crate::analysis::alias::Address;
 use crate::bytecode::{Insn, InvokeKind, MethodRef, Pc, Reg};
-use crate::codegen::Position;
-use crate::host::{Constant, FieldInfo, Host, MethodId, ObjectId};
+use crate::contract::Position;
+use crate::contract::host::{Constant, FieldInfo, Host, MethodId, ObjectId};
 use crate::ir::{Graph, Kind, Location, Op, Value};
-use crate::opt::alias::Address;
 
 /// How many instructions a summary looks at, in all the constructors that it follows.
 const MOST_INSTRUCTIONS: usize = 256;

@@ -1,10 +1,10 @@
 //! What cells are known to hold at one point.
 
+use crate::analysis::alias::{Address, Aliases};
+use crate::analysis::cell_map::{CellMap, Fact, Key};
+use crate::analysis::trie::Trie;
 use crate::bytecode::Storage;
 use crate::ir::{Block, Graph, Location, Math, Op, Value, Values};
-use crate::opt::alias::{Address, Aliases};
-use crate::opt::cell_map::{CellMap, Fact, Key};
-use crate::opt::trie::Trie;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -147,12 +147,12 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
-        let part = if is_stable(graph, aliases, address) { &self.stable } else { &self.mutable };
+        let part = if aliases.is_stable(graph, address) { &self.stable } else { &self.mutable };
         part.find(graph, aliases, address)
     }
 
     fn part_mut(&mut self, graph: &Graph, aliases: &Aliases, address: Address) -> &mut Cells {
-        if is_stable(graph, aliases, address) { &mut self.stable } else { &mut self.mutable }
+        if aliases.is_stable(graph, address) { &mut self.stable } else { &mut self.mutable }
     }
 
     /// Notes what a cell was seen to hold.
@@ -175,9 +175,4 @@ impl Knowledge {
     pub fn forget(&mut self, graph: &Graph, aliases: &Aliases, written: Address) {
         self.part_mut(graph, aliases, written).revise(graph, aliases, written, |_| None);
     }
-}
-
-fn is_stable(graph: &Graph, aliases: &Aliases, address: Address) -> bool {
-    graph.field_at(address.location).is_some_and(|field| field.is_constant)
-        || address.object.is_some_and(|object| aliases.is_private(graph, object))
 }

@@ -4,10 +4,12 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::knowledge::{Cell, Cells, Content, Knowledge};
-use crate::ir::{Block, Cfg, Graph, Op, Value};
-use crate::opt::alias::{Address, Aliases, is_safe_access};
-use crate::opt::cell_map::Key;
-use crate::opt::writes::{Write, Writes};
+use crate::analysis::Cfg;
+use crate::analysis::alias::{Address, Aliases};
+use crate::analysis::cell_map::Key;
+use crate::analysis::speculation::is_safe_access;
+use crate::analysis::writes::{Write, Writes};
+use crate::ir::{Block, Graph, Op, Value};
 
 /// A cell stays known in a loop if it must be loaded again less often than this for each iteration.
 const RARE_RELOADS: f32 = 0.1;

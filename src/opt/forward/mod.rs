@@ -25,9 +25,10 @@ use self::knowledge::{Cell, Content, Knowledge};
 use self::merge::Merger;
 use self::reach::Reach;
 use super::Unit;
-use super::alias::{Address, Aliases, written_cells};
-use crate::ir::{Block, Cfg, Graph, Kind, Location, Math, Op, Transfer, Ty, Value};
-use crate::report::Recorder;
+use crate::analysis::Cfg;
+use crate::analysis::alias::{Address, Aliases, written_cells};
+use crate::ir::{Block, Graph, Kind, Location, Math, Op, Transfer, Ty, Value};
+use crate::trace::{Event, Trace};
 
 /// A load moves to the paths that lack its value if they run at most this often, against the load.
 const MOST_RELOAD_SHARE: f32 = 0.6;
@@ -54,7 +55,7 @@ pub fn last(unit: &mut Unit) -> bool {
 
 struct Forwarder<'a, 'h> {
     graph: &'a mut Graph<'h>,
-    recorder: &'a mut Recorder,
+    trace: &'a mut Trace,
     cfg: &'a Cfg,
     aliases: Aliases,
     homes: SecondaryMap<Value, Block>,
@@ -82,13 +83,13 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         return false;
     }
     let loops = (form != Form::Early).then(|| unit.loops());
-    let (graph, recorder) = (&mut unit.graph, &mut unit.recorder);
+    let (graph, trace) = (&mut unit.graph, &mut unit.trace);
     let mut forwarder = Forwarder {
         aliases: Aliases::new(graph, &cfg),
         homes: cfg.homes(graph),
         frequency: loops.as_ref().map(|loops| &loops.frequency),
         graph,
-        recorder,
+        trace,
         cfg: &cfg,
         at_end: SecondaryMap::new(),
         phis: FxHashMap::default(),
@@ -108,7 +109,7 @@ fn run(unit: &mut Unit, form: Form) -> bool {
                 forwarder.graph.rely_on_constant(location);
             }
             forwarder.graph.remove(store);
-            forwarder.fired("lse.same-value");
+            forwarder.fired(Event::LseSameValue);
         } else {
             unit.may_have_same_value_stores = true;
         }
@@ -121,8 +122,8 @@ impl Forwarder<'_, '_> {
         self.frequency.is_some()
     }
 
-    fn fired(&mut self, event: &'static str) {
-        self.recorder.fired(event);
+    fn fired(&mut self, event: Event) {
+        self.trace.count(event);
         self.changed = true;
     }
 
@@ -189,7 +190,7 @@ impl Forwarder<'_, '_> {
             Op::New(_) | Op::NewArray(_) | Op::NewArrayLike => self.allocate(known, inst),
             Op::InitClass(class) if known.initialized.get(class.0.into()).is_some() => {
                 self.graph.remove(inst);
-                self.fired(if self.is_late() { "lse.init-check" } else { "load-elimination.init-check" });
+                self.fired(if self.is_late() { Event::LseInitCheck } else { Event::LoadEliminationInitCheck });
             }
             _ => {
                 let (clobbers, written) = match constructors::summary(self.graph, inst) {
@@ -254,7 +255,7 @@ impl Forwarder<'_, '_> {
         }
         let loaded = self.as_loaded(block, value, load, location);
         self.graph.replace(load, loaded);
-        self.fired(if self.is_late() { "lse.load" } else { "load-elimination.load" });
+        self.fired(if self.is_late() { Event::LseLoad } else { Event::LoadEliminationLoad });
     }
 
     /// A cell's content with the width and the type that a load would give it.
@@ -304,7 +305,7 @@ impl Forwarder<'_, '_> {
             let phi = self.graph.add_param(block, ty, self.graph[block].end.pos);
             self.homes[phi] = block;
             self.open_phis.push((block, cell));
-            self.recorder.fired("lse.phi");
+            self.trace.count(Event::LsePhi);
             phi
         })
     }
@@ -336,7 +337,7 @@ impl Forwarder<'_, '_> {
         }
         let load = self.graph.append(block, Op::Load(cell.address.location), &operands, self.graph[block].end.pos);
         self.homes[load] = block;
-        self.recorder.fired("lse.moved-load");
+        self.trace.count(Event::LseMovedLoad);
         load
     }
 }

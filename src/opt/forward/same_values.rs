@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::Forwarder;
 use super::knowledge::Content;
+use crate::analysis::alias::Address;
 use crate::ir::{Block, Op};
-use crate::opt::alias::Address;
 
 /// How many pairs one proof may look at.
 const MOST_PAIRS: usize = 48;

@@ -2,11 +2,12 @@
 
 use super::policy::COLD;
 use super::{Inliner, Site};
-use crate::codegen::Reason;
-use crate::host::{Assumption, Callee, ClassId, ClassKind, Dispatch, Failures, MethodId};
+use crate::contract::Reason;
+use crate::contract::host::{Assumption, Callee, ClassId, ClassKind, Dispatch, Failures, MethodId};
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Terminator, Ty, Value};
-use crate::opt::cleanup::copy_opening_checkpoint;
+use crate::opt::tools::cleanup::copy_opening_checkpoint;
 use crate::ssa::{append_landing, open_handler};
+use crate::trace::{Event, Refusal};
 
 /// The least share of a call's receivers for which a class gets a test, if other classes come too.
 const LEAST_SHARE: f32 = 0.3;
@@ -27,7 +28,7 @@ fn direct(method: MethodId) -> Op {
 
 impl Inliner<'_, '_> {
     /// Queues the direct calls that replace a call, or says why there are none.
-    pub(super) fn devirtualize(&mut self, site: Site, callee: Callee) -> Result<(), &'static str> {
+    pub(super) fn devirtualize(&mut self, site: Site, callee: Callee) -> Result<(), Refusal> {
         self.unit.graph.resolve_args(site.call);
         if let Some(target) = self.only_target(site, callee) {
             self.unit.graph[site.call].op = direct(target);
@@ -35,7 +36,7 @@ impl Inliner<'_, '_> {
             return Ok(());
         }
         if self.unit.graph[site.call].is_fallback {
-            return Err("the receiver has too many classes");
+            return Err(Refusal::Megamorphic);
         }
         let (cases, is_complete) = self.profiled_cases(site, callee)?;
         if let ([case], true) = (&cases[..], is_complete) {
@@ -46,11 +47,11 @@ impl Inliner<'_, '_> {
             graph[site.call].op = direct(case.target);
             graph[block].insts.extend(rest);
             self.sites.push(site);
-            self.unit.recorder.fired("inline.one-class");
+            self.unit.trace.count(Event::InlineOneClass);
             return Ok(());
         }
         if site.is_nested {
-            return Err("the target is not known");
+            return Err(Refusal::UnknownTarget);
         }
         self.branch_on_class(site, &cases, is_complete)
     }
@@ -59,7 +60,7 @@ impl Inliner<'_, '_> {
         let graph = &mut self.unit.graph;
         let (host, receiver) = (graph.host, graph[graph[site.call].args[0]].ty);
         if let Some(class) = receiver.exact_class() {
-            return host.select(class, callee.method).inspect(|_| self.unit.recorder.fired("inline.exact"));
+            return host.select(class, callee.method).inspect(|_| self.unit.trace.count(Event::InlineExact));
         }
         // An assumption costs every call in the method a frame state, which a cold call does not repay.
         let holder = host.method(callee.method).holder;
@@ -71,20 +72,20 @@ impl Inliner<'_, '_> {
         if !graph.assumptions.contains(&assumption) {
             graph.assumptions.push(assumption);
         }
-        self.unit.recorder.fired("inline.hierarchy");
+        self.unit.trace.count(Event::InlineHierarchy);
         Some(target)
     }
 
     /// The classes worth a test, likeliest first, and whether any other may deoptimize.
-    fn profiled_cases(&mut self, site: Site, callee: Callee) -> Result<(Vec<Case>, bool), &'static str> {
+    fn profiled_cases(&mut self, site: Site, callee: Callee) -> Result<(Vec<Case>, bool), Refusal> {
         let graph = &self.unit.graph;
         let (host, position, receiver) =
             (graph.host, graph.position(graph[site.call].pos), graph[graph[site.call].args[0]].ty);
-        let body = self.unit.bodies.get(host, position.method).map_err(|_| "the target is not known")?;
+        let body = self.unit.bodies.get(host, position.method).map_err(|_| Refusal::UnknownTarget)?;
         let seen =
-            body.profile.site(position.pc).filter(|seen| !seen.classes.is_empty()).ok_or("the target is not known")?;
+            body.profile.site(position.pc).filter(|seen| !seen.classes.is_empty()).ok_or(Refusal::UnknownTarget)?;
         if site.frequency < COLD {
-            return Err("rarely called");
+            return Err(Refusal::Cold);
         }
         // The profile is shared with other callers, whose classes may be impossible here.
         let possible =
@@ -100,7 +101,7 @@ impl Inliner<'_, '_> {
             cases.truncate(2);
             cases.retain(|case| case.share >= LEAST_SHARE);
             if cases.iter().map(|case| case.share).sum::<f32>() < LEAST_COVERAGE {
-                return Err("the receiver has too many classes");
+                return Err(Refusal::Megamorphic);
             }
         }
         let is_complete = is_all && !seen.failures.contains(Failures::TYPE);
@@ -112,7 +113,7 @@ impl Inliner<'_, '_> {
     }
 
     /// Makes one copy of the call for each case, and one for other classes unless the cases are complete.
-    fn branch_on_class(&mut self, site: Site, cases: &[Case], is_complete: bool) -> Result<(), &'static str> {
+    fn branch_on_class(&mut self, site: Site, cases: &[Case], is_complete: bool) -> Result<(), Refusal> {
         let (mut block, index) = self.place_of(site.call);
         let graph = &mut self.unit.graph;
         let (call, pos, first_block) = (site.call, graph[site.call].pos, graph.block_count());
@@ -120,7 +121,7 @@ impl Inliner<'_, '_> {
         let after =
             if catches { &graph[graph[block].end.targets[0]].insts[..] } else { &graph[block].insts[index + 1..] };
         if after.first().is_none_or(|&next| graph[next].op != Op::Checkpoint) {
-            return Err("the target is not known");
+            return Err(Refusal::UnknownTarget);
         }
         let (join, handler) = match graph[block].end.targets[..] {
             [normal, handler] if catches => (normal, Some(handler)),
@@ -155,7 +156,7 @@ impl Inliner<'_, '_> {
             finish_arm(graph, block, original, join, handler);
         }
         self.rehome_from(first_block);
-        self.unit.recorder.fired("inline.class-test");
+        self.unit.trace.count(Event::InlineClassTest);
         Ok(())
     }
 }

@@ -13,11 +13,11 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use self::policy::Policy;
 use super::Unit;
-use crate::host::Dispatch;
+use crate::contract::Inlining;
+use crate::contract::host::Dispatch;
 use crate::ir::{Block, Graph, Op, Value};
-use crate::{Inlining, ssa};
-
-pub const MOST_ROUNDS: usize = 8;
+use crate::ssa;
+use crate::trace::{Event, Refusal};
 
 /// A call, and how often it runs for one entry of the method.
 #[derive(Clone, Copy)]
@@ -86,12 +86,12 @@ impl Inliner<'_, '_> {
         let outcome = match callee.dispatch {
             Dispatch::Direct => self.policy.admit(self.unit, site, callee.method).map(|body| self.inline(site, &body)),
             _ if site.is_guessed => return false,
-            _ if self.unit.options.inlining != Inlining::All => Err("inlining of virtual calls is switched off"),
+            _ if self.unit.options.inlining != Inlining::All => Err(Refusal::VirtualCallsSwitchedOff),
             _ => self.devirtualize(site, callee),
         };
         // The next round judges a nested call again, with its own frequency.
         if let (Err(refusal), false) = (outcome, site.is_nested) {
-            self.unit.recorder.refused_inline(pos, callee, refusal);
+            self.unit.trace.refuse_inline(pos, callee, refusal);
         }
         outcome.is_ok()
     }
@@ -114,7 +114,7 @@ impl Inliner<'_, '_> {
         let (block, index) = self.place_of(site.call);
         let (first_block, first_value) = (self.unit.graph.block_count(), self.unit.graph.value_count());
         ssa::inline(&mut self.unit.graph, self.unit.options, body, block, index);
-        self.unit.recorder.fired("inline.call");
+        self.unit.trace.count(Event::InlineCall);
         let nested = self.rehome_from(first_block).into_iter().filter(|call| call.index() >= first_value);
         for call in nested {
             let pc = self.unit.graph.position(self.unit.graph[call].pos).pc;

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::Site;
-use crate::Inlining;
+use crate::analysis::Cfg;
 use crate::bytecode::Insn;
-use crate::host::{Constant, MethodId};
-use crate::ir::{Cfg, Graph, Op, Value};
+use crate::contract::Inlining;
+use crate::contract::host::{Constant, MethodId};
+use crate::ir::{Graph, Op, Value};
 use crate::opt::Unit;
 use crate::ssa::Body;
+use crate::trace::Refusal;
 
 /// A callee this small is no larger than its call.
 const TINY: usize = 10;
@@ -55,47 +57,47 @@ impl Policy {
     }
 
     /// Gives the code to inline and charges it to the budget, or says why not.
-    pub fn admit(&mut self, unit: &mut Unit, site: Site, target: MethodId) -> Result<Rc<Body>, &'static str> {
+    pub fn admit(&mut self, unit: &mut Unit, site: Site, target: MethodId) -> Result<Rc<Body>, Refusal> {
         let size = self.judge(unit, site, target)?;
         self.size += 2 * size;
-        unit.bodies.get(unit.graph.host, target).map_err(|_| "too large")
+        unit.bodies.get(unit.graph.host, target).map_err(|_| Refusal::TooLarge)
     }
 
     /// The size of a callee that should be inlined, or why it should not.
-    pub fn judge(&self, unit: &Unit, site: Site, target: MethodId) -> Result<usize, &'static str> {
+    pub fn judge(&self, unit: &Unit, site: Site, target: MethodId) -> Result<usize, Refusal> {
         let (graph, options) = (&unit.graph, unit.options);
         let method = &graph.host.method(target).reference;
         let only_constructors = options.inlining == Inlining::Constructors;
         if options.inlining == Inlining::None || (only_constructors && !method.is_constructor()) {
-            return Err("inlining is switched off");
+            return Err(Refusal::SwitchedOff);
         }
         if options.never_inline.iter().any(|pattern| method.to_string().contains(pattern)) {
-            return Err("excluded by name");
+            return Err(Refusal::Excluded);
         }
         // An object that one cold path constructs out of line is real at the merge, so that pays a little longer.
         if site.frequency < COLD && !(method.is_constructor() && site.frequency >= COLD / 4.0) {
-            return Err("rarely called");
+            return Err(Refusal::Cold);
         }
-        let code = graph.host.code(target).ok_or("no bytecode")?;
+        let code = graph.host.code(target).ok_or(Refusal::NoBytecode)?;
         let callers = std::iter::successors(Some(graph.position(graph[site.call].pos)), |inner| {
             inner.caller.map(|caller| graph.positions[caller as usize])
         });
         if callers.clone().count() > MOST_DEPTH {
-            return Err("too deep");
+            return Err(Refusal::TooDeep);
         }
         if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
-            return Err("recursive");
+            return Err(Refusal::Recursive);
         }
         let is_informed =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
         if !only_constructors && !graph[site.call].args.iter().any(is_informed) && loops_for_long(graph, target) {
-            return Err("its loops outweigh the call");
+            return Err(Refusal::LongLoops);
         }
         // A constructor's object is always new, so that says little about it.
         let gains = graph[site.call].args.iter().skip(method.is_constructor().into()).any(is_informed);
         let largest_code = if gains { 4 * LARGE_CODE } else { LARGE_CODE };
         if graph.host.code_size(target).is_some_and(|bytes| bytes > largest_code) {
-            return Err("its own code is large");
+            return Err(Refusal::LargeMachineCode);
         }
         let returns_new = || {
             method.proto.result.is_reference() && code.insns.iter().any(|insn| matches!(insn, Insn::NewInstance { .. }))
@@ -112,8 +114,8 @@ impl Policy {
         let size = code.insns.len();
         let budget = if size <= TINY || only_constructors { self.wide_budget } else { self.limits.graph };
         match (size > largest, self.size + size > budget) {
-            (true, _) => Err("too large"),
-            (_, true) => Err("the caller has grown too large"),
+            (true, _) => Err(Refusal::TooLarge),
+            (_, true) => Err(Refusal::CallerTooLarge),
             _ => Ok(size),
         }
     }

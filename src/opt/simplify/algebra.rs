@@ -1,10 +1,11 @@
 //! Identities of arithmetic and of comparisons.
 
 use super::Simplifier;
-use super::facts::Range;
+use crate::analysis::Range;
 use crate::bytecode::CompareKind;
-use crate::host::Constant;
+use crate::contract::host::Constant;
 use crate::ir::{Arith, Kind, Math, Op, Relation, Value};
+use crate::trace::Event;
 
 impl Simplifier<'_, '_> {
     /// Folds an operation on numbers, or puts its operands in their normal order.
@@ -101,7 +102,7 @@ impl Simplifier<'_, '_> {
         if graph.root(operand) != graph.root(right.args[0]) || !(undoes(up, down) || undoes(down, up)) {
             return None;
         }
-        self.recorder.fired("simplify.rotation");
+        self.trace.count(Event::SimplifyRotation);
         Some(self.emit(Op::Arith(Arith::RotateLeft), &[operand, up]))
     }
 

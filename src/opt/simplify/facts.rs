@@ -4,11 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::bytecode::Storage;
-use crate::ir::{Arith, Block, Cfg, Graph, Kind, Math, Op, Relation, Value};
-
-/// How many operations deep a range is derived.
-const RANGE_DEPTH: u32 = 3;
+use crate::analysis::{Cfg, Range};
+use crate::ir::{Arith, Block, Graph, Kind, Op, Relation, Value};
 
 /// A map whose entries last as long as a walk down the dominator tree stays below their block.
 pub struct Scoped<K, V> {
@@ -46,74 +43,6 @@ impl<K: Copy + Eq + Hash, V> Scoped<K, V> {
     }
 }
 
-/// The least and the greatest value that an int can have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Range(pub i64, pub i64);
-
-impl Range {
-    const ANY: Self = Self(i32::MIN as i64, i32::MAX as i64);
-
-    pub fn of_storage(storage: Storage) -> Self {
-        match storage {
-            Storage::Boolean => Self(0, u8::MAX.into()),
-            Storage::Byte => Self(i8::MIN.into(), i8::MAX.into()),
-            Storage::Char => Self(0, u16::MAX.into()),
-            Storage::Short => Self(i16::MIN.into(), i16::MAX.into()),
-            _ => Self::ANY,
-        }
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self.0 <= other.0 && other.1 <= self.1
-    }
-
-    fn intersect(self, other: Self) -> Self {
-        Self(self.0.max(other.0), self.1.min(other.1))
-    }
-
-    /// The range that follows from how the int is computed, given its operands' ranges.
-    fn derive(graph: &Graph, value: Value, operand: impl Fn(Value) -> Self) -> Self {
-        let inst = &graph[value];
-        let Op::Arith(op) = inst.op else {
-            return match inst.op {
-                Op::Length => Self(0, Self::ANY.1),
-                Op::Compare(_) => Self(-1, 1),
-                Op::Math(Math::Truncate(storage)) | Op::RawLoad { storage, .. } => Self::of_storage(storage),
-                Op::Load(location) => Self::of_storage(graph.storage(location)),
-                Op::Math(Math::LeadingZeros | Math::TrailingZeros | Math::BitCount) => Self(0, 64),
-                op if op.is_test() => Self(0, 1),
-                _ => graph.as_integer(value).map_or(Self::ANY, |number| Self(number, number)),
-            };
-        };
-        let (a, b) = (operand(inst.args[0]), operand(inst.args[1]));
-        let distance = (b.0 == b.1).then_some(b.0 & 31);
-        let exact = match (op, distance) {
-            (Arith::Add, _) => Self(a.0 + b.0, a.1 + b.1),
-            (Arith::Sub, _) => Self(a.0 - b.1, a.1 - b.0),
-            (Arith::Mul, _) if a.0 >= 0 && b.0 >= 0 => Self(a.0 * b.0, a.1 * b.1),
-            (Arith::Min, _) => Self(a.0.min(b.0), a.1.min(b.1)),
-            (Arith::Max, _) => Self(a.0.max(b.0), a.1.max(b.1)),
-            (Arith::And, _) if a.0 >= 0 && b.0 >= 0 => Self(0, a.1.min(b.1)),
-            (Arith::And, _) if a.0 >= 0 || b.0 >= 0 => Self(0, if a.0 >= 0 { a.1 } else { b.1 }),
-            (Arith::Or | Arith::Xor, _) if a.0 >= 0 && b.0 >= 0 => {
-                Self(0, (a.1.max(b.1).max(0) as u64 + 1).next_power_of_two() as i64 - 1)
-            }
-            (Arith::Rem, _) if b.0 > 0 => Self(if a.0 >= 0 { 0 } else { 1 - b.1 }, b.1 - 1),
-            (Arith::Div, _) if a.0 >= 0 && b.0 > 0 => Self(0, a.1 / b.0),
-            (Arith::Shr, Some(distance)) => Self(a.0 >> distance, a.1 >> distance),
-            (Arith::Ushr, Some(distance)) if a.0 >= 0 => Self(a.0 >> distance, a.1 >> distance),
-            (Arith::Ushr, Some(distance)) => Self(0, i64::from(u32::MAX) >> distance),
-            _ => Self::ANY,
-        };
-        if Self::ANY.contains(exact) { exact } else { Self::ANY }
-    }
-
-    /// The range that an int has wherever it is.
-    pub fn of(graph: &Graph, value: Value) -> Self {
-        Facts::default().range(graph, value, RANGE_DEPTH)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Question {
     Compare(Relation, Value, Value),
@@ -140,18 +69,8 @@ impl Facts {
         }
     }
 
-    fn range(&self, graph: &Graph, value: Value, depth: u32) -> Range {
-        let value = graph.root(value);
-        let derived = Range::derive(graph, value, |operand| match depth.checked_sub(1) {
-            Some(depth) => self.range(graph, operand, depth),
-            None => graph.as_integer(operand).map_or(Range::ANY, |number| Range(number, number)),
-        });
-        // An empty range belongs to code that never runs. Forgetting it keeps the arithmetic in bounds.
-        self.ranges
-            .get(&value)
-            .map(|&known| known.intersect(derived))
-            .filter(|range| range.0 <= range.1)
-            .unwrap_or(derived)
+    fn range(&self, graph: &Graph, value: Value) -> Range {
+        Range::given(graph, value, &|value| self.ranges.get(&value).copied())
     }
 
     pub fn learn(&mut self, graph: &Graph, test: Value, outcome: bool, witness: Option<Value>) {
@@ -161,7 +80,7 @@ impl Facts {
         if graph.kind(a) != Kind::Int {
             return;
         }
-        let (left, right) = (self.range(graph, a, RANGE_DEPTH), self.range(graph, b, RANGE_DEPTH));
+        let (left, right) = (self.range(graph, a), self.range(graph, b));
         let (left, right) = match (relation, outcome) {
             (Relation::Equal, true) => (left.intersect(right), left.intersect(right)),
             (Relation::Equal, false) if right == Range(left.0, left.0) => (Range(left.0 + 1, left.1), right),
@@ -191,7 +110,7 @@ impl Facts {
     }
 
     fn compare(&self, graph: &Graph, relation: Relation, a: Value, b: Value) -> Option<bool> {
-        let (left, right) = (self.range(graph, a, RANGE_DEPTH), self.range(graph, b, RANGE_DEPTH));
+        let (left, right) = (self.range(graph, a), self.range(graph, b));
         let is_less = |a, b| self.outcomes.get(&Question::Compare(Relation::Less, a, b)).is_some_and(|known| known.0);
         let less = left.1 < right.0 || is_less(a, b) || self.is_derived_below(graph, a, b, right);
         let greater = left.0 > right.1 || is_less(b, a);

@@ -11,16 +11,16 @@ mod references;
 
 use rustc_hash::FxHashMap;
 
-pub use self::facts::Range;
 use self::facts::{Facts, Scoped};
 use super::Unit;
-use super::evaluate::evaluate;
-use crate::ir::{Block, Cfg, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values};
-use crate::report::Recorder;
+use crate::analysis::Cfg;
+use crate::ir::{Block, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values};
+use crate::opt::tools::evaluate::evaluate;
+use crate::trace::{Event, Trace};
 
 struct Simplifier<'a, 'h> {
     graph: &'a mut Graph<'h>,
-    recorder: &'a mut Recorder,
+    trace: &'a mut Trace,
     cfg: &'a Cfg,
     block: Block,
     pos: Pos,
@@ -33,12 +33,12 @@ struct Simplifier<'a, 'h> {
 }
 
 pub fn run(unit: &mut Unit) -> bool {
-    let (cfg, graph, recorder) = (unit.cfg(), &mut unit.graph, &mut unit.recorder);
+    let (cfg, graph, trace) = (unit.cfg(), &mut unit.graph, &mut unit.trace);
     phi_types::infer(graph, &cfg);
     let (block, pos) = (graph.entry, Pos::default());
     let computed = FxHashMap::with_capacity_and_hasher(2 * cfg.order.len(), Default::default());
     let (unvisited, names, facts) = Default::default();
-    let mut simplifier = Simplifier { graph, recorder, cfg: &cfg, block, pos, unvisited, computed, names, facts };
+    let mut simplifier = Simplifier { graph, trace, cfg: &cfg, block, pos, unvisited, computed, names, facts };
     cfg.dominator_order().into_iter().for_each(|block| simplifier.visit_block(block));
     true
 }
@@ -118,7 +118,7 @@ impl Simplifier<'_, '_> {
         let simpler = match op {
             Op::Guard { .. } => self.visit_guard(value),
             Op::Narrow => self.visit_name(value),
-            _ => self.fold(value).inspect(|_| self.recorder.fired("simplify.folded")).or_else(|| self.number(value)),
+            _ => self.fold(value).inspect(|_| self.trace.count(Event::SimplifyFolded)).or_else(|| self.number(value)),
         };
         match simpler {
             Some(simpler) => self.graph.replace(value, simpler),
@@ -148,7 +148,7 @@ impl Simplifier<'_, '_> {
         if !self.cfg.dominates(known.0, self.block) {
             *known = (self.block, value);
         }
-        Some(known.1).filter(|&earlier| earlier != value).inspect(|_| self.recorder.fired("simplify.numbered"))
+        Some(known.1).filter(|&earlier| earlier != value).inspect(|_| self.trace.count(Event::SimplifyNumbered))
     }
 
     /// A name for a reference stays only if it says something new. One for an int marks a checked index.
@@ -184,7 +184,7 @@ impl Simplifier<'_, '_> {
                 None
             }
             Some((_, witness)) => {
-                self.recorder.fired("simplify.check");
+                self.trace.count(Event::SimplifyCheck);
                 let Some(subject) = subject else { return Some(test) };
                 let is_same_subject = |&witness: &Value| self.graph.root(witness) == self.graph.root(subject);
                 if self.graph.as_constant(test).is_some() {
@@ -210,7 +210,7 @@ impl Simplifier<'_, '_> {
             }
             end.args[0] = match self.facts.outcome(self.graph, test) {
                 Some((outcome, _)) => {
-                    self.recorder.fired("simplify.branch");
+                    self.trace.count(Event::SimplifyBranch);
                     self.graph.int(outcome.into())
                 }
                 None => test,

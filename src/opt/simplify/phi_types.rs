@@ -1,6 +1,7 @@
 //! The types of reference phis.
 
-use crate::ir::{Block, Cfg, Graph, Kind, Ty, Value};
+use crate::analysis::Cfg;
+use crate::ir::{Block, Graph, Kind, Ty, Value};
 
 /// How often the phis are visited before the hope that they settle is given up.
 const MOST_ROUNDS: usize = 12;

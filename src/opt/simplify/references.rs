@@ -1,8 +1,8 @@
 //! What types and constant objects decide.
 
 use super::Simplifier;
-use crate::codegen::Reason;
-use crate::host::{ClassId, ClassKind, Constant, ObjectId};
+use crate::contract::Reason;
+use crate::contract::host::{ClassId, ClassKind, Constant, ObjectId};
 use crate::ir::{Kind, Location, Op, Relation, Value};
 
 impl Simplifier<'_, '_> {

@@ -9,11 +9,12 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Cfg, Graph, Heap, Liveness, Location, Loop, Loops, Op, PendingStore, Value};
+use crate::analysis::alias::{Address, Aliases};
+use crate::analysis::cell_map::{CellMap, Fact, Key};
+use crate::analysis::{Cfg, Liveness, Loop, Loops};
+use crate::ir::{Block, Graph, Heap, Location, Op, PendingStore, Value};
 use crate::opt::Unit;
-use crate::opt::alias::{Address, Aliases};
-use crate::opt::cell_map::{CellMap, Fact, Key};
-use crate::report::Recorder;
+use crate::trace::{Event, Trace};
 
 /// How many exits may have to perform one removed store.
 const MOST_EXITS: usize = 4;
@@ -66,10 +67,10 @@ impl Cells {
 }
 
 pub fn run(unit: &mut Unit) -> bool {
-    let (cfg, loops, graph, recorder) = (unit.cfg(), unit.loops(), &mut unit.graph, &mut unit.recorder);
+    let (cfg, loops, graph, trace) = (unit.cfg(), unit.loops(), &mut unit.graph, &mut unit.trace);
     let aliases = Aliases::new(graph, &cfg);
     let loop_at: FxHashMap<_, _> = loops.all.iter().map(|lp| (lp.header, lp)).collect();
-    let mut walk = Walk { graph, recorder, aliases, at_start: SecondaryMap::new(), changed: false };
+    let mut walk = Walk { graph, trace, aliases, at_start: SecondaryMap::new(), changed: false };
     walk.remove_unread(&cfg);
     for &block in cfg.order.iter().rev() {
         let mut cells = walk.ahead_of(walk.graph[block].end.targets.iter().copied());
@@ -92,7 +93,7 @@ pub fn run(unit: &mut Unit) -> bool {
 
 struct Walk<'a, 'h> {
     graph: &'a mut Graph<'h>,
-    recorder: &'a mut Recorder,
+    trace: &'a mut Trace,
     aliases: Aliases,
     /// Empty for the blocks that the walk has not reached.
     at_start: SecondaryMap<Block, Cells>,
@@ -169,7 +170,7 @@ impl Walk<'_, '_> {
             for &exit in &cell.exits {
                 self.graph[exit].state.as_mut().expect("an exit has a state").pending.insert(0, pending.clone());
             }
-            self.remove(store, if cell.exits.is_empty() { "lse.dead-store" } else { "lse.pending-store" });
+            self.remove(store, if cell.exits.is_empty() { Event::LseDeadStore } else { Event::LsePendingStore });
         }
         // An earlier store that an exit performed would land on top of this one.
         if cells.has_exits {
@@ -178,9 +179,9 @@ impl Walk<'_, '_> {
         cells.map.insert(key, Overwritten { address, exits: SmallVec::new() });
     }
 
-    fn remove(&mut self, store: Value, event: &'static str) {
+    fn remove(&mut self, store: Value, event: Event) {
         self.graph.remove(store);
-        self.recorder.fired(event);
+        self.trace.count(event);
         self.changed = true;
     }
 
@@ -212,7 +213,7 @@ impl Walk<'_, '_> {
                     && targets.iter().all(|&target| liveness.live_in(target).binary_search(&object).is_err())
                     && !self.graph.effects(inst).releases
                 {
-                    self.remove(inst, "lse.unread-store");
+                    self.remove(inst, Event::LseUnreadStore);
                 }
             }
         }

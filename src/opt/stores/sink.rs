@@ -10,12 +10,12 @@ use std::cell::OnceCell;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{
-    Block, Cfg, Frontiers, Graph, Heap, Kind, Loop, Loops, Op, PendingStore, Pos, Terminator, Value, Values,
-};
+use crate::analysis::alias::{Address, Aliases};
+use crate::analysis::{Cfg, Frontiers, Loop, Loops};
+use crate::ir::{Block, Graph, Heap, Kind, Op, PendingStore, Pos, Terminator, Value, Values};
 use crate::opt::Unit;
-use crate::opt::alias::{Address, Aliases};
-use crate::opt::variable::Variable;
+use crate::opt::tools::variable::Variable;
+use crate::trace::Event;
 
 /// How many cells one loop keeps in registers.
 const MOST_CELLS: usize = 6;
@@ -38,7 +38,7 @@ pub fn run(unit: &mut Unit) -> bool {
         for store in sinker.candidates(graph, lp, entry).into_iter().filter(|_| !exits.is_empty()) {
             delayed.extend(sinker.sink(graph, lp, entry, &exits, store));
             edited.extend(exits.iter().copied().chain([lp.header]));
-            unit.recorder.fired("lse.sunk-store");
+            unit.trace.count(Event::LseSunkStore);
         }
     }
     let changed = !delayed.is_empty();

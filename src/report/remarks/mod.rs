@@ -1,66 +1,22 @@
-//! What became of each allocation, call, load and store.
-//!
-//! What was removed is found by comparing the graph from step to step. Why the rest stays is found by
-//! searching the optimized graph, with the passes' own effects and alias analysis. So a cause always names
-//! an instruction that is really there, and the passes keep no books. Only the inliner tells its reasons.
+//! What became of each allocation, call, load and store: the findings of the trace, in words.
 
-mod allocations;
-mod cells;
-mod ledger;
 mod printer;
-mod witness;
+mod wording;
 
 use std::sync::Arc;
 
-pub(super) use ledger::Ledger;
 pub use printer::RemarkPrinter;
 use serde_json::json;
 
-use super::Place;
-use crate::ir::{Op, Pos, Value};
-
-/// The kind of instruction that a remark is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Subject {
-    /// The allocation of an object or an array.
-    Allocation,
-    /// A call, which stays unless it is inlined.
-    Call,
-    /// The load of a field or an element.
-    Load,
-    /// The store to a field or an element.
-    Store,
-}
-
-impl Subject {
-    /// All of them.
-    pub const ALL: [Self; 4] = [Self::Allocation, Self::Call, Self::Load, Self::Store];
-
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Allocation => "allocation",
-            Self::Call => "call",
-            Self::Load => "load",
-            Self::Store => "store",
-        }
-    }
-
-    fn of(op: Op) -> Option<Self> {
-        match op {
-            Op::Call(_) => Some(Self::Call),
-            Op::Load(_) => Some(Self::Load),
-            Op::Store(_) => Some(Self::Store),
-            _ => op.is_allocation().then_some(Self::Allocation),
-        }
-    }
-}
+use self::wording::Wording;
+use super::{Place, Places};
+use crate::ir::{Graph, Pos, Value};
+use crate::trace::{Fate, Finding, Subject};
 
 /// What became of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The step of this name removed it.
+    /// The pass or the stage of this name removed it.
     Removed(&'static str),
     /// It stays, for the cause of this name, such as `argument` or `clobbered`.
     Kept(&'static str),
@@ -118,19 +74,28 @@ impl Remark {
     }
 }
 
-/// Why an instruction stays.
-struct Cause {
-    name: &'static str,
-    text: String,
-    culprit: Option<Pos>,
-}
-
-impl Cause {
-    fn new(name: &'static str, text: impl Into<String>) -> Self {
-        Self { name, text: text.into(), culprit: None }
+pub(super) fn put_into_words(graph: &Graph, findings: Vec<Finding>) -> Vec<Remark> {
+    if findings.is_empty() {
+        return Vec::new();
     }
-
-    fn at(self, culprit: Pos) -> Self {
-        Self { culprit: Some(culprit), ..self }
-    }
+    let places = &Places::new(graph);
+    let wording = Wording { graph, places };
+    let remark = |Finding { subject, value, inst, frequency, fate }| {
+        let (outcome, reason, culprit_pos) = match fate {
+            Fate::Removed { by, stand_in } => {
+                let reason =
+                    stand_in.map(|pos| format!("where paths merge, the one at {} may stand in for it", places[pos]));
+                (Outcome::Removed(by.pass().map_or(by.name(), |pass| pass.name())), reason.unwrap_or_default(), None)
+            }
+            Fate::Kept { cause, culprit, is_sunk } => {
+                let (name, text) = wording.cause(cause);
+                let note = if is_sunk { "; it is made only on the paths that need it" } else { "" };
+                (Outcome::Kept(name), text + note, culprit)
+            }
+        };
+        let (what, pos) = (wording.describe(inst), inst.pos);
+        let (place, culprit) = (places[pos].clone(), culprit_pos.map(|pos| places[pos].clone()));
+        Remark { subject, what, place, outcome, reason, culprit, frequency, value, pos, culprit_pos }
+    };
+    findings.into_iter().map(remark).collect()
 }

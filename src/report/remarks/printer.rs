@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::{Outcome, Remark, Subject};
+use super::{Outcome, Remark};
 use crate::report::place::method_name;
 use crate::report::{MethodReport, Place, Sources};
 use crate::text::one_line;
+use crate::trace::Subject;
 
 /// Rises when a key of the JSON changes its meaning or goes away.
 const JSON_VERSION: u32 = 1;

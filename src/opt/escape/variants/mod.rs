@@ -21,9 +21,9 @@ use rustc_hash::FxHashMap;
 use self::search::Search;
 use self::worth::{Promise, Tally};
 use super::{Allocations, Analysis};
-use crate::codegen::Reason;
+use crate::contract::Reason;
 use crate::ir::{Block, Graph, Op, Terminator};
-use crate::opt::duplicate::{Copies, Renaming};
+use crate::opt::tools::duplicate::{Copies, Renaming};
 
 /// How often the search may start, each time without the objects that have escaped all the same.
 const MOST_SEARCHES: usize = 3;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::EntityRef;
 
-use crate::host::Constant;
+use crate::contract::host::Constant;
 use crate::ir::{Graph, Location, Op, Relation, Shape, Value};
 use crate::opt::escape::Analysis;
 use crate::opt::escape::objects::is_selectable;

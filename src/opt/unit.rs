@@ -1,0 +1,70 @@
+//! The state of one compilation, which each pass receives.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::tools::cleanup;
+use crate::analysis::{Cfg, Loops};
+use crate::contract::Options;
+use crate::contract::host::Failures;
+use crate::ir::{Graph, Value};
+use crate::ssa::Bodies;
+use crate::trace::Trace;
+
+pub struct Unit<'a> {
+    pub graph: Graph<'a>,
+    pub options: &'a Options,
+    /// The bytecode and the profiles of the method and its callees.
+    pub bodies: Bodies,
+    pub trace: Trace,
+    /// Escape analysis has replaced a load with a value, which may decide a branch. Only then is it worth a second run.
+    pub has_virtual_loads: bool,
+    /// It is worth looking again for stores of what a cell holds already.
+    pub may_have_same_value_stores: bool,
+    /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
+    cfg: Rc<Cfg>,
+    loops: OnceCell<Rc<Loops>>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(graph: Graph<'a>, options: &'a Options, trace: Trace) -> Self {
+        Self {
+            cfg: Rc::new(Cfg::new(&graph)),
+            loops: OnceCell::new(),
+            graph,
+            options,
+            bodies: Bodies::default(),
+            trace,
+            has_virtual_loads: false,
+            may_have_same_value_stores: false,
+        }
+    }
+
+    /// The blocks, edges and dominators as the running pass found them. It does not follow the pass's own edits.
+    pub fn cfg(&self) -> Rc<Cfg> {
+        Rc::clone(&self.cfg)
+    }
+
+    /// The loops and block frequencies. They are computed on demand, so a pass must ask before it changes any edge.
+    pub fn loops(&self) -> Rc<Loops> {
+        Rc::clone(self.loops.get_or_init(|| Rc::new(Loops::new(&self.graph, &self.cfg))))
+    }
+
+    /// Whether a guard may be tested ahead of its loop: not if that has made earlier code deoptimize.
+    pub(super) fn may_hoist_guard(&mut self, guard: Value) -> bool {
+        let position = self.graph.position(self.graph[guard].pos);
+        let body = self.bodies.get(self.graph.host, position.method);
+        body.is_ok_and(|body| {
+            body.profile.site(position.pc).is_none_or(|site| !site.failures.contains(Failures::HOISTED))
+        })
+    }
+
+    /// Restores the graph's normal form, and drops the cached analyses if an edge has changed.
+    pub(super) fn clean_up(&mut self) {
+        let cfg = cleanup::run(&mut self.graph);
+        if !cfg.is_same_as(&self.cfg) {
+            self.cfg = Rc::new(cfg.with_dominators());
+            self.loops.take();
+        }
+    }
+}
