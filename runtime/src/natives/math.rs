@@ -37,18 +37,26 @@ pub(crate) fn pure_math(class: &str, name: &str, params: usize) -> Option<usize>
     Some(function as usize)
 }
 
-// The platform's functions round correctly almost always, as HotSpot's do, so the two rarely differ.
+// The platform's functions round correctly almost always, as HotSpot's do, so the two rarely differ. Where one can
+// be off by more than the ulp that Java allows, the `libm` crate takes over.
+
+/// A sine, cosine or tangent below this size, or a tangent above its inverse, comes from an angle so near a multiple
+/// of pi/2 that most bits cancel in its reduction. glibc keeps too few for that when the angle is large.
+const CANCELLED: f64 = 1.0 / (1 << 20) as f64;
 
 extern "C" fn sin(x: f64) -> f64 {
-    x.sin()
+    let sine = x.sin();
+    if sine.abs() < CANCELLED && x.abs() > 1.0 { libm::sin(x) } else { sine }
 }
 
 extern "C" fn cos(x: f64) -> f64 {
-    x.cos()
+    let cosine = x.cos();
+    if cosine.abs() < CANCELLED { libm::cos(x) } else { cosine }
 }
 
 extern "C" fn tan(x: f64) -> f64 {
-    x.tan()
+    let tangent = x.tan();
+    if (CANCELLED..1.0 / CANCELLED).contains(&tangent.abs()) || x.abs() <= 1.0 { tangent } else { libm::tan(x) }
 }
 
 extern "C" fn exp(x: f64) -> f64 {
@@ -59,8 +67,9 @@ extern "C" fn log(x: f64) -> f64 {
     x.ln()
 }
 
+/// glibc's is off by more than an ulp near 1.
 extern "C" fn log10(x: f64) -> f64 {
-    x.log10()
+    libm::log10(x)
 }
 
 extern "C" fn pow(x: f64, y: f64) -> f64 {
