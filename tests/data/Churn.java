@@ -24,6 +24,10 @@ public class Churn {
 
     static final Shape[] SURVIVORS = new Shape[20_000];
 
+    static void abandonDeflaters(int count) {
+        for (int i = 0; i < count; i++) new java.util.zip.Deflater().deflate(new byte[16]);
+    }
+
     static Shape make(int kind, int value) {
         return switch (kind) {
             case 0 -> new Square(value);

@@ -20,11 +20,12 @@ const FEWEST_COMPILATIONS: u64 = 32;
 
 type Test = fn() -> Outcome;
 
-const TESTS: [(&str, Test); 4] = [
+const TESTS: [(&str, Test); 5] = [
     ("memory::a_thousand_vms", a_thousand_vms),
     ("memory::a_long_run", a_long_run),
     ("memory::names_of_missing_classes", || repeat_in_small_heap("missClasses")),
     ("memory::long_interned_strings", || repeat_in_small_heap("internLongStrings")),
+    ("memory::abandoned_deflaters", abandoned_deflaters),
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -87,6 +88,12 @@ fn a_thousand_vms() -> Outcome {
 fn repeat_in_small_heap(method: &str) -> Outcome {
     let mut vm = Vm::builder().path(data_classes("Tables")?).max_heap(16 << 20).mode(Mode::Interpret).build()?;
     stays_level(15, 16 << 10, |number| Ok(vm.call(&format!("Tables.{method}"), &[number.into()]).map(drop)?))
+}
+
+/// Were they never freed, the deflaters would take more than 500 MiB.
+fn abandoned_deflaters() -> Outcome {
+    let mut vm = Vm::builder().path(data_classes("Churn")?).build()?;
+    stays_level(100, 64 << 10, |_| Ok(vm.call("Churn.abandonDeflaters", &[100.into()]).map(drop)?))
 }
 
 /// Runs a round of `Churn`, then rests until it is time for the next.

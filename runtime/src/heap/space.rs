@@ -193,6 +193,14 @@ impl Space {
         unsafe { to.copy_from_nonoverlapping(values.as_ptr().cast(), size_of_val(values)) }
     }
 
+    /// The place of `length` elements of a byte array, for a library in C. A collection may move them.
+    pub fn bytes_pointer(&self, array: Ref, start: u32, length: usize) -> *mut [u8] {
+        ptr::slice_from_raw_parts_mut(
+            self.mapping.pointer(Self::element_address::<u8>(array, start), length as u64),
+            length,
+        )
+    }
+
     /// All the elements of an array.
     pub fn to_vec<T: Scalar>(&self, array: Ref) -> Vec<T> {
         let mut values = vec![T::default(); self.length(array) as usize];
