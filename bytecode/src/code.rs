@@ -21,6 +21,8 @@ pub struct Code {
     pub lines: Vec<LineEntry>,
     /// Named local variables, parameters included.
     pub locals: Vec<LocalVariable>,
+    /// For code from a class file, the register of each of the JVM's local variable slots.
+    pub jvm_locals: Option<Vec<Reg>>,
 }
 
 impl Code {

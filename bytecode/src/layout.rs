@@ -82,7 +82,7 @@ impl Body {
         }
         tries.retain(|range| range.start < range.end && !range.handlers.is_empty());
         let (registers, ins, offsets) = (self.registers, self.ins, offsets.0);
-        let code = Code { registers, ins, insns, offsets, smali_lines: Vec::new(), tries, lines, locals };
+        let code = Code { registers, ins, insns, offsets, tries, lines, locals, ..Code::default() };
         check_data_is_not_run(&code, &self.payloads)?;
         Ok(code)
     }

@@ -177,7 +177,11 @@ fn call_reads_arguments_and_prints_results() -> Outcome {
     );
     let thrown = run("call AWKWARD --method Awkward.last --json -- null")?;
     assert_eq!(thrown.status, Some(1));
-    assert_eq!(json_lines(&thrown.stdout)?, [json!({"exception": "java.lang.NullPointerException", "message": null})]);
+    let message = r#"Cannot invoke "String.length()" because "<parameter1>" is null"#;
+    assert_eq!(
+        json_lines(&thrown.stdout)?,
+        [json!({"exception": "java.lang.NullPointerException", "message": message})]
+    );
     assert_fails(&run("call AWKWARD --method Awkward.twice(I)I -- x")?, 2, "is not a value of type int");
     Ok(())
 }

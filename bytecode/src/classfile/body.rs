@@ -118,6 +118,8 @@ pub(super) fn translate<'a>(method: &LazyCode, bytes: &[u8], pool: &Pool<'a>) ->
         Ok(())
     })?;
     add_lines(&mut translated, lines, &starts);
+    translated.jvm_locals =
+        (0..body.registers.locals).map(|slot| body.registers.local(slot, Width::Single).ok()).collect();
     Ok(translated)
 }
 

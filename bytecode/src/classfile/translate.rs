@@ -277,14 +277,6 @@ impl<'m> Translator<'m> {
             self.next += 1;
             return self.overwrite(slot, width, fact);
         }
-        if let Some(&[Op::Dup { slots: copied, under: 0 }, Op::Store(stored, slot)]) = self.upcoming(0, 2)
-            && (copied, stored) == (slots(width), width)
-        {
-            self.next += 2;
-            let register = self.overwrite(slot, width, fact)?;
-            self.push(width, fact, Some(Location::Register(register)))?;
-            return Ok(register);
-        }
         self.push(width, fact, None)
     }
 

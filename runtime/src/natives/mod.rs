@@ -3,6 +3,7 @@
 mod arrays;
 mod float_text;
 mod math;
+mod null_messages;
 mod object;
 mod raw;
 mod reflect;
@@ -21,6 +22,7 @@ pub(crate) const TABLES: &[&[Native]] = &[
     arrays::NATIVES,
     float_text::NATIVES,
     math::NATIVES,
+    null_messages::NATIVES,
     object::NATIVES,
     raw::NATIVES,
     reflect::annotations::NATIVES,

@@ -70,8 +70,23 @@ impl Thread<'_> {
             }
             FailedCheck::ArrayStore => self.throw("java/lang/ArrayStoreException", self.class_of(Ref(a)).java_name()),
             FailedCheck::NegativeSize => self.throw("java/lang/NegativeArraySizeException", a as i32),
-            _ => self.throw_bare("java/lang/NullPointerException"),
+            _ => self.null_pointer(),
         }
+    }
+
+    /// Records the instruction that failed in place of a message, which is worked out from it on demand.
+    fn null_pointer(&mut self) -> Thrown {
+        let site = self.current_instruction();
+        self.throw_bare("java/lang/NullPointerException");
+        // Making the exception may have thrown another.
+        let class = self.vm.core_class("Ljava/lang/NullPointerException;");
+        if let Some(((method, pc), thrown)) = site.zip(self.pending())
+            && self.class_of(thrown).id == class.id
+        {
+            self.space().set_field(thrown, self.vm.core_field(class, "method"), method.0);
+            self.space().set_field(thrown, self.vm.core_field(class, "nextPc"), pc + 1);
+        }
+        Thrown
     }
 
     #[cold]

@@ -12,20 +12,25 @@ use super::{Activation, Native, Result, Runtime, Stack, Thread, Value, natives};
 use crate::classes::{Class, Method, Origin};
 use crate::heap::Ref;
 use crate::jit::Locals;
-use crate::threads::Local;
 
 /// As on HotSpot.
 const MAX_DEPTH: usize = 1024;
 const NATIVE_PC: u32 = u32::MAX;
 const UNKNOWN_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
-const ELEMENT_CONSTRUCTOR: &str = "java/lang/StackTraceElement.<init>(Ljava/lang/String;Ljava/lang/String;\
-    Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V";
+const FRAME_ELEMENT: &str =
+    "java/lang/StackTraceElement.<init>(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;I)V";
+const CALLER_ELEMENT: &str =
+    "java/lang/StackTraceElement.<init>(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V";
 
 pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/Backtrace.capture(Ljava/lang/Throwable;)Ljava/lang/Object;" =>
         |t: &mut Thread, thrown: Ref| t.capture_backtrace(Some(t.class_of(thrown))),
-    "jdk/internal/core/Backtrace.decode(Ljava/lang/Object;)[Ljava/lang/StackTraceElement;" => decode,
+    "jdk/internal/core/Backtrace.captureAll()Ljava/lang/Object;" => |t: &mut Thread| t.capture_frames(None, usize::MAX),
+    "jdk/internal/core/Backtrace.depth(Ljava/lang/Object;)I" => depth,
+    "jdk/internal/core/Backtrace.element(Ljava/lang/Object;I)Ljava/lang/StackTraceElement;" => element,
+    "jdk/internal/core/Backtrace.descriptor(Ljava/lang/Object;I)Ljava/lang/String;" => descriptor,
+    "jdk/internal/core/Backtrace.offset(Ljava/lang/Object;I)I" => offset,
 };
 
 /// A method that is running.
@@ -36,27 +41,34 @@ pub(crate) struct TraceFrame<'vm> {
     pub pc: Option<Pc>,
 }
 
-/// What a `StackTraceElement` says.
-struct Element {
-    module: Option<&'static str>,
-    class: String,
-    method: String,
-    file: Option<String>,
-    line: i32,
-}
-
 impl TraceFrame<'_> {
     fn words(self) -> [i32; 2] {
         [self.method.id.0 as i32, self.pc.unwrap_or(NATIVE_PC) as i32]
     }
+
+    /// Whether traces leave the frame out, as one that HotSpot does not have or does not show.
+    fn is_hidden(self, vm: &Runtime) -> bool {
+        let class = vm.class(self.method.holder);
+        let name = class.name.descriptor();
+        if class.origin == Origin::Core && (name.starts_with("Ljdk/internal/core/") || self.method.name.ends_with('$'))
+        {
+            return true;
+        }
+        let is_proxy =
+            || class.superclass.is_some_and(|id| vm.class(id).name.descriptor() == "Ljava/lang/reflect/Proxy;");
+        class.is_generated() && !is_proxy()
+    }
 }
 
 impl Stack {
-    /// Shows each frame, innermost first. Generated classes have none.
+    /// Shows each frame, innermost first. Hidden frames are left out.
     fn walk<'vm>(&self, vm: &'vm Runtime, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
-        self.walk_all(vm, |frame, locals| {
-            if vm.class(frame.method.holder).is_generated() { ControlFlow::Continue(()) } else { visit(frame, locals) }
-        });
+        self.walk_all(
+            vm,
+            |frame, locals| {
+                if frame.is_hidden(vm) { ControlFlow::Continue(()) } else { visit(frame, locals) }
+            },
+        );
     }
 
     fn walk_all<'vm>(&self, vm: &'vm Runtime, mut visit: impl FnMut(TraceFrame<'vm>, Locals<'_>) -> ControlFlow<()>) {
@@ -98,6 +110,16 @@ impl<'vm> Thread<'vm> {
         found
     }
 
+    /// The instruction that the innermost frame is running, unless that frame is native or hidden.
+    pub(super) fn current_instruction(&self) -> Option<(MethodId, Pc)> {
+        let mut found = None;
+        self.stack.walk_all(self.vm, |frame, _| {
+            found = frame.pc.filter(|_| !frame.is_hidden(self.vm)).map(|pc| (frame.method.id, pc));
+            ControlFlow::Break(())
+        });
+        found
+    }
+
     /// The backtrace of the thread with an id, which is empty unless that is running a method.
     pub fn backtrace_of(&mut self, id: u64) -> Result<Ref> {
         let vm = self.vm;
@@ -108,12 +130,16 @@ impl<'vm> Thread<'vm> {
     }
 
     /// With the class of an exception, the frames that are making that exception are left out.
-    pub(super) fn capture_backtrace(&mut self, mut making: Option<&'vm Class>) -> Result<Ref> {
+    pub(super) fn capture_backtrace(&mut self, making: Option<&'vm Class>) -> Result<Ref> {
+        self.capture_frames(making, MAX_DEPTH)
+    }
+
+    fn capture_frames(&mut self, mut making: Option<&'vm Class>, limit: usize) -> Result<Ref> {
         let (vm, mut words, mut locals) = (self.vm, Vec::new(), Vec::new());
         let mut is_filling_in = true;
         self.stack.walk(vm, |frame @ TraceFrame { method, pc }, registers| {
             if let Some(class) = making {
-                is_filling_in &= pc.is_none() || &*method.name == "fillInStackTrace";
+                is_filling_in &= &*method.name == "fillInStackTrace";
                 if is_filling_in || method.is_constructor() && vm.is_subtype_id(class.id, method.holder) {
                     return ControlFlow::Continue(());
                 }
@@ -123,7 +149,7 @@ impl<'vm> Thread<'vm> {
             if vm.options.debuggable {
                 locals.push(pc.map(|pc| self.describe_locals(method, pc, registers)).unwrap_or_default());
             }
-            if words.len() < 2 * MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if words.len() / 2 < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         if !vm.options.debuggable && self.caller.is_none() {
             return self.new_array_of(&words);
@@ -155,43 +181,45 @@ impl<'vm> Thread<'vm> {
         locals.into_iter().flat_map(|locals| self.space().to_vec(locals)).map(|text| self.string(text)).collect()
     }
 
-    fn element_at(&self, method: MethodId, pc: Pc) -> Element {
-        let method = self.vm.method(method);
-        let class = self.vm.class(method.holder);
-        let line = || self.vm.code(method).ok()?.line_at(pc);
-        Element {
-            module: (class.origin != Origin::App).then_some("java.base"),
-            class: class.java_name(),
-            method: method.name.to_string(),
-            file: class.def.as_ref().and_then(|def| def.source_file.as_deref()).map(str::to_owned),
-            line: if pc == NATIVE_PC { NATIVE_LINE } else { line().map_or(UNKNOWN_LINE, |line| line as i32) },
-        }
+    /// `None` for the pretended caller, which follows the real frames.
+    fn recorded_frame(&self, backtrace: Ref, index: i32) -> Option<TraceFrame<'vm>> {
+        let (space, words, first) = (self.space(), self.backtrace_part(backtrace, 0), 2 * index as u32);
+        (first < space.length(words)).then(|| TraceFrame {
+            method: self.vm.method(MethodId(space.element(words, first))),
+            pc: Some(space.element(words, first + 1)).filter(|&pc| pc != NATIVE_PC),
+        })
     }
 }
 
-fn decode(t: &mut Thread, backtrace: Ref) -> Result<Ref> {
-    let words = t.space().to_vec::<u32>(t.backtrace_part(backtrace, 0));
-    let mut elements: Vec<_> =
-        words.as_chunks().0.iter().map(|&[method, pc]| t.element_at(MethodId(method), pc)).collect();
-    let [class, method] = [2, 3].map(|index| t.backtrace_part(backtrace, index));
-    if !class.is_null() {
-        elements.push(Element {
-            module: None,
-            class: t.string(class),
-            method: t.string(method),
-            file: None,
-            line: UNKNOWN_LINE,
-        });
-    }
-    t.new_object_array("[Ljava/lang/StackTraceElement;", &elements, |t, element| {
-        let texts =
-            [None, element.module, None, Some(&*element.class), Some(&*element.method), element.file.as_deref()];
-        let mut strings = Vec::<Local>::new();
-        for text in texts {
-            let string = text.map_or(Ok(Ref::NULL), |text| t.new_string(text))?;
-            strings.push(t.root(string));
-        }
-        let args = strings.into_iter().map(|string| Value::Ref(t.get(string))).chain([Value::Int(element.line)]);
-        t.construct(ELEMENT_CONSTRUCTOR, &args.collect::<Vec<_>>())
-    })
+fn depth(t: &mut Thread, backtrace: Ref) -> i32 {
+    t.space().length(t.backtrace_part(backtrace, 0)) as i32 / 2 + i32::from(!t.backtrace_part(backtrace, 2).is_null())
+}
+
+fn element(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
+    let Some(TraceFrame { method, pc }) = t.recorded_frame(backtrace, index) else {
+        let [class, method] = [2, 3].map(|part| Value::Ref(t.backtrace_part(backtrace, part)));
+        return t.construct(CALLER_ELEMENT, &[class, method, Value::Ref(Ref::NULL), Value::Int(UNKNOWN_LINE)]);
+    };
+    let class = t.vm.class(method.holder);
+    let line = pc.map_or(NATIVE_LINE, |pc| {
+        t.vm.code(method).ok().and_then(|code| code.line_at(pc)).map_or(UNKNOWN_LINE, |line| line as i32)
+    });
+    let holder = t.mirror(class).map(|mirror| t.root(mirror))?;
+    let name = t.new_string(&method.name).map(|name| t.root(name))?;
+    let file = class.def.as_ref().and_then(|def| def.source_file.as_deref());
+    let file = file.map_or(Ok(Ref::NULL), |file| t.new_string(file))?;
+    t.construct(
+        FRAME_ELEMENT,
+        &[Value::Ref(t.get(holder)), Value::Ref(t.get(name)), Value::Ref(file), Value::Int(line)],
+    )
+}
+
+fn descriptor(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
+    t.recorded_frame(backtrace, index).map_or(Ok(Ref::NULL), |frame| t.new_string(&frame.method.proto.to_string()))
+}
+
+fn offset(t: &mut Thread, backtrace: Ref, index: i32) -> i32 {
+    let frame = t.recorded_frame(backtrace, index);
+    let offset = frame.and_then(|frame| t.vm.code(frame.method).ok()?.offsets.get(frame.pc? as usize).copied());
+    offset.map_or(-1, |offset| offset as i32)
 }

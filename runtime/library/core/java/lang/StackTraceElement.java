@@ -14,6 +14,15 @@ public final class StackTraceElement implements Serializable {
     private final String methodName;
     private final String fileName;
     private final int lineNumber;
+    /** The class of a frame that the VM has recorded; null in an element that a program has made. */
+    transient Class<?> holder;
+
+    /** The VM calls this. */
+    private StackTraceElement(Class<?> holder, String methodName, String fileName, int lineNumber) {
+        this(holder.getClassLoader() == null ? null : "app", holder.getModule().getName(), null, holder.getName(),
+                methodName, fileName, lineNumber);
+        this.holder = holder;
+    }
 
     public StackTraceElement(String declaringClass, String methodName, String fileName, int lineNumber) {
         this(null, null, null, declaringClass, methodName, fileName, lineNumber);
@@ -49,8 +58,9 @@ public final class StackTraceElement implements Serializable {
     @Override
     public String toString() { return origin() + declaringClass + "." + methodName + "(" + place() + ")"; }
 
+    /** A recorded frame does not name its loader, which is a built-in one. */
     private String origin() {
-        String origin = isGiven(classLoaderName) ? classLoaderName + "/" : "";
+        String origin = isGiven(classLoaderName) && holder == null ? classLoaderName + "/" : "";
         if (isGiven(moduleName)) origin += isGiven(moduleVersion) ? moduleName + "@" + moduleVersion : moduleName;
         return origin.isEmpty() ? origin : origin + "/";
     }
