@@ -14,6 +14,8 @@ pub(super) const NATIVES: &[Native] = natives! {
     },
     "java/io/UnixFileSystem.getBooleanAttributes0(Ljava/io/File;)I" => file_attributes,
     "java/io/FileInputStream.timeZones()[B" => time_zones,
+    "java/util/TimeZone.getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;" =>
+        |t: &mut Thread, _home: Ref| t.new_string("UTC"),
     "sun/security/provider/SeedGenerator.generateSeed([B)V" => entropy,
 };
 
