@@ -203,13 +203,13 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
     }
 
     /** Replaces a range, whose end may lie past the text's. */
-    final void splice(int begin, int end, String text) {
+    final void splice(int begin, int end, String str) {
         end = Math.min(end, count);
         Chars.checkRange(begin, end, count);
-        int growth = text.length() - (end - begin);
-        reserve(Math.max(growth, 0), text.coder);
+        int growth = str.length() - (end - begin);
+        reserve(Math.max(growth, 0), str.coder);
         Chars.copy(value, coder, end, value, coder, end + growth, count - end);
-        Chars.copy(text.value, text.coder, 0, value, coder, begin, text.length());
+        Chars.copy(str.value, str.coder, 0, value, coder, begin, str.length());
         count += growth;
     }
 

@@ -81,10 +81,10 @@ final class IntegerParser {
     }
 
     /** Parses a number whose prefix gives its radix. */
-    static long decode(String text, long max) {
-        if (text.isEmpty()) throw new NumberFormatException("Zero length string");
-        boolean negative = text.startsWith("-");
-        String digits = negative || text.startsWith("+") ? text.substring(1) : text;
+    static long decode(String nm, long max) {
+        if (nm.isEmpty()) throw new NumberFormatException("Zero length string");
+        boolean negative = nm.startsWith("-");
+        String digits = negative || nm.startsWith("+") ? nm.substring(1) : nm;
         int hexPrefix = digits.startsWith("0x") || digits.startsWith("0X") ? 2 : digits.startsWith("#") ? 1 : 0;
         int radix = hexPrefix > 0 ? 16 : digits.startsWith("0") && digits.length() > 1 ? 8 : 10;
         digits = digits.substring(radix == 8 ? 1 : hexPrefix);
