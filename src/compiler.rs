@@ -100,6 +100,7 @@ impl Compiler {
         let input = Input { graph, cfg, loops, options: &self.options, isa: &*self.isa };
         let function = Function::new(input, recorder.purpose());
         recorder.close_stage(Stage::Lower, None);
+        recorder.keep_counters(function.counters());
         let code = function.finish(input)?;
         recorder.close_stage(Stage::Cranelift, None);
         recorder.assembled(input)?;

@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::symbols::{CallTarget, Symbol, Symbols};
+use super::symbols::{CallTarget, Owner, Symbol, Symbols};
 use crate::bytecode::Storage;
 use crate::contract::abi::{Address, ThreadContext};
 use crate::contract::host::{ClassId, MethodId};
@@ -55,7 +55,7 @@ impl<'f> Emitter<'f> {
 
     pub fn name_call(&mut self, call: Inst, target: CallTarget) {
         if let Some(symbols) = &mut self.symbols {
-            symbols.calls.push((call, target));
+            symbols.calls.insert(call, target);
         }
     }
 
@@ -65,6 +65,13 @@ impl<'f> Emitter<'f> {
 
     pub fn locate(&mut self, location: u32) {
         self.cursor.set_srcloc(SourceLoc::new(location));
+    }
+
+    /// For a listing, says whose instructions are made from here on.
+    pub fn attribute_to(&mut self, owner: Owner) {
+        if let Some(symbols) = &mut self.symbols {
+            symbols.owners.push((self.cursor.func.dfg.num_insts(), owner));
+        }
     }
 
     pub fn load_base(&mut self) {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Symbol;
 use super::convention::machine_type;
+use super::counters::Counted;
 use super::emitter::{Emitter, context};
 use super::lower::{Lowering, is_movable};
 use super::references::SafepointDraft;
@@ -140,6 +141,7 @@ impl Lowering<'_> {
         };
         let exit = self.out.cold_block();
         self.out.switch_to(exit);
+        self.count(Counted::Exit(inst, self.graph[inst].pos, reason));
         let number = self.exits.records.len() as u32;
         let number = self.out.address(Symbol::Exit(number), number);
         let number = self.out.word(number);

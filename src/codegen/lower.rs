@@ -1,8 +1,5 @@
 //! Walks the graph, and lowers its control flow.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
@@ -14,8 +11,8 @@ use super::convention::{machine_type, method_signature, overflow_slots};
 use super::emitter::{Emitter, TRUSTED, context};
 use super::exits::Exits;
 use super::references::{Arrival, References, SafepointDraft};
-use super::symbols::{Symbol, Symbols};
-use super::{Input, Purpose, parking};
+use super::symbols::{Owner, Symbol, Symbols};
+use super::{Counted, Counters, Input, Purpose, parking};
 use crate::analysis::{Cfg, Liveness, Loops};
 use crate::contract::Options;
 use crate::contract::host::Constant;
@@ -58,7 +55,7 @@ pub struct Lowering<'a> {
     numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
     use_counts: SecondaryMap<Value, u32>,
     unwind: Option<clif::Block>,
-    work: Option<Arc<AtomicU64>>,
+    counters: Option<Counters>,
 }
 
 /// Whether the collector must know of this value.
@@ -72,7 +69,7 @@ pub struct Lowered {
     pub spill_area: StackSlot,
     pub exits: Exits,
     pub symbols: Option<Symbols>,
-    pub work: Option<Arc<AtomicU64>>,
+    pub counters: Option<Counters>,
 }
 
 pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> Lowered {
@@ -84,7 +81,7 @@ pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> L
         uses.chain(graph[block].end.args.iter().copied()).for_each(|used| use_counts[used] += 1);
     }
     let mut out = Emitter::new(FuncCursor::new(function));
-    out.symbols = matches!(purpose, Purpose::Show).then(Symbols::default);
+    out.symbols = (purpose == Purpose::Show).then(Symbols::default);
     let mut lowering = Lowering {
         graph,
         options,
@@ -111,12 +108,12 @@ pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> L
         numbers: graph.value_table(None.into()),
         use_counts,
         unwind: None,
-        work: if let Purpose::Count(counter) = purpose { Some(counter) } else { None },
+        counters: (purpose == Purpose::Count).then(Counters::default),
     };
     lowering.prologue();
     cfg.order.iter().for_each(|&block| lowering.lower_block(block));
-    let Lowering { safepoints, spill_area, exits, out, work, .. } = lowering;
-    Lowered { safepoints, spill_area, exits, symbols: out.symbols, work }
+    let Lowering { safepoints, spill_area, exits, out, counters, .. } = lowering;
+    Lowered { safepoints, spill_area, exits, symbols: out.symbols, counters }
 }
 
 impl Lowering<'_> {
@@ -193,9 +190,11 @@ impl Lowering<'_> {
         }
     }
 
-    pub fn move_to(&mut self, pos: Pos) {
-        self.pos = pos;
-        self.out.locate(pos.0);
+    /// Says whose code comes next.
+    pub fn move_to(&mut self, owner: Owner) {
+        self.pos = owner.pos(self.graph);
+        self.out.locate(self.pos.0);
+        self.out.attribute_to(owner);
     }
 
     fn lower_block(&mut self, block: Block) {
@@ -206,12 +205,12 @@ impl Lowering<'_> {
         if block != graph.entry {
             self.enter(block);
         }
-        self.count_work(graph[block].insts.len());
+        self.count(Counted::Block(block, graph[block].insts.len()));
         let mut last_uses = self.last_uses(block);
         let insts = &graph[block].insts;
         let (mut fused_test, mut group) = (None, Vec::new());
         for (index, &inst) in insts.iter().enumerate() {
-            self.move_to(graph[inst].pos);
+            self.move_to(Owner::Inst(inst));
             while let Some((_, value)) = last_uses.pop_if(|(last, _)| *last == index) {
                 self.dying.push(value);
             }
@@ -238,17 +237,16 @@ impl Lowering<'_> {
             }
             self.dying.drain(..).for_each(|value| self.references.forget(value));
         }
-        self.move_to(graph[block].end.pos);
+        self.move_to(Owner::End(block));
         self.lower_end(block, fused_test.is_some());
         self.dying.clear();
     }
 
-    /// Threads that race may lose some of their counts.
-    fn count_work(&mut self, instructions: usize) {
-        if let Some(address) = self.work.as_ref().filter(|_| instructions > 0).map(|counter| counter.as_ptr() as i64) {
-            let address = self.out.word(address);
+    pub fn count(&mut self, counted: Counted) {
+        if let Some(counters) = &mut self.counters {
+            let address = self.out.word(counters.add(counted) as i64);
             let before = self.out.ins().load(I64, TRUSTED, address, 0);
-            let after = self.out.ins().iadd_imm_u(before, instructions as i64);
+            let after = self.out.ins().iadd_imm_u(before, 1);
             self.out.ins().store(TRUSTED, after, address, 0);
         }
     }

@@ -8,6 +8,7 @@ mod by_constant;
 mod calls;
 mod conditions;
 mod convention;
+mod counters;
 mod emitter;
 mod exits;
 #[expect(unsafe_code, reason = "it frees executable memory")]
@@ -24,18 +25,16 @@ mod stubs;
 mod switch;
 mod symbols;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::StackSlot;
 use cranelift_codegen::isa::TargetIsa;
 
+pub(crate) use counters::{Counted, Counters};
 pub use installed_stubs::InstalledStubs;
 pub use memory::{CodeBlock, CodeMemory};
 pub use stubs::Stubs;
-pub(crate) use symbols::{CallTarget, Listing, Stretch, Symbol, function_name};
+pub(crate) use symbols::{CallTarget, Listing, Owner, Stretch, Symbol, function_name};
 
 use self::lower::Lowered;
 use self::references::SAFEPOINT_MARK;
@@ -63,11 +62,11 @@ pub(crate) struct Function {
 }
 
 /// What code is made for.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Run,
-    /// To run, and to add the instructions of each block that it enters to this counter.
-    Count(Arc<AtomicU64>),
+    /// To run, and to count the blocks that it enters and the exits that it takes.
+    Count,
     /// To be read, with stand-ins for its addresses.
     Show,
 }
@@ -79,8 +78,13 @@ impl Function {
         Self { context, lowered }
     }
 
+    /// Only for [`Purpose::Count`].
+    pub fn counters(&self) -> Option<Counters> {
+        self.lowered.counters.clone()
+    }
+
     pub fn finish(mut self, Input { graph, isa, .. }: Input) -> Result<CompiledCode, CompileError> {
-        let Lowered { safepoints: drafts, spill_area, exits, work, .. } = self.lowered;
+        let Lowered { safepoints: drafts, spill_area, exits, counters, .. } = self.lowered;
         let buffer = &assemble(&mut self.context, isa)?.buffer;
         let frame = buffer.frame_layout().ok_or_else(|| CompileError::new("Cranelift gave no frame layout"))?;
         let from_fp = |area: StackSlot, offset: u32| {
@@ -108,7 +112,7 @@ impl Function {
             states: exits.states,
             positions: graph.positions.clone(),
             assumptions: graph.assumptions.clone(),
-            work,
+            counters: counters.iter().flat_map(Counters::cells).collect(),
         })
     }
 }

@@ -6,6 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
+use super::Owner;
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
 use crate::bytecode::Storage;
@@ -67,6 +68,7 @@ impl Lowering<'_> {
         let total = self.out.word(group.iter().map(|&inst| i64::from(size_of(inst))).sum::<i64>());
         let (start, mut offset, mut objects) = (self.bump(total, refill), 0, Vec::new());
         for &inst in group {
+            self.move_to(Owner::Inst(inst));
             let (object, class) = (self.out.offset(start, offset), self.class_constant(class_of(inst)));
             self.out.store(class, object, CLASS_OFFSET as usize);
             offset += i64::from(size_of(inst));
@@ -75,7 +77,7 @@ impl Lowering<'_> {
         self.jump_to_join(&join, &objects);
         self.out.switch_to(refill);
         for &inst in group {
-            self.move_to(graph[inst].pos);
+            self.move_to(Owner::Inst(inst));
             let class = self.class_constant(class_of(inst));
             let object = self.allocate_in_runtime(inst, class, None);
             self.define(inst, object);

@@ -9,6 +9,7 @@ use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
 use rustc_hash::FxHashSet;
 
+use super::Owner;
 use super::convention::machine_type;
 use super::emitter::TRUSTED;
 use super::lower::Lowering;
@@ -214,6 +215,7 @@ impl Lowering<'_> {
         for arrival in arrivals {
             self.out.switch_to(arrival.machine);
             self.references = arrival.references;
+            self.move_to(Owner::End(arrival.from));
             self.jump(arrival.from);
         }
     }

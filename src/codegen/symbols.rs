@@ -10,12 +10,11 @@ use cranelift_codegen::ir::{Inst, SourceLoc};
 use rustc_hash::FxHashMap;
 
 use super::leaf_functions::{FILLS, copy_bytes, copy_references, double_remainder, float_remainder};
-use super::references::SAFEPOINT_MARK;
 use super::{Function, Input, Purpose, assemble};
 use crate::contract::abi::RuntimeCall;
 use crate::contract::host::{Callee, ClassId, MethodId, ObjectId};
 use crate::contract::{CompileError, Exit};
-use crate::ir::{FieldId, Pos};
+use crate::ir::{Block, FieldId, Graph, Pos, Value};
 
 /// The upper half of the first stand-in; each further symbol takes the next.
 const FIRST_HIGH_HALF: u16 = 0x5a01;
@@ -23,8 +22,6 @@ const FIRST_HIGH_HALF: u16 = 0x5a01;
 const LOW_HALVES: Range<u16> = 0x4d00..0x5100;
 /// Makes a stand-in as wide as a machine address.
 const MACHINE_PREFIX: u64 = 0x7f5a << 32;
-/// In a source location: the rest is an index into [`Symbols::calls`].
-const CALL_MARK: u32 = 1 << 29;
 
 /// What a number in the code stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,11 +45,29 @@ pub enum CallTarget {
     Runtime(RuntimeCall),
 }
 
+/// The line of IR that machine instructions were made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Inst(Value),
+    End(Block),
+}
+
+impl Owner {
+    pub fn pos(self, graph: &Graph) -> Pos {
+        match self {
+            Self::Inst(inst) => graph[inst].pos,
+            Self::End(block) => graph[block].end.pos,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Symbols {
     list: Vec<Symbol>,
     indexes: FxHashMap<Symbol, u16>,
-    pub(super) calls: Vec<(Inst, CallTarget)>,
+    pub(super) calls: FxHashMap<Inst, CallTarget>,
+    /// Cranelift numbers its instructions as they are made. This has the first number of each owner.
+    pub(super) owners: Vec<(usize, Owner)>,
 }
 
 impl Symbols {
@@ -71,6 +86,11 @@ impl Symbols {
             Symbol::Function(_) => MACHINE_PREFIX | u64::from(LOW_HALVES.start),
             _ => u64::from(LOW_HALVES.start),
         }
+    }
+
+    fn owner_of(&self, inst: Inst) -> Option<Owner> {
+        let started = self.owners.partition_point(|&(first, _)| first <= inst.as_u32() as usize);
+        self.owners[..started].last().map(|&(_, owner)| owner)
     }
 
     /// The symbol that a number stands for, and how far behind it the number lies.
@@ -101,7 +121,8 @@ pub fn function_name(address: usize) -> &'static str {
 /// Machine instructions with one origin. None spans two blocks.
 pub struct Stretch {
     pub range: Range<u32>,
-    pub pos: Option<Pos>,
+    /// `None` for what only sets up the frame or moves registers between blocks.
+    pub owner: Option<Owner>,
     pub call: Option<CallTarget>,
 }
 
@@ -119,21 +140,14 @@ impl Listing {
     pub fn new(input: Input) -> Result<Self, CompileError> {
         let Function { mut context, lowered } = Function::new(input, Purpose::Show);
         let (clif, symbols) = (context.func.display().to_string(), lowered.symbols.unwrap_or_default());
-        let pos_at = |location: SourceLoc| match lowered.safepoints.get((location.bits() ^ SAFEPOINT_MARK) as usize) {
-            Some(safepoint) => safepoint.position,
-            None => (!location.is_default()).then_some(Pos(location.bits())),
-        };
-        let mut calls = Vec::new();
-        for &(inst, target) in &symbols.calls {
-            let mark = SourceLoc::new(CALL_MARK | calls.len() as u32);
-            calls.push((pos_at(context.func.srcloc(inst)), Some(target)));
-            context.func.set_srcloc(inst, mark);
+        for number in 0..context.func.dfg.num_insts() as u32 {
+            context.func.set_srcloc(Inst::from_u32(number), SourceLoc::new(number));
         }
         let buffer = &assemble(&mut context, input.isa)?.buffer;
         let stretches = buffer.get_srclocs_sorted().iter().map(|located| {
-            let call = calls.get((located.loc.bits() ^ CALL_MARK) as usize).copied();
-            let (pos, call) = call.unwrap_or_else(|| (pos_at(located.loc), None));
-            Stretch { range: located.start..located.end, pos, call }
+            let inst = (!located.loc.is_default()).then(|| Inst::from_u32(located.loc.bits()));
+            let call = inst.and_then(|inst| symbols.calls.get(&inst).copied());
+            Stretch { range: located.start..located.end, owner: inst.and_then(|inst| symbols.owner_of(inst)), call }
         });
         let (bytes, exits) = (buffer.data().to_vec(), lowered.exits.records);
         Ok(Self { clif, bytes, stretches: stretches.collect(), exits, symbols })

@@ -23,8 +23,8 @@ pub struct CompiledCode {
     pub positions: Vec<Position>,
     /// What the code relies on.
     pub assumptions: Vec<Assumption>,
-    /// The counter that the code adds to under [`Detail::work`](crate::report::Detail). Keep it while the code can run.
-    pub work: Option<Arc<AtomicU64>>,
+    /// What the code adds to under [`Detail::work`](crate::report::Detail). Keep them while the code can run.
+    pub counters: Vec<Arc<AtomicU64>>,
 }
 
 impl CompiledCode {

@@ -109,6 +109,8 @@ pub struct Graph<'h> {
     pub assumptions: Vec<Assumption>,
     /// Running frames must leave when an assumption breaks. It is decided when frame states are attached.
     pub can_be_invalidated: bool,
+    /// Each copy of an instruction with its original, so that a report can follow the one to the other.
+    pub copies: Vec<(Value, Value)>,
     insts: PrimaryMap<Value, Inst>,
     blocks: PrimaryMap<Block, BlockData>,
     fields: PrimaryMap<FieldId, Field>,
@@ -126,6 +128,7 @@ impl<'h> Graph<'h> {
             positions: vec![Position { method, pc: 0, caller: None }],
             assumptions: Vec::new(),
             can_be_invalidated: false,
+            copies: Vec::new(),
             insts: PrimaryMap::with_capacity(256),
             blocks,
             fields: PrimaryMap::new(),
@@ -255,7 +258,9 @@ impl<'h> Graph<'h> {
 
     /// Makes a copy that is in no block yet.
     pub fn duplicate(&mut self, value: Value) -> Value {
-        self.insts.push(self.insts[value].clone())
+        let copy = self.insts.push(self.insts[value].clone());
+        self.copies.push((copy, value));
+        copy
     }
 
     pub fn append(&mut self, block: Block, op: Op, args: &[Value], pos: Pos) -> Value {

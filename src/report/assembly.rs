@@ -5,9 +5,10 @@ use std::fmt::{self, Write};
 
 use super::Places;
 use super::decode::{Decoded, Decoder, Flow, TARGET};
+use super::phrase::{Phrase, phrase};
 use super::place::{class_name, field_name, method_name};
 use crate::bytecode::smali::print_insn;
-use crate::codegen::{CallTarget, Listing, Stretch, Symbol, function_name};
+use crate::codegen::{CallTarget, Listing, Owner, Stretch, Symbol, function_name};
 use crate::contract::host::Dispatch;
 use crate::ir::{Graph, Pos};
 use crate::text::one_line;
@@ -20,10 +21,18 @@ pub enum Row {
     Origin(Pos, String),
     Inst {
         offset: u32,
-        text: String,
-        note: String,
-        pos: Option<Pos>,
+        text: InstText,
+        note: Option<Phrase>,
+        owner: Option<Owner>,
     },
+}
+
+/// An instruction, around the label that it names.
+#[derive(Clone, Debug)]
+pub struct InstText {
+    pub start: String,
+    pub label: Option<String>,
+    pub end: String,
 }
 
 impl fmt::Display for Row {
@@ -31,8 +40,13 @@ impl fmt::Display for Row {
         let line = match self {
             Self::Label(name) => format!("{name}:"),
             Self::Origin(_, text) => format!("        ; {text}"),
-            Self::Inst { offset, text, note, .. } if note.is_empty() => format!("{offset:6x}  {text}"),
-            Self::Inst { offset, text, note, .. } => format!("{offset:6x}  {text:40} ; {note}"),
+            Self::Inst { offset, text: InstText { start, label, end }, note, .. } => {
+                let text = format!("{start}{}{end}", label.as_deref().unwrap_or_default());
+                match note {
+                    None => format!("{offset:6x}  {text}"),
+                    Some(note) => format!("{offset:6x}  {text:40} ; {note}"),
+                }
+            }
         };
         f.write_str(&one_line(line))
     }
@@ -136,21 +150,21 @@ impl Annotator<'_> {
         exit
     }
 
-    fn exit_note(&self, number: u32) -> String {
+    fn exit_note(&self, number: u32) -> Phrase {
         let exit = &self.listing.exits[number as usize];
-        format!("deoptimize: {} at {}", exit.reason.name(), self.places[Pos(exit.position)])
+        phrase![format!("deoptimize: {} at {}", exit.reason.name(), self.places[Pos(exit.position)])]
     }
 
-    fn call_note(&self, target: CallTarget) -> String {
+    fn call_note(&self, target: CallTarget) -> Phrase {
         match target {
-            CallTarget::Runtime(request) => format!("runtime: {request:?}"),
+            CallTarget::Runtime(request) => phrase![format!("runtime: {request:?}")],
             CallTarget::Method(callee) => {
                 let kind = match callee.dispatch {
                     Dispatch::Direct => "",
                     Dispatch::Virtual(_) => "virtual ",
                     Dispatch::Interface(_) => "interface ",
                 };
-                format!("{kind}{}", self.graph.host.method(callee.method).reference)
+                phrase![kind, &self.graph.host.method(callee.method).reference]
             }
         }
     }
@@ -183,15 +197,17 @@ impl Annotator<'_> {
         for ((offset, inst), exit) in insts.into_iter().zip(exits) {
             rows.extend(labels.contains_key(&offset).then(|| Row::Label(label(offset))));
             let stretch = self.stretch_at(offset);
-            let pos = stretch.and_then(|stretch| stretch.pos);
+            let owner = stretch.and_then(|stretch| stretch.owner);
+            let pos = owner.map(|owner| owner.pos(self.graph));
             if let Some(pos) = pos.filter(|&pos| shown.replace(&self.places[pos]) != Some(&self.places[pos])) {
                 rows.push(Row::Origin(pos, self.origin(pos)));
             }
             let call = stretch.and_then(|stretch| stretch.call).filter(|_| inst.flow == Flow::Call);
             let exit = exit.or_else(|| labels[&inst.target?]);
             let note = call.map(|call| self.call_note(call)).or(exit.map(|exit| self.exit_note(exit)));
-            let text = inst.target.map_or(inst.text.clone(), |target| inst.text.replacen(TARGET, &label(target), 1));
-            rows.push(Row::Inst { offset, text, note: note.unwrap_or_default(), pos });
+            let (start, end) = inst.target.and(inst.text.split_once(TARGET)).unwrap_or((&inst.text, ""));
+            let text = InstText { start: start.into(), label: inst.target.map(label), end: end.into() };
+            rows.push(Row::Inst { offset, text, note, owner });
         }
         rows
     }

@@ -96,8 +96,8 @@ impl Output<'_> {
 /// The name stands in a column of its own, so the type goes behind the operands.
 fn name_and_text(line: &Line, block: Block) -> (String, String) {
     let name = line.value.map_or(format!("e{}", block.index()), |value| value.to_string());
-    let typed = line.text.strip_prefix(&format!("{name}: ")).and_then(|rest| rest.split_once(" = "));
-    let text = typed.map_or(line.text.clone(), |(ty, operation)| format!("{operation} type:{ty}"));
-    let state = line.state.as_ref().map(|state| format!(" env:{state}"));
-    (name, inert(&(text + &state.unwrap_or_default())))
+    let ty = line.ty.as_ref().map(|ty| format!(" type:{ty}")).unwrap_or_default();
+    let parts: Vec<_> = line.state.iter().map(ToString::to_string).collect();
+    let state = if parts.is_empty() { String::new() } else { format!(" env:{{{}}}", parts.join(" | ")) };
+    (name, inert(&format!("{}{ty}{state}", line.text)))
 }

@@ -8,6 +8,7 @@ mod decode;
 mod disassemblers;
 mod ir_text;
 mod page;
+mod phrase;
 mod place;
 mod recorder;
 mod remarks;
@@ -16,7 +17,6 @@ mod sources;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use c1visualizer::{c1visualizer_header, c1visualizer_method};
@@ -32,6 +32,7 @@ use self::assembly::Row;
 use self::place::Places;
 use self::snapshot::{Backdrop, Snapshot};
 use crate::bytecode::MethodRef;
+use crate::codegen::Counters;
 use crate::contract::{CompileError, CompiledCode};
 pub use crate::text::{is_control, one_line};
 use crate::trace::Stage;
@@ -107,7 +108,7 @@ pub struct MethodReport {
     pub remarks: Vec<Remark>,
     rows: Vec<Row>,
     backdrop: Backdrop,
-    work: Option<Arc<AtomicU64>>,
+    counters: Option<Counters>,
 }
 
 impl MethodReport {
@@ -121,7 +122,7 @@ impl MethodReport {
 
     /// How many IR instructions the code has run so far.
     pub fn work(&self) -> Option<u64> {
-        self.work.as_ref().map(|counter| counter.load(Ordering::Relaxed))
+        self.counters.as_ref().map(Counters::work)
     }
 
     /// The method's line of `dexlift compile --emit json`.

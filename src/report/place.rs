@@ -44,6 +44,11 @@ impl Place {
         std::iter::successors(Some(self), |place| place.caller.as_deref())
     }
 
+    /// Its file without the folders.
+    pub(super) fn file_name(&self) -> Option<&str> {
+        self.line.as_ref().and_then(|(file, _)| file.rsplit('/').next())
+    }
+
     pub(super) fn json(&self) -> serde_json::Value {
         let frame = |place: &Self| {
             let (file, line) = place.line.as_ref().map(|(file, line)| (&**file, line)).unzip();
@@ -57,8 +62,8 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.line {
-            Some((file, line)) => write!(f, "{}:{line}", file.rsplit('/').next().unwrap_or(file)),
+        match self.file_name().zip(self.line.as_ref()) {
+            Some((file, (_, line))) => write!(f, "{file}:{line}"),
             None => write!(f, "{}+{:#x}", method_name(&self.method), self.offset),
         }
     }

@@ -7,7 +7,7 @@ use super::decode::decoder;
 use super::remarks::put_into_words;
 use super::snapshot::{Backdrop, Camera};
 use super::{Counts, Detail, MethodReport, PassRun, Place, Places};
-use crate::codegen::{Input, Listing, Purpose};
+use crate::codegen::{Counters, Input, Listing, Purpose};
 use crate::contract::host::{Host, MethodId};
 use crate::contract::{CompileError, Entry};
 use crate::ir::Graph;
@@ -37,7 +37,7 @@ impl Recorder {
             remarks: Vec::new(),
             rows: Vec::new(),
             backdrop: Backdrop::default(),
-            work: detail.work.then(Default::default),
+            counters: None,
         };
 
         Self { detail, report, step_start: Instant::now(), camera: Camera::default() }
@@ -64,7 +64,11 @@ impl Recorder {
 
     /// What the code that runs is made for.
     pub fn purpose(&self) -> Purpose {
-        self.report.work.clone().map_or(Purpose::Run, Purpose::Count)
+        if self.detail.work { Purpose::Count } else { Purpose::Run }
+    }
+
+    pub fn keep_counters(&mut self, counters: Option<Counters>) {
+        self.report.counters = counters;
     }
 
     pub fn assembled(&mut self, input: Input) -> Result<(), CompileError> {

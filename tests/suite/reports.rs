@@ -43,7 +43,7 @@ pub const HOSTILE: &str = "
 ";
 
 /// Runs a command on an input, from the root of the project.
-fn run(command: &str, input: &Path, options: &str) -> Outcome<Finished> {
+pub fn run(command: &str, input: &Path, options: &str) -> Outcome<Finished> {
     let mut command = dexlift([command]);
     execute(command.arg(input).args(options.split(' ')).current_dir(test_path("..")), "")
 }
@@ -230,7 +230,8 @@ fn hostile_names_stay_text() -> Outcome {
     for kind in ["ir", "clif", "asm", "json", "remarks", "remarks-json", "cfg", "html"] {
         let text = compile_smali(HOSTILE, &format!("--emit {kind}"))?;
         assert!(!text.contains(['\r', '\x1b', '\u{9b}', '\u{202e}']), "{kind}: {text}");
-        assert!(text.contains("u000d end") || text.contains("\\r end"), "{kind}: {text}");
+        // A page's data is packed. The tests of the viewer read it.
+        assert!(kind == "html" || text.contains("u000d end") || text.contains("\\r end"), "{kind}: {text}");
         match kind {
             "cfg" => assert_eq!(text.matches("end_cfg").count(), text.matches("begin_cfg").count()),
             "html" => assert!(!text.contains("<img") && !text.contains("<!--")),

@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use print::{print_class, print_insn};
+pub use print::{Named, print_class, print_insn, print_insn_before_name};
 use scanner::{LINE_ENDS, Scanner, line_ends};
 
 use super::fault::Fault;

@@ -1,10 +1,11 @@
 //! Prints classes and instructions as smali.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::spelling;
 use crate::opcodes::{Argument, Meaning, Opcode, Operands, Registers};
-use crate::{AccessFlags, Annotation, Class, Code, Insn, Method, Pc, Visibility, nesting};
+use crate::{AccessFlags, Annotation, Class, Code, FieldRef, Insn, Method, MethodRef, Pc, Type, Visibility, nesting};
 
 /// The class as smali that reads back as the same class. Code that cannot be loaded is replaced by a comment.
 pub fn print_class(class: &Class) -> String {
@@ -40,6 +41,29 @@ pub fn print_insn(insn: &Insn) -> String {
         other => argument(other, 0),
     };
     instruction(Opcode::choose(meaning, &operands), &operands, argument)
+}
+
+/// The class or the member that an instruction names.
+#[derive(Clone, Debug)]
+pub enum Named {
+    /// As in `new-instance`.
+    Class(Type),
+    /// As in `iget`.
+    Field(Arc<FieldRef>),
+    /// As in `invoke-static`.
+    Method(Arc<MethodRef>),
+}
+
+/// As [`print_insn`], but a name that ends the instruction is left for the caller to spell.
+pub fn print_insn_before_name(insn: &Insn) -> (String, Option<Named>) {
+    let (meaning, operands) = Operands::of(insn);
+    let named = match &operands.argument {
+        Argument::Type(class) => Named::Class(class.clone()),
+        Argument::Field(field) => Named::Field(field.clone()),
+        Argument::Method(method) => Named::Method(method.clone()),
+        _ => return (print_insn(insn), None),
+    };
+    (instruction(Opcode::choose(meaning, &operands), &operands, None) + ", ", Some(named))
 }
 
 /// `serial` tells this instruction's payload or call site from the others in its class.

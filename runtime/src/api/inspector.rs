@@ -40,6 +40,12 @@ impl<'vm> Inspector<'vm> {
         self.verified(method).map(drop)
     }
 
+    /// How many instructions a method has. It fails as [`Inspector::verify`] does.
+    pub fn size(&self, method: &Method) -> Result<usize, String> {
+        let code = self.0.code(self.verified(method)?);
+        code.map(|code| code.insns.len()).map_err(|error| error.message)
+    }
+
     /// Compiles a method alone, with no profile. It fails as [`Inspector::verify`] does.
     ///
     /// ```

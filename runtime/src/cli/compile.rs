@@ -1,5 +1,6 @@
 //! `dexlift compile`
 
+use std::cmp::Reverse;
 use std::io::{BufWriter, Write};
 use std::time::Duration;
 
@@ -29,7 +30,11 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
         }
     }
     let mut document = Document::new(arguments.emit, &arguments.reports, &arguments.inputs)?;
-    document.choose(&mut methods, "first");
+    let size = |method: &Method| inspector.size(method).unwrap_or(0);
+    if arguments.emit == Emit::Html {
+        methods.sort_by_cached_key(|method| Reverse(size(method)));
+        document.choose(&mut methods, "largest");
+    }
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &arguments.output {
         Some(path) => Box::new(create(path)?),
         None => Box::new(Stdout),
@@ -37,11 +42,12 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     let stats_file = arguments.execution.stats_file()?;
     out.write_all(document.start().as_bytes())?;
     let mut totals = Totals::default();
-    let work = |method: &Method| compile_one(&inspector, &compiler, method, arguments.emit);
-    parallel::for_each("Compiling", &methods, work, |(line, verdict), progress| {
+    let work = |method: &Method| (compile_one(&inspector, &compiler, method, arguments.emit), size(method));
+    parallel::for_each("Compiling", &methods, work, |((line, verdict), size), progress| {
         totals.add(&verdict);
         let text = match (arguments.emit, &verdict) {
             (Emit::Summary | Emit::Json, _) => line.map(|line| one_line(line) + "\n").unwrap_or_default(),
+            (Emit::Html, Verdict::Compiled { report, .. }) => document.add(report, &format!("bytecode size {size}")),
             (_, Verdict::Compiled { report, .. }) => document.add(report, ""),
             _ => {
                 progress.suspend(|| note(&one_line(line.unwrap_or_default())));

@@ -21,8 +21,8 @@ pub struct ReportOptions {
     /// Quote the .java and .kt files below DIR, besides those among the inputs
     #[arg(long, value_name = "DIR")]
     source_path: Vec<PathBuf>,
-    /// The most methods on an HTML page
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    /// The most methods on an HTML page, which keeps the hottest or the largest
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     max_methods: u32,
 }
 
@@ -159,6 +159,13 @@ impl Document {
                 page.add(report, note);
                 String::new()
             }
+        }
+    }
+
+    /// Notes a method that a run could not compile.
+    pub fn add_failure(&mut self, method: &MethodRef, reason: &str) {
+        if let Format::Page { page, .. } = &mut self.0 {
+            page.add_failure(method, reason);
         }
     }
 

@@ -13,6 +13,7 @@ use super::Result;
 use super::arguments::{Emit, Inputs};
 use super::output::create;
 use super::reports::{Document, ReportOptions, matches};
+use crate::compiler::bytecode::MethodRef;
 use crate::compiler::report::{MethodReport, one_line};
 use crate::{Builder, Event, Tiering};
 
@@ -48,6 +49,17 @@ fn sink(path: Option<&Path>) -> Result<Sink> {
 struct Compiled {
     report: MethodReport,
     json: String,
+    /// How many times the method had been compiled before, for the same entry.
+    predecessors: usize,
+}
+
+/// What a run has compiled, and what it could not.
+#[derive(Default)]
+struct Compilations {
+    installed: Vec<Compiled>,
+    /// By [`MethodReport::title`].
+    counts: HashMap<String, usize>,
+    failures: Vec<(MethodRef, String)>,
 }
 
 struct Log {
@@ -62,7 +74,7 @@ struct Log {
 #[derive(Default)]
 struct Record {
     log: Option<Log>,
-    compiled: Option<Vec<Compiled>>,
+    compiled: Option<Compilations>,
 }
 
 pub struct Watcher<'a> {
@@ -79,7 +91,7 @@ impl<'a> Watcher<'a> {
         };
         let log = options.log.as_deref().map(|path| sink(Some(path))).transpose()?;
         let log = log.map(|out| Log { out, outcome: Ok(()), deoptimizations: HashMap::new() });
-        let record = Record { log, compiled: options.emit.map(|_| Vec::new()) };
+        let record = Record { log, compiled: options.emit.map(|_| Compilations::default()) };
         Ok(Self { options, record: Arc::new(Mutex::new(record)), report: options.emit.map(open).transpose()? })
     }
 
@@ -98,10 +110,11 @@ impl<'a> Watcher<'a> {
         let Record { log, compiled } = std::mem::take(&mut *self.record.lock());
         log.map(Log::finish).transpose()?;
         let Some(((mut document, out), compiled)) = self.report.zip(compiled) else { return Ok(()) };
-        let mut compiled: Vec<_> = compiled.into_iter().map(|code| (code.report.work().unwrap_or(0), code)).collect();
+        let Compilations { installed, counts, failures } = compiled;
+        let mut compiled: Vec<_> = installed.into_iter().map(|code| (code.report.work().unwrap_or(0), code)).collect();
         let total = compiled.iter().map(|(work, _)| work).sum::<u64>().max(1) as f64;
-        let pattern = self.options.method.as_deref();
-        compiled.retain(|(_, code)| pattern.is_none_or(|pattern| matches(pattern, &code.report.method)));
+        let is_wanted = |method: &_| self.options.method.as_ref().is_none_or(|pattern| matches(pattern, method));
+        compiled.retain(|(_, code)| is_wanted(&code.report.method));
         compiled.sort_by_key(|&(work, _)| Reverse(work));
         document.choose(&mut compiled, "hottest");
         let mut out = BufWriter::new(out);
@@ -109,7 +122,7 @@ impl<'a> Watcher<'a> {
         if self.options.emit == Some(Emit::Summary) {
             writeln!(out, "  work  allocations   loads  stores  method")?;
         }
-        for (work, Compiled { report, json }) in &compiled {
+        for (work, Compiled { report, json, predecessors }) in &compiled {
             let (share, left) = (100.0 * *work as f64 / total, report.after);
             match self.options.emit {
                 Some(Emit::Json) => writeln!(out, "{json}")?,
@@ -117,8 +130,17 @@ impl<'a> Watcher<'a> {
                     let (allocations, loads, stores) = (left.allocations(), left.loads(), left.stores());
                     writeln!(out, "{share:5.1}%  {allocations:11} {loads:7} {stores:7}  {}", report.title())?
                 }
-                _ => out.write_all(document.add(report, &format!("{share:.1}% of the work")).as_bytes())?,
+                _ => {
+                    let mut note = format!("{share:.1}% of the work");
+                    if let count @ 2.. = counts[&report.title()] {
+                        note += &format!(", compilation {} of {count}", predecessors + 1);
+                    }
+                    out.write_all(document.add(report, &note).as_bytes())?
+                }
             }
+        }
+        for (method, reason) in failures.iter().filter(|(method, _)| is_wanted(method)) {
+            document.add_failure(method, reason);
         }
         out.write_all(document.finish().as_bytes())?;
         Ok(out.flush()?)
@@ -130,8 +152,23 @@ impl Record {
         if let Some(log) = &mut self.log {
             log.hear(event);
         }
-        if let (Some(compiled), Event::Compiled { code, report: Some(report), .. }) = (&mut self.compiled, event) {
-            compiled.push(Compiled { report: report.clone(), json: report.json(&Ok(code.clone())) });
+        if let Some(compiled) = &mut self.compiled {
+            compiled.hear(event);
+        }
+    }
+}
+
+impl Compilations {
+    fn hear(&mut self, event: Event<'_>) {
+        match event {
+            Event::Compiled { code, report: Some(report), .. } => {
+                let count = self.counts.entry(report.title()).or_default();
+                let (report, json) = (report.clone(), report.json(&Ok(code.clone())));
+                self.installed.push(Compiled { report, json, predecessors: *count });
+                *count += 1;
+            }
+            Event::Bailout { method, reason, .. } => self.failures.push((method.clone(), reason.into())),
+            _ => {}
         }
     }
 }

@@ -1,114 +1,103 @@
-// Makes elements. Text from the input only ever becomes text nodes.
+// Makes elements, and brings them into sight. Text from the input only ever becomes text nodes.
 
-/** A value or a block, as the IR spells it between other words. */
-const NAME = /(?<=^|[ (=])([vb]\d+)(?=$|[ ,():}\]])/;
-const DESCRIPTOR = /L(?:[^\s;/()]+\/)*([^\s;/()]+);/g;
+/** @typedef {Node | string} Content */
+
+/** A long list is laid out only where it is looked at, in chunks of so many rows. Each is higher than a pane. */
+const CHUNK_ROWS = 100;
 
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
   const found = document.getElementById(id);
   if (!found) throw new Error(`the page lacks #${id}`);
   return found;
 }
 
 /**
+ * @param {Element} parent
+ * @param {string} selector
+ */
+export function all(parent, selector) {
+  return /** @type {(HTMLElement | SVGElement)[]} */ ([...parent.querySelectorAll(selector)]);
+}
+
+/**
  * @param {string} tag
  * @param {string} className
- * @param {(Node | string)[]} children
+ * @param {Content[]} children
  */
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
   const made = document.createElement(tag);
-  made.className = className;
+  if (className) made.className = className;
   made.append(...children);
   return made;
 }
 
 /**
- * @template {HTMLElement | SVGElement} E
+ * @template {Element} E
  * @param {E} target
- * @param {Record<string, string | number | null | undefined>} data
+ * @param {Record<string, string | number | null>} attributes
  */
-function withData(target, data) {
-  for (const [key, value] of Object.entries(data)) {
-    if (value !== null && value !== undefined) target.dataset[key] = String(value);
-  }
+export function having(target, attributes) {
+  for (const [name, value] of Object.entries(attributes)) if (value !== null) target.setAttribute(name, String(value));
   return target;
 }
 
 /**
- * Takes more children than a call can have arguments.
- * @param {Element} parent
- * @param {Node[]} children
+ * Makes an element one that the up and down keys stop at, and that selects `id`.
+ * @template {Element} E
+ * @param {E} target
+ * @param {string} id
  */
-function fill(parent, children) {
+export function item(target, id) {
+  target.classList.add("item");
+  return having(target, { "data-select": id, role: "option", tabindex: -1 });
+}
+
+/**
+ * Takes more children than a call can have arguments.
+ * @template {Element} E
+ * @param {E} parent
+ * @param {Content[]} children
+ */
+export function fill(parent, children) {
   const fragment = document.createDocumentFragment();
   for (const child of children) fragment.append(child);
   parent.replaceChildren(fragment);
   return parent;
 }
 
-/**
- * `Ljava/util/List;->size()I` as `List.size()I`.
- * @param {string} text
- */
-function shorten(text) {
-  return text
-    .replace(/;(?=L)/g, "; ")
-    .replace(DESCRIPTOR, "$1")
-    .replace(/(?<=\S)->/g, ".");
+/** @param {Element[]} rows */
+export function inChunks(rows) {
+  const chunks = [];
+  for (let first = 0; first < rows.length; first += CHUNK_ROWS) {
+    const chunk = element("div", "chunk", ...rows.slice(first, first + CHUNK_ROWS));
+    chunk.style.setProperty("--rows", String(chunk.childElementCount));
+    chunks.push(chunk);
+  }
+  return chunks;
 }
 
-/**
- * IR, in which values and blocks can be clicked.
- * @param {string} text
- */
-function irText(text) {
-  return shorten(text)
-    .split(NAME)
-    .map((part, index) => {
-      if (index % 2 === 0) return part;
-      const kind = part.startsWith("v") ? "value" : "block";
-      return withData(element("span", kind, part), { [kind]: part });
-    });
-}
-
-/**
- * A line of IR with its operation set off, and its type behind it.
- * @param {Line} line
- */
-function lineText(line) {
-  const [, value, type, rest = line.text] = /^(v\d+): (.*?) = (.*)$/.exec(line.text) ?? [];
-  const operation = rest.split(" ", 1)[0];
-  const heavy = /^(new|call|load|store|guard)/.exec(operation)?.[0] ?? "";
-  const parts = [element("span", `operation ${heavy}`, operation), ...irText(rest.slice(operation.length))];
-  return value ? [...irText(value), " = ", ...parts, element("span", "faint", `  ${shorten(type)}`)] : parts;
-}
-
-/**
- * A sentence in which names stand between backticks.
- * @param {string} text
- */
-function sentence(text) {
-  return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
-}
-
-/** @param {number} frequency */
-function times(frequency) {
-  if (frequency < 0.01) return "rare";
-  return `×${new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format(frequency)}`;
+/** @param {string} text */
+export function hint(text) {
+  return element("p", "hint", text);
 }
 
 /**
  * Scrolls a pane, unless the element can be seen already.
  * @param {Element | null | undefined} target
  */
-function reveal(target) {
+export function reveal(target) {
   const pane = target?.closest(".pane");
   if (!target || !pane) return;
-  const inner = target.getBoundingClientRect();
-  const outer = pane.getBoundingClientRect();
-  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
-  if (inner.left < outer.left || inner.left > outer.right - 60) {
-    pane.scrollLeft += inner.left - outer.left - outer.width / 3;
+  target.closest("details")?.toggleAttribute("open", true);
+  // The height of a chunk is a guess until it is laid out, so all that will be in sight must be.
+  const chunk = target.closest(".chunk");
+  for (const near of [chunk?.previousElementSibling, chunk, chunk?.nextElementSibling]) near?.classList.add("laid-out");
+  const [inner, outer] = [target.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.top + pane.clientHeight) {
+    pane.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 3;
+  }
+  if (inner.left < outer.left || inner.right > outer.left + pane.clientWidth) {
+    pane.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
   }
 }

@@ -1,126 +1,31 @@
-// Draws the control-flow graph in layers.
-//
-// Each block lies below its forward predecessors. An edge that spans layers runs through waypoints, which
-// all edges to one block share, so their number stays near that of the blocks. Sweeps then move each
-// node toward its neighbours.
+// Draws the control-flow graph.
 
-const NODE_WIDTH = 104;
+/** @import { Content } from "viewer/dom.js" */
+/** @import { Segment, Spot } from "viewer/layout.js" */
+/** @import { Block } from "viewer/model.js" */
+import { fill, having, item } from "viewer/dom.js";
+import { arrange, GAP, NODE_WIDTH } from "viewer/layout.js";
+import { amount, heat, plainText } from "viewer/text.js";
+
 const NODE_HEIGHT = 38;
 const LAYER_HEIGHT = 68;
-const GAP = 12;
-const SWEEPS = 8;
-
-/**
- * @typedef {{block: Block | null, layer: number, width: number, x: number, above: Spot[], below: Spot[]}} Spot
- * @typedef {{upper: Spot, lower: Spot, kind: string}} Segment
- */
-
-/** @param {Block[]} blocks in reverse postorder */
-function arrange(blocks) {
-  /** @type {(block: Block | null, layer: number) => Spot} */
-  const spot = (block, layer) => ({ block, layer, width: block ? NODE_WIDTH : 0, x: 0, above: [], below: [] });
-  const spots = blocks.map((block) => spot(block, 0));
-  const ranks = new Map(blocks.map((block, rank) => [block.name, rank]));
-  const edges = blocks.flatMap((block, from) =>
-    block.targets.map((target, index) => {
-      const to = ranks.get(target) ?? from;
-      return { from, to, kind: to <= from ? "back" : block.catches && index === 1 ? "catch" : "forward" };
-    }),
-  );
-  for (const { from, to } of edges) {
-    if (to > from) spots[to].layer = Math.max(spots[to].layer, spots[from].layer + 1);
-  }
-  /** @type {Segment[]} */
-  const segments = [];
-  /** @type {Map<string, Spot>} */
-  const waypoints = new Map();
-  for (const { from, to, kind } of edges) {
-    // A way back runs beside the blocks, through their layers too.
-    const isBack = kind === "back";
-    const goal = spots[to];
-    let at = spots[from];
-    for (let layer = isBack ? at.layer : at.layer + 1; ; layer += isBack ? -1 : 1) {
-      const arrives = isBack ? layer < goal.layer : layer >= goal.layer;
-      const key = `${to} ${layer} ${kind}`;
-      const known = waypoints.get(key);
-      const next = arrives ? goal : (known ?? spot(null, layer));
-      const [upper, lower] = isBack ? [next, at] : [at, next];
-      segments.push({ upper, lower, kind });
-      if (upper.layer < lower.layer) {
-        upper.below.push(lower);
-        lower.above.push(upper);
-      }
-      if (arrives || known) break;
-      waypoints.set(key, next);
-      at = next;
-    }
-  }
-  const all = [...spots, ...waypoints.values()];
-  position(all, new Set(segments.flatMap(({ upper, lower, kind }) => (kind === "back" ? [upper, lower] : []))));
-  return { spots, all, segments };
-}
-
-/**
- * @param {Spot[]} spots
- * @param {Set<Spot>} leadsBack
- */
-function position(spots, leadsBack) {
-  /** @type {Spot[][]} */
-  const layers = [];
-  for (const spot of spots) {
-    layers[spot.layer] ??= [];
-    layers[spot.layer].push(spot);
-  }
-  /** @param {Spot} spot */
-  const isLane = (spot) => !spot.block && leadsBack.has(spot);
-  for (let sweep = 0; sweep <= SWEEPS; sweep++) {
-    const goesDown = sweep % 2 === 0;
-    for (const layer of goesDown ? layers : [...layers].reverse()) {
-      for (const spot of layer) {
-        const neighbours = goesDown ? spot.above : spot.below;
-        if (neighbours.length) spot.x = neighbours.reduce((sum, other) => sum + other.x, 0) / neighbours.length;
-      }
-      layer.sort((a, b) => Number(isLane(a)) - Number(isLane(b)) || a.x - b.x);
-      spread(layer);
-    }
-  }
-}
-
-/**
- * Keeps the spots of a layer apart, as near to their wishes as it can: those that collide move as one group.
- * @param {Spot[]} layer
- */
-function spread(layer) {
-  /** @type {{first: number, count: number, shift: number}[]} */
-  const groups = [];
-  let edge = 0;
-  const packed = layer.map((spot, first) => {
-    const x = edge + spot.width / 2;
-    edge += spot.width + GAP;
-    let group = { first, count: 1, shift: spot.x - x };
-    for (let last = groups.at(-1); last && last.shift > group.shift; last = groups.at(-1)) {
-      const count = last.count + group.count;
-      group = { first: last.first, count, shift: (last.shift * last.count + group.shift * group.count) / count };
-      groups.pop();
-    }
-    groups.push(group);
-    return x;
-  });
-  for (const { first, count, shift } of groups) {
-    for (let index = first; index < first + count; index++) layer[index].x = packed[index] + shift;
-  }
-}
+/** The operations that a block's box names, each with its word there. */
+const NOTABLE = {
+  new: "new",
+  "new-array": "new",
+  "new-array-like": "new",
+  call: "call",
+  return: "return",
+  throw: "throw",
+};
 
 /**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
+ * @param {Content[]} children
  */
 function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
+  return fill(having(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
 }
 
 /**
@@ -153,24 +58,28 @@ function drawSegment({ upper, lower, kind }) {
 /** @param {Spot} spot */
 function drawBlock({ block, x, layer }) {
   if (!block) return [];
-  const operations = block.lines.map((line) => operationOf(line).split("-")[0]);
-  const notable = ["new", "call", "return", "throw"].filter((operation) => operations.includes(operation));
+  const present = Object.entries(NOTABLE).filter(([operation]) =>
+    block.lines.some((line) => line.operation === operation),
+  );
+  const notable = [...new Set(present.map(([, word]) => word))];
+  const listing = block.lines.map(({ id, type, text }) => (type ? `${id} = ` : "") + plainText(text));
   const group = shape(
     "g",
     { class: `node depth-${Math.min(block.depth, 3)}`, transform: `translate(${x},${layer * LAYER_HEIGHT})` },
-    shape("title", {}, block.lines.map((line) => shorten(line.text)).join("\n")),
+    shape("title", {}, listing.join("\n")),
     shape("rect", { x: -NODE_WIDTH / 2, width: NODE_WIDTH, height: NODE_HEIGHT, rx: 6 }),
-    shape("text", { y: 16 }, `${block.name}  ${times(block.frequency)}`),
-    shape("text", { y: 30, class: `detail ${notable[0] ?? ""}` }, notable.join(" ") || `${operations.length} instr.`),
+    shape("text", { y: 16 }, `${block.name} ${heat(block)}`),
+    shape(
+      "text",
+      { y: 31, class: "detail", "data-kind": notable[0] ?? "" },
+      notable.join(" ") || amount(listing.length, "line"),
+    ),
   );
-  return [withData(group, { block: block.name })];
+  return [item(group, block.name)];
 }
 
-/**
- * @param {Block[]} blocks
- * @param {number} zoom
- */
-function drawGraph(blocks, zoom) {
+/** @param {Block[]} blocks in reverse postorder */
+export function drawGraph(blocks) {
   const { spots, all, segments } = arrange(blocks);
   const left = all.reduce((least, spot) => Math.min(least, spot.x - spot.width / 2), 0) - GAP;
   const width = all.reduce((most, spot) => Math.max(most, spot.x + spot.width / 2), 0) + GAP - left;
@@ -181,10 +90,6 @@ function drawGraph(blocks, zoom) {
     { id: "arrow", refX: 6, refY: 3, markerWidth: 6, markerHeight: 6, orient: "auto" },
     head,
   );
-  const picture = shape("svg", {
-    viewBox: `${left} ${-GAP} ${width} ${height}`,
-    width: width * zoom,
-    height: height * zoom,
-  });
+  const picture = shape("svg", { viewBox: `${left} ${-GAP} ${width} ${height}` });
   return fill(picture, [marker, ...segments.map(drawSegment), ...spots.flatMap(drawBlock)]);
 }

@@ -1,149 +1,88 @@
-// What is chosen, and how clicks and keys change that.
+// Where the reader is, and how clicks, keys and the address change that.
 
-/** @type {Index} */
-const index = readData("index");
-const search = /** @type {HTMLInputElement} */ (byId("search"));
-const showChanges = /** @type {HTMLInputElement} */ (byId("show-changes"));
-const showStates = /** @type {HTMLInputElement} */ (byId("show-states"));
+/** @import { View } from "viewer/address.js" */
+/** @import { Method, Step } from "viewer/model.js" */
+/** @import { Entry } from "viewer/names.js" */
+import { readAddress, writeAddress } from "viewer/address.js";
+import { index, readMethod } from "viewer/data.js";
+import { byId, reveal } from "viewer/dom.js";
+import { listenToKeys } from "viewer/keys.js";
+import { firstListed, neighbour, searchField, showList } from "viewer/list.js";
+import { isEnd, unpackMethod } from "viewer/model.js";
+import { entries } from "viewer/names.js";
+import { showMethod, showSummary } from "viewer/screen.js";
+import { stepShowing } from "viewer/selection.js";
+import { enableSplitters } from "viewer/splitters.js";
+import { enableZoom, fitGraph, zoomIn, zoomOut } from "viewer/zoom.js";
 
-/** @type {Method | null} */
-let method = null;
-/** @type {{method: number, step: number, value: string | null, site: string | null, block: string | null}} */
-const chosen = { method: 0, step: 0, value: null, site: null, block: null };
-let zoom = 0.85;
+let view = readAddress();
+/** @type {{entry: Entry, method: Method, step: Step} | null} */
+let shown = null;
 
 /**
- * Gives a class to the elements with this data, and takes it from all others.
- * @param {string} className
- * @param {string} key
- * @param {string | number | null} value
+ * Shows `view`. Only the method that is shown is kept unpacked.
+ * @param {Element | null} origin the pane in which the reader has acted
  */
-function mark(className, key, value) {
-  for (const old of document.querySelectorAll(`.${className}[data-${key}]`)) old.classList.remove(className);
-  const found = value === null ? [] : [...document.querySelectorAll(`[data-${key}="${value}"]`)];
-  for (const target of found) target.classList.add(className);
-  return found;
-}
-
-/** @param {Element | null} clicked its pane stays where it is */
-function showChoice(clicked = null) {
-  if (!method) return;
-  fill(byId("trace"), tracePane(method, chosen.step, chosen.value));
-  mark("current", "step", chosen.step);
-  mark("followed", "value", chosen.value);
-  const touching = new Set(chosen.value ? historyOf(method, chosen.value).map((event) => event.index) : []);
-  byId("steps")
-    .querySelectorAll(".step")
-    .forEach((item, step) => {
-      item.classList.toggle("touches", touching.has(step));
-    });
-  const targets = [
-    ...mark("defining", "defines", chosen.value),
-    ...mark("picked", "body", chosen.block),
-    ...mark("picked", "block", chosen.block).filter((target) => target.matches(".node")),
-    ...mark("picked", "site", chosen.site).filter((target) => target.matches(".row")),
-  ];
-  const moved = new Set([clicked?.closest(".pane")]);
-  for (const target of targets) {
-    if (!moved.has(target.closest(".pane"))) reveal(target);
-    moved.add(target.closest(".pane"));
+async function show(origin = null) {
+  const wanted = view;
+  const named = entries.find((entry) => entry.key === view.method);
+  const entry = named ?? (index.ranking ? undefined : entries[0]);
+  const problem = view.method && !named ? `This page has no method ${view.method}.` : "";
+  if (entry) {
+    document.body.ariaBusy = "true";
+    const method = shown?.entry === entry ? shown.method : unpackMethod(await readMethod(entry.number));
+    if (view !== wanted) return;
+    const step = method.steps.find(({ key }) => key === view.pass);
+    shown = { entry, method, step: step ?? stepShowing(method, view.select, method.last, view.changes === "on") };
+    showMethod(shown, view, problem, origin);
+  } else {
+    shown = null;
+    showSummary(problem || (index.ranking ? "" : "No method was compiled."));
   }
-}
-
-/** The panes that depend on the step. The graph is drawn only while it can be seen. */
-function showStep(step = chosen.step) {
-  if (!method?.steps[step]) return;
-  chosen.step = step;
-  const current = method.steps[step];
-  byId("step-title").textContent = `IR after ${current.name}`;
-  fill(byId("ir"), irPane(method, current, { changes: showChanges.checked, states: showStates.checked }));
-  fill(byId("graph"), byId("graph").hidden ? [] : [drawGraph(current.blocks, zoom)]);
-  reveal(byId("graph").querySelector(".node"));
-  if (!chosen.value && !chosen.site && !chosen.block) reveal(byId("ir").querySelector(".added, .changed, .removed"));
-  showChoice();
-  byId("steps").querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
-
-/** @param {number} number */
-function showMethod(number) {
-  const summary = index.methods[number];
-  if (!summary) return;
-  method = loadMethod(number);
-  Object.assign(chosen, { method: number, value: null, site: null, block: null });
-  mark("current", "method", number)[0]?.scrollIntoView({ block: "nearest" });
-  byId("name").textContent = summary.name;
-  byId("signature").textContent = [summary.title, summary.note].filter(Boolean).join(" · ");
-  fill(
-    byId("counts"),
-    COUNTED.map((kind) => element("div", "", countChange(summary, kind), element("small", "", kind))),
-  );
-  fill(byId("steps"), stepItems(method));
-  fill(byId("bytecode"), bytecodePane(method));
-  fill(byId("remarks"), remarksPane(method));
-  fill(byId("assembly"), byId("assembly").hidden ? [] : assemblyPane(method));
-  fill(byId("ir"), []);
-  for (const pane of document.querySelectorAll(".pane")) pane.scrollTo(0, 0);
-  showStep(method.steps.length - 1);
-}
-
-/** @param {string} name */
-function showTab(name) {
-  const section = byId(name).closest("section");
-  for (const tab of section?.querySelectorAll("button") ?? []) {
-    if (!tab.dataset.tab) continue;
-    tab.setAttribute("aria-pressed", String(tab.dataset.tab === name));
-    byId(tab.dataset.tab).hidden = tab.dataset.tab !== name;
-  }
-  byId("zoom").hidden = byId("graph").hidden;
-  if (method && name === "assembly") fill(byId("assembly"), assemblyPane(method));
-  if (name === "graph") showStep();
-  else if (name !== "trace") showChoice();
+  document.body.ariaBusy = null;
 }
 
 /**
- * @param {string} value
- * @param {Element} clicked
+ * @param {Partial<View>} change
+ * @param {Element | null} origin
  */
-function follow(value, clicked) {
-  if (!method) return;
-  const line = historyOf(method, value).find((event) => event.line)?.line;
-  Object.assign(chosen, { value, site: siteOf(method, line?.pos) ?? null, block: null });
-  const step = method.steps[chosen.step];
-  const isInSight = step.lines.has(value) || (showChanges.checked && step.before?.lines.has(value));
-  if (isInSight) showChoice(clicked);
-  else showStep(historyOf(method, value).at(-1)?.index);
+function go(change, origin = null) {
+  // A link must name its method, since another page of the same program may start with another.
+  view = { ...view, method: view.method || (shown?.entry.key ?? ""), ...change };
+  show(origin);
+}
+
+/** @param {string | undefined} method */
+function goToMethod(method) {
+  if (method !== undefined) go({ method, pass: "", select: "" });
+}
+
+/** @param {(at: number) => number} move */
+function goToStep(move) {
+  const step = shown?.method.steps[move(shown.method.steps.indexOf(shown.step))];
+  if (step) go({ pass: step.key });
 }
 
 /**
- * What a click means, by the data of the innermost element that has any.
- * @type {Record<string, (data: string, target: Element) => void>}
+ * @param {string} id
+ * @param {Element} target
  */
-const CLICKS = {
-  method: (number) => showMethod(Number(number)),
-  step: (number) => showStep(Number(number)),
-  tab: showTab,
-  jump: (label) => reveal(document.querySelector(`[data-label="${label}"]`)),
-  remark: follow,
-  value(value, target) {
-    follow(value, target);
-    if (byId("assembly").hidden) showTab("trace");
-  },
-  defines: (value, target) => CLICKS.value(value, target),
-  block(block, target) {
-    Object.assign(chosen, { block, value: null, site: null });
-    showChoice(target.matches(".node") ? target : null);
-  },
-  site(site, target) {
-    Object.assign(chosen, { site, value: null, block: null });
-    showChoice(target);
-  },
-};
+function selectFrom(id, target) {
+  if (!shown) return;
+  const [{ method, step: before }, pane] = [shown, target.closest(".pane")];
+  // In another step, a block may end in something else than what the machine code was made from.
+  const preferred = pane?.id === "assembly" && isEnd(id) ? method.last : before;
+  const step = stepShowing(method, id, preferred, view.changes === "on");
+  const isLineOfIr = pane?.id === "ir" && (step.lines.has(id) || step.changes.has(id));
+  const right = isLineOfIr && view.right === "remarks" ? "value" : view.right;
+  // The name of a block leads to that block.
+  const leadsAway = pane?.id === "ir" && (step !== before || step.blocks.has(id));
+  go({ select: id, pass: step.key, right }, leadsAway ? null : pane);
+}
 
-/** @param {number} distance */
-function moveInList(distance) {
-  const listed = [...byId("methods").querySelectorAll("button")].filter((item) => !item.hidden);
-  const at = listed.findIndex((item) => item.matches(".current"));
-  listed[at < 0 ? 0 : at + distance]?.click();
+/** @param {"changes" | "states"} option */
+function toggle(option) {
+  go({ [option]: view[option] === "on" ? "off" : "on" });
 }
 
 function switchTheme() {
@@ -151,67 +90,92 @@ function switchTheme() {
   root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
 }
 
-/** @type {Record<string, () => void>} */
+function clear() {
+  if (document.activeElement === searchField || searchField.value) {
+    searchField.value = "";
+    searchField.blur();
+    showList();
+  } else if (shown) {
+    go({ select: "", pass: shown.step.key });
+  }
+}
+
+/**
+ * What each key does. A button names its key in `data-key`.
+ * @type {Record<string, () => void>}
+ */
 const KEYS = {
-  ArrowLeft: () => showStep(chosen.step - 1),
-  ArrowRight: () => showStep(chosen.step + 1),
-  Home: () => showStep(0),
-  End: () => showStep((method?.steps.length ?? 0) - 1),
-  j: () => moveInList(1),
-  k: () => moveInList(-1),
-  g: () => showTab(byId("graph").hidden ? "graph" : "bytecode"),
-  s: () => showStates.click(),
+  ArrowLeft: () => goToStep((at) => at - 1),
+  ArrowRight: () => goToStep((at) => at + 1),
+  Home: () => goToStep(() => 0),
+  End: () => goToStep(() => (shown?.method.steps.length ?? 0) - 1),
+  j: () => goToMethod(neighbour(1)?.key),
+  k: () => goToMethod(neighbour(-1)?.key),
+  u: () => goToMethod(index.ranking ? "" : undefined),
+  "/": () => searchField.select(),
+  g: () => go({ left: view.left === "graph" ? "bytecode" : "graph" }),
+  r: () => go({ right: "remarks" }),
+  v: () => go({ right: "value" }),
+  m: () => go({ right: "assembly" }),
+  c: () => toggle("changes"),
+  s: () => toggle("states"),
+  "+": zoomIn,
+  "-": zoomOut,
+  f: fitGraph,
   t: switchTheme,
-  "/": () => search.focus(),
-  Escape() {
-    Object.assign(chosen, { value: null, site: null, block: null });
-    showChoice();
-  },
+  "?": () => /** @type {HTMLDialogElement} */ (byId("legend")).showModal(),
+  Escape: clear,
 };
 
-document.addEventListener("click", (event) => {
-  for (const target of event.composedPath()) {
-    if (!(target instanceof HTMLElement || target instanceof SVGElement)) continue;
-    const key = Object.keys(CLICKS).find((key) => key in target.dataset);
-    if (key) return CLICKS[key](target.dataset[key] ?? "", target);
-  }
-});
+/**
+ * What a click means, by the data of the innermost element that has any.
+ * @type {Record<string, (data: string, target: Element) => void>}
+ */
+const CLICKS = {
+  method: goToMethod,
+  pass: (pass) => go({ pass }),
+  left: (left) => go({ left }),
+  right: (right) => go({ right }),
+  select: selectFrom,
+  jump: (label) => reveal(document.querySelector(`[data-label="${label}"]`)),
+  key: (key) => KEYS[key](),
+};
 
-document.addEventListener("keydown", (event) => {
-  if (event.target === search) {
-    if (event.key === "Enter")
-      byId("methods")
-        .querySelector("button:not([hidden])")
-        ?.dispatchEvent(new Event("click", { bubbles: true }));
-    if (event.key === "Enter" || event.key === "Escape") search.blur();
-  } else if (Object.hasOwn(KEYS, event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) {
-    event.preventDefault();
-    KEYS[event.key]();
-  }
-});
-
-search.addEventListener("input", () => {
-  const words = search.value.toLowerCase().split(/\s+/);
-  byId("methods")
-    .querySelectorAll("button")
-    .forEach((item, number) => {
-      const { name, title } = index.methods[number];
-      const names = `${name} ${title} ${title.replace(/\/|;->/g, ".")}`.toLowerCase();
-      item.hidden = !words.every((word) => names.includes(word));
-    });
-});
-
-for (const [id, factor] of Object.entries({ "zoom-in": 1.4, "zoom-out": 1 / 1.4 })) {
-  byId(id).addEventListener("click", () => {
-    zoom *= factor;
-    showStep();
-  });
+/**
+ * Tells whether the element has a meaning.
+ * @param {EventTarget} target
+ */
+function activate(target) {
+  if (!(target instanceof HTMLElement || target instanceof SVGElement)) return false;
+  const kind = Object.keys(CLICKS).find((key) => key in target.dataset);
+  if (kind) CLICKS[kind](target.dataset[kind] ?? "", target);
+  return kind !== undefined;
 }
-for (const option of [showChanges, showStates]) option.addEventListener("change", () => showStep());
-byId("theme").addEventListener("click", switchTheme);
+
+document.addEventListener("click", (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const target = event.composedPath().find(activate);
+  if (target instanceof HTMLAnchorElement) event.preventDefault();
+  if (target) writeAddress(view, "click");
+});
+// Browsers refuse to change the address as often as a key repeats.
+document.addEventListener("keyup", () => writeAddress(view, "key"));
+addEventListener("popstate", () => {
+  view = readAddress();
+  show();
+});
+searchField.addEventListener("input", showList);
+searchField.addEventListener("keydown", ({ key }) => {
+  if (key !== "Enter") return;
+  goToMethod(firstListed()?.key);
+  searchField.blur();
+});
+listenToKeys(KEYS, activate);
+enableSplitters();
+enableZoom();
 
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-document.title = `${index.title} – dexlift`;
 byId("notice").textContent = index.notice;
-fill(byId("methods"), index.methods.map(methodItem));
-showMethod(0);
+byId("to-summary").hidden = !index.ranking;
+showList();
+show();

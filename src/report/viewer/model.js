@@ -1,131 +1,156 @@
-// The data of the page, and what changed from step to step. The scripts share one scope.
+// One method, and what changed in it from step to step.
+
+/** @import { PackedBlock, PackedMethod, Word } from "viewer/data.js" */
 
 /**
- * @typedef {{allocations: number, loads: number, stores: number, branches: number}} Counts
- * @typedef {{name: string, title: string, note: string, before: Counts, after: Counts}} Summary
- * @typedef {{title: string, notice: string, methods: Summary[]}} Index
- * @typedef {{value: string | null, text: string, state: string | null, pos: number}} Line
- * @typedef {[number, number[], boolean, number, number, number[]]} PackedBlock
- * @typedef {{name: string, blocks?: PackedBlock[], replaced?: Record<string, string>}} PackedStep
- * @typedef {{text: string, line: string | null, source: string | null}} Bytecode
- * @typedef {{subject: string, kept: boolean, message: string, value: string, pos: number, culprit: number | null,
- *   frequency: number}} Remark
- * @typedef {{kind: string, text: string, offset?: number, note?: string, pos?: number | null}} AssemblyRow
- * @typedef {{places: {body: number, pc: number, text: string}[], bytecode: {name: string, insns: Bytecode[]}[],
- *   lines: Line[], steps: PackedStep[], remarks: Remark[], assembly: AssemblyRow[]}} PackedMethod
- * @typedef {{name: string, targets: string[], catches: boolean, depth: number, frequency: number, lines: Line[]}} Block
- * @typedef {{name: string, blocks: Block[], lines: Map<string, Line>, replaced: Record<string, string>,
- *   before: Step | null, added: number, removed: number}} Step
- * @typedef {Omit<PackedMethod, "steps"> & {steps: Step[], idle: number}} Method
- * @typedef {{line: Line, change: "" | "added" | "changed" | "removed"}} Row
+ * Equal phrases are the same object.
+ * @typedef {(Word | {short: string, full: string})[]} Phrase
+ * @typedef {{id: string, type: Phrase | null, text: Phrase, state: Phrase[], pos: number, operation: string}} Line
+ * @typedef {{name: string, targets: string[], catches: boolean, depth: number, frequency: number,
+ *   runs: number | null, lines: Line[]}} Block
+ * @typedef {"added" | "changed" | "moved" | "removed"} Change
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string} key Its name in the address, such as `simplify.2`.
+ * @property {Map<string, Block>} blocks In reverse postorder.
+ * @property {Map<string, {line: Line, block: Block}>} lines
+ * @property {Map<string, Change>} changes
+ * @property {Map<string, Phrase>} replaced
+ * @property {Step | null} before
+ * @typedef {Pick<PackedMethod, "places" | "bytecode" | "remarks" | "assembly"> & {phrases: Phrase[], steps: Step[],
+ *   last: Step, idle: number, originals: Map<string, string>}} Method
  */
-
-/** @param {string} id */
-function readData(id) {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
-}
-
-/**
- * What names a line from step to step: its value, or the block that it ends.
- * @param {Line} line
- * @param {Block} block
- */
-function keyOf(line, block) {
-  return line.value ?? block.name;
-}
 
 /**
  * Steps that changed nothing are only counted.
- * @param {number} index
+ * @param {PackedMethod} packed
  * @returns {Method}
  */
-function loadMethod(index) {
-  /** @type {PackedMethod} */
-  const packed = readData(`method-${index}`);
+export function unpackMethod(packed) {
+  const names = packed.names.map(([short, full]) => ({ short, full }));
+  const phrases = packed.phrases.map((words) => words.map((word) => (typeof word === "number" ? names[word] : word)));
+  const lines = packed.lines.map(({ id, type, text, state, pos }) => ({
+    id,
+    type: type === null ? null : phrases[type],
+    text: phrases[text],
+    state: state.map((part) => phrases[part]),
+    pos,
+    operation: operationOf(phrases[text]),
+  }));
   /** @type {Step[]} */
   const steps = [];
-  for (const { name, blocks: packedBlocks, replaced = {} } of packed.steps) {
-    if (!packedBlocks) continue;
-    const blocks = packedBlocks.map(([number, targets, catches, depth, frequency, lines]) => ({
-      name: `b${number}`,
-      targets: targets.map((target) => `b${target}`),
-      catches,
-      depth,
-      frequency,
-      lines: lines.map((line) => packed.lines[line]),
-    }));
-    const lines = new Map(blocks.flatMap((block) => block.lines.map((line) => [keyOf(line, block), line])));
+  for (const { name, blocks, replaced = {} } of packed.steps) {
+    if (!blocks) continue;
+    const earlier = steps.filter((step) => step.name === name).length;
+    const graph = unpackGraph(blocks, lines);
     const before = steps.at(-1) ?? null;
-    const added = before ? [...lines.keys()].filter((key) => !before.lines.has(key)).length : 0;
-    const removed = before ? before.lines.size + added - lines.size : 0;
-    steps.push({ name, blocks, lines, replaced, before, added, removed });
+    steps.push({
+      name,
+      key: earlier ? `${name}.${earlier + 1}` : name,
+      ...graph,
+      changes: before ? compare(before, graph) : new Map(),
+      replaced: new Map(Object.entries(replaced).map(([old, text]) => [old, phrases[text]])),
+      before,
+    });
   }
-  return { ...packed, steps, idle: packed.steps.length - steps.length };
+  const last = steps[steps.length - 1];
+  for (const [rank, block] of [...last.blocks.values()].entries()) block.runs = packed.blockRuns?.[rank] ?? null;
+  const { places, bytecode, remarks, assembly, copies } = packed;
+  const idle = packed.steps.length - steps.length;
+  return { places, bytecode, remarks, assembly, phrases, steps, last, idle, originals: new Map(copies) };
 }
 
+/** @param {Phrase} text */
+function operationOf([first]) {
+  return typeof first === "object" && "operation" in first ? first.operation : "";
+}
+
+/** @typedef {Pick<Step, "blocks" | "lines">} Graph */
+
 /**
- * The rows of each block, with each removed line behind the survivor that it followed.
- * @param {Step} step
- * @param {boolean} showsChanges
- * @returns {{block: Block, rows: Row[]}[]}
+ * @param {PackedBlock[]} packed
+ * @param {Line[]} allLines
  */
-function rowsOf(step, showsChanges) {
-  const before = showsChanges ? step.before : null;
-  const present = new Set(step.blocks.map((block) => block.name));
-  const homes = new Map(step.blocks.flatMap((block) => block.lines.map((line) => [keyOf(line, block), block.name])));
-  /** @type {Map<string, Row[]>} */
-  const removedAfter = new Map();
-  let anchor = `start ${step.blocks[0].name}`;
-  for (const block of before?.blocks ?? []) {
-    if (present.has(block.name)) anchor = `start ${block.name}`;
-    for (const line of block.lines) {
-      const key = keyOf(line, block);
-      if (!step.lines.has(key)) {
-        removedAfter.set(anchor, removedAfter.get(anchor) ?? []);
-        removedAfter.get(anchor)?.push({ line, change: "removed" });
-      } else if (line.value && (homes.get(key) === block.name || !present.has(block.name))) {
-        anchor = key;
-      }
-    }
+function unpackGraph(packed, allLines) {
+  /** @type {Graph} */
+  const graph = { blocks: new Map(), lines: new Map() };
+  for (const [number, targetNumbers, catches, depth, frequency, indexes] of packed) {
+    const targets = targetNumbers.map((target) => `b${target}`);
+    const lines = indexes.map((line) => allLines[line]);
+    const block = { name: `b${number}`, targets, catches, depth, frequency, runs: null, lines };
+    graph.blocks.set(block.name, block);
+    for (const line of lines) graph.lines.set(line.id, { line, block });
   }
-  return step.blocks.map((block) => {
-    const rows = [...(removedAfter.get(`start ${block.name}`) ?? [])];
-    for (const line of block.lines) {
-      const old = before?.lines.get(keyOf(line, block));
-      const change = before && !old ? "added" : old && old.text !== line.text ? "changed" : "";
-      rows.push({ line, change }, ...(removedAfter.get(line.value ?? "") ?? []));
-    }
-    return { block, rows };
-  });
+  return graph;
 }
 
 /**
- * The steps that made, changed or removed a value.
+ * @param {Graph} before
+ * @param {Graph} after
+ */
+function compare(before, after) {
+  /** @type {Map<string, Change>} */
+  const changes = new Map();
+  for (const [id, { line, block }] of after.lines) {
+    const old = before.lines.get(id);
+    // To split a block or to join two moves nothing.
+    const hasMoved = old?.block.name !== block.name && before.blocks.has(block.name);
+    if (!old) changes.set(id, "added");
+    else if (hasMoved && after.blocks.has(old.block.name)) changes.set(id, "moved");
+    else if (old.line.text !== line.text || old.line.type !== line.type) changes.set(id, "changed");
+  }
+  for (const id of before.lines.keys()) if (!after.lines.has(id)) changes.set(id, "removed");
+  return changes;
+}
+
+/**
+ * The steps that made, changed, moved or removed a line.
  * @param {Method} method
+ * @param {string} id
+ */
+export function historyOf(method, id) {
+  return method.steps.filter((step) => (step.before ? step.changes.has(id) : step.lines.has(id)));
+}
+
+/**
+ * A line as a step has it, or else as it was last seen.
+ * @param {Method} method
+ * @param {Step} step
+ * @param {string} id
+ */
+export function findLine(method, step, id) {
+  const found = step.lines.get(id) ?? step.before?.lines.get(id);
+  return (found ?? method.steps.findLast((other) => other.lines.has(id))?.lines.get(id))?.line;
+}
+
+/**
+ * A position, then those of the calls through which it was inlined.
+ * @param {Method} method
+ * @param {number} pos
+ */
+export function chainOf(method, pos) {
+  const chain = [pos];
+  for (let { caller } = method.places[pos]; caller !== null; { caller } = method.places[caller]) chain.push(caller);
+  return chain;
+}
+
+/**
+ * @param {Phrase} phrase
  * @param {string} value
  */
-function historyOf(method, value) {
-  return method.steps.flatMap((step, index) => {
-    const line = step.lines.get(value);
-    const old = step.before?.lines.get(value);
-    return line?.text === old?.text ? [] : [{ step, index, line }];
-  });
+export function mentions(phrase, value) {
+  return phrase.some((word) => typeof word === "object" && "value" in word && word.value === value);
 }
 
-/** @param {Line} line */
-function operationOf(line) {
-  return /^(?:v\d+: .*? = )?([a-z-]+)/.exec(line.text)?.[1] ?? "";
+/** @param {Step} step */
+export function linesOf(step) {
+  return Array.from(step.lines.values(), ({ line }) => line);
 }
 
 /**
- * The values that do the same as a line at the same position, and that only one of two steps has.
- * @param {Line | undefined} line
- * @param {Step | null} having
- * @param {Step | null} lacking
+ * Whether an id names the last line of a block, which has no value.
+ * @param {string} id
  */
-function copiesOf(line, having, lacking) {
-  if (!line || operationOf(line) === "phi") return "";
-  const others = [...(having?.lines.values() ?? [])].filter((other) => other.value && !lacking?.lines.has(other.value));
-  const copies = others.filter((other) => other.pos === line.pos && operationOf(other) === operationOf(line));
-  return copies.map((copy) => copy.value).join(", ");
+export function isEnd(id) {
+  return id.startsWith("end-");
 }
