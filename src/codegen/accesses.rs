@@ -75,10 +75,6 @@ impl Lowering<'_> {
         self.out.pointer(address)
     }
 
-    fn is_volatile(&self, location: Location) -> bool {
-        self.graph.field_at(location).is_some_and(|field| field.is_volatile)
-    }
-
     /// From the bits in memory to the value in a register.
     fn unpack(&mut self, bits: clif::Value, storage: Storage) -> clif::Value {
         let ty = machine_type(storage.into());
@@ -148,12 +144,12 @@ impl Lowering<'_> {
 
     pub fn load(&mut self, location: Location, operands: &[Value]) -> clif::Value {
         let cell = self.cell(location, operands);
-        self.read(cell, self.is_volatile(location))
+        self.read(cell, self.graph.is_volatile(location))
     }
 
     pub fn store(&mut self, location: Location, operands: &[Value]) {
         let (cell, value) = (self.cell(location, operands), operands[operands.len() - 1]);
-        self.write(cell, value, self.is_volatile(location));
+        self.write(cell, value, self.graph.is_volatile(location));
         match location {
             Location::Field(_) if self.needs_barrier(operands[0], value) => self.mark_card(cell.address),
             Location::Element(_) if self.needs_barrier(operands[0], value) => {

@@ -84,8 +84,7 @@ impl Describer<'_> {
                 length: object.shape.length,
                 contents: set.map(|((offset, storage), &value)| (offset, storage, self.source(value))).collect(),
                 locks: object.locks,
-                unless_real: object.unless_real.map(|[is_virtual, real]| (self.source(is_virtual), self.source(real))),
-                twins: object.twins.iter().map(|&(are_same, twin)| (self.source(are_same), twin)).collect(),
+                unless_real: object.lazy.map(|[is_virtual, real]| (self.source(is_virtual), self.source(real))),
             });
         }
         DeoptState { frames, resume: Resume::At, objects }

@@ -66,8 +66,8 @@ pub struct DeoptState {
 }
 
 impl DeoptState {
-    /// Reads a source of this state, given the contents of each slot. An object must be rebuilt exactly if
-    /// `Source::Object(index)` reads as `Recovered::Virtual(index)`.
+    /// Reads a source of this state, given the contents of each slot. Only the objects that read as
+    /// [`Recovered::Virtual`] are to be rebuilt.
     pub fn read(&self, source: Source, slots: &dyn Fn(u32) -> u64) -> Recovered {
         match source {
             Source::Slot(index, storage) => match storage.width() {
@@ -81,17 +81,12 @@ impl DeoptState {
             Source::Constant(Constant::Double(bits)) => Recovered::Number(bits),
             Source::Constant(Constant::Null) => Recovered::Reference(0),
             Source::Constant(Constant::Object(root)) => Recovered::Root(root),
-            Source::Object(index) => {
-                let object = &self.objects[index as usize];
-                let is_set = |flag: Source| self.read(flag, slots) != Recovered::Number(0);
-                if let Some(&(_, twin)) = object.twins.iter().find(|&&(are_same, _)| is_set(are_same)) {
-                    return self.read(Source::Object(twin), slots);
+            Source::Object(index) => match self.objects[index as usize].unless_real {
+                Some((is_virtual, real)) if self.read(is_virtual, slots) == Recovered::Number(0) => {
+                    self.read(real, slots)
                 }
-                match object.unless_real {
-                    Some((is_virtual, real)) if !is_set(is_virtual) => self.read(real, slots),
-                    _ => Recovered::Virtual(index),
-                }
-            }
+                _ => Recovered::Virtual(index),
+            },
         }
     }
 
@@ -138,7 +133,4 @@ pub struct DeoptObject {
     /// An int and a reference, for an object that exists on some paths: if the int is 0, nothing is
     /// rebuilt, and the reference, which may be null, stands for it.
     pub unless_real: Option<(Source, Source)>,
-    /// Each an int and the index of an earlier object that may be this one: if the int is not 0, nothing is rebuilt,
-    /// and that object stands for it.
-    pub twins: Vec<(Source, u32)>,
 }

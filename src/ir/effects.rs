@@ -129,7 +129,7 @@ impl Graph<'_> {
         let allocation = Effects { is_required: false, ..safepoint };
         let everything = Effects { reads: Heap::Everything, writes: Heap::Everything, ..observable };
         let atomic = Effects { acquires: true, releases: true, ..everything };
-        let is_volatile = |location| self.field_at(location).is_some_and(|field| field.is_volatile);
+
         match self[value].op {
             Op::Removed
             | Op::Const(_)
@@ -152,12 +152,12 @@ impl Graph<'_> {
             Op::Guard { .. } => Effects { can_deopt: true, ..required },
             Op::Poll => safepoint,
             Op::StackCheck => Effects { can_throw: true, ..safepoint },
-            Op::Load(location) if is_volatile(location) => {
+            Op::Load(location) if self.is_volatile(location) => {
                 Effects { reads: Heap::Cell(location), acquires: true, ..required }
             }
             Op::Load(location) => Effects { reads: Heap::Cell(location), ..pure },
             Op::Store(location) => {
-                Effects { writes: Heap::Cell(location), releases: is_volatile(location), ..observable }
+                Effects { writes: Heap::Cell(location), releases: self.is_volatile(location), ..observable }
             }
             Op::RawLoad { is_volatile: true, .. } => Effects { reads: Heap::Everything, acquires: true, ..required },
             Op::RawLoad { is_volatile: false, .. } => Effects { reads: Heap::Everything, ..pinned },

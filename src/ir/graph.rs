@@ -221,6 +221,10 @@ impl<'h> Graph<'h> {
         }
     }
 
+    pub fn is_volatile(&self, location: Location) -> bool {
+        self.field_at(location).is_some_and(|field| field.is_volatile)
+    }
+
     pub fn constant(&mut self, constant: Constant) -> Value {
         self.floating(Op::Const(constant))
     }

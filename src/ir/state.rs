@@ -67,10 +67,8 @@ pub struct VirtualObject {
     /// Its fields in the host's order, or its elements.
     pub cells: Values,
     pub locks: u32,
-    /// An int and a reference: if the int is 0, the reference stands for the object.
-    pub unless_real: Option<[Value; 2]>,
-    /// Each an int and the index of an earlier object: if the int is not 0, that object is this one.
-    pub twins: Vec<(Value, u32)>,
+    /// For a lazy object, an int and a reference: if the int is 0, the reference stands for the object.
+    pub lazy: Option<[Value; 2]>,
 }
 
 /// A store that has not happened, and that an exit performs.
@@ -105,10 +103,7 @@ impl FrameState {
 
     /// All but those in shared runs.
     pub fn own_values(&self) -> impl Iterator<Item = Value> + '_ {
-        let objects = self.objects.iter().flat_map(|object| {
-            let twins = object.twins.iter().map(|(are_same, _)| are_same);
-            object.cells.iter().chain(object.unless_real.iter().flatten()).chain(twins)
-        });
+        let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.lazy.iter().flatten()));
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
         self.registers.own.iter().map(|(_, value)| value).chain(&self.throwing).chain(objects).chain(pending).copied()
     }
@@ -124,8 +119,7 @@ impl FrameState {
         visit(self.throwing.as_mut_slice());
         for object in &mut self.objects {
             visit(&mut object.cells);
-            visit(object.unless_real.as_mut_slice().as_flattened_mut());
-            object.twins.iter_mut().for_each(|(are_same, _)| visit(std::slice::from_mut(are_same)));
+            visit(object.lazy.as_mut_slice().as_flattened_mut());
         }
         for store in &mut self.pending {
             visit(&mut store.operands);

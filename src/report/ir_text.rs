@@ -160,11 +160,8 @@ impl Graph<'_> {
             if object.locks > 0 {
                 text = text.and(format!(" locked {}", object.locks));
             }
-            if let Some([is_virtual, real]) = object.unless_real {
+            if let Some([is_virtual, real]) = object.lazy {
                 text = phrase![text, " if ", self.value_text(is_virtual), " else ", self.value_text(real)];
-            }
-            for &(are_same, twin) in &object.twins {
-                text = phrase![text, format!(" is #{twin} if "), self.value_text(are_same)];
             }
             parts.push(text);
         }

@@ -44,9 +44,6 @@ named_enum! {
         EscapeLazy = "escape.lazy",
         /// A checkpoint was dropped in favour of the one before it.
         EscapeSharedCheckpoint = "escape.shared-checkpoint",
-        EscapeTwins = "escape.twins",
-        EscapeTwinMaterialized = "escape.twin-materialized",
-        EscapeVariant = "escape.variant",
         TwinPhisMerged = "twin-phis.merged",
         HoistGuard = "hoist.guard",
         HoistLoad = "hoist.load",

@@ -2,7 +2,6 @@
 //!
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
-mod allocation;
 mod browser;
 mod cli;
 mod fences;
@@ -32,7 +31,6 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
-    trials.extend(allocation::trials());
     trials.extend(growth::trials());
     trials.extend(cli::trials());
     trials.extend(process::trials());

@@ -88,7 +88,7 @@ impl Thread<'_> {
         let mut references: Vec<_> = indexes.iter().map(|&index| Ref((snapshot.slots)(index) as u32)).collect();
         let mut objects = vec![Ref::NULL; state.objects.len()];
         for (object, index) in state.objects.iter().zip(0..) {
-            if matches!(snapshot.read(vm, Source::Object(index)), Seen::Virtual(_, _, own) if own == index as usize) {
+            if matches!(snapshot.read(vm, Source::Object(index)), Seen::Virtual(..)) {
                 let mut roots = (&mut self.stack, (&mut references, &mut objects));
                 objects[index as usize] = match object.length {
                     Some(length) => self.mutator.new_array(object.class, length, &mut roots)?,

@@ -1,141 +1,149 @@
-//! Fits a path into a merge to the merge's plan, and finds the values that it passes.
+//! Makes one path into a merge agree with the merge's plan, and finds the values that its jump passes.
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 
 use super::Round;
-use super::claims::Claims;
 use super::hints::{Hint, Route};
-use super::objects::{CellLayout, Content, Layout, Status};
+use super::layouts::{CellLayout, Layout};
+use super::objects::{Content, ObjectId, Status};
 use super::path::Path;
-use super::plan::{Input, Plan, Planned, Slot};
+use super::plan::{Input, Plan, PlannedObject, Slot};
 use crate::contract::host::Constant;
 use crate::ir::{Block, Kind, Op, Ty, Value};
 
-/// How many objects deep a real object at a header is made lazy.
-const MOST_SUGGESTED_DEPTH: usize = 2;
+/// A lazy object is suggested only so many cells below a variable.
+const MAX_SUGGESTED_DEPTH: usize = 2;
 
-/// What one path has for each object of a plan, and for each of its plain values.
-pub struct Fit {
-    pub objects: Vec<Input>,
-    /// It does not fit yet, but has materialized something; or it never will.
-    pub is_incomplete: bool,
-    pub has_changed: bool,
+pub enum Fit {
+    /// The path fits, with these inputs for the plan's objects.
+    Fits(Vec<Input>),
+    /// Objects of the path have been materialized. That changes other inputs too, so it must be looked at again.
+    Changed,
+    /// The plan cannot take the path, which is a back edge. Hints have been left for the next round.
+    Impossible,
+}
+
+/// How a path differs from a plan.
+struct Comparison {
+    /// The path's input for each of the plan's objects.
+    inputs: Vec<Input>,
+    /// The path's objects that the plan has no room for, each with its slot if that is planned as a value.
+    to_materialize: Vec<(ObjectId, Option<Route>)>,
+    /// Where the plan promises more than the path has, with what it should have planned.
+    to_replan: Vec<(Route, Hint)>,
 }
 
 impl Round<'_, '_> {
-    /// Materializes what the plan has no object for. A back edge that cannot fit leaves hints.
     pub fn fit(&mut self, plan: &Plan, path: &mut Path, block: Block, is_back_edge: bool) -> Fit {
-        let mut fit = Fit { objects: vec![None; plan.objects.len()], is_incomplete: false, has_changed: false };
-        let (mut is_bound, mut claims) = (vec![false; plan.objects.len()], Claims::default());
-        let variables = plan
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(_, (variable, _))| self.analysis.original.kind(*variable) == Kind::Ref);
+        let Comparison { inputs, to_materialize, to_replan } = self.compare_with_plan(plan, path, block);
+        if is_back_edge {
+            self.note_allocations_in_loop(plan, path, &inputs);
+        }
+        if !to_materialize.is_empty() {
+            for (id, route) in to_materialize {
+                let layout = &path.objects[&id].layout;
+                if let Some(route) = route.filter(|route| is_back_edge && is_worth_suggesting(plan, route, layout)) {
+                    self.hints.suggest_lazy(route, layout.clone());
+                }
+                self.materialize(path, Content::Object(id));
+            }
+            return Fit::Changed;
+        }
+        if to_replan.is_empty() {
+            return Fit::Fits(inputs);
+        }
+        assert!(is_back_edge, "a plan fits the paths that it was made from");
+        to_replan.into_iter().for_each(|(route, hint)| self.hints.demand(&route, hint));
+        Fit::Impossible
+    }
+
+    /// Walks the plan's slots and the path's objects side by side, depth first, in the order of planning.
+    fn compare_with_plan(&self, plan: &Plan, path: &Path, block: Block) -> Comparison {
+        let original = self.analysis.original;
+        let (mut inputs, mut is_visited) = (vec![None; plan.objects.len()], vec![false; plan.objects.len()]);
+        let (mut to_materialize, mut to_replan, mut claimed) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let references =
+            plan.variables.iter().enumerate().filter(|(_, (variable, _))| original.kind(*variable) == Kind::Ref);
         let start = |(index, &(variable, slot)): (usize, &(Value, Slot))| {
-            let route = Route { block, variable, cells: SmallVec::new() };
-            (slot, Some(self.variable_input(path, block, index, variable)), self.analysis.original[variable].ty, route)
+            let input = Some(self.variable_input(path, block, index, variable));
+            (slot, input, original[variable].ty, Route::new(block, variable))
         };
-        let mut work: Vec<_> = variables.rev().map(start).collect();
-        let (mut surplus, mut demands) = (Vec::new(), Vec::new());
+        let mut work: Vec<_> = references.rev().map(start).collect();
         while let Some((slot, input, declared, route)) = work.pop() {
-            let unreal = input.and_then(|content| path.unreal(content));
+            let object = input.and_then(|content| path.virtual_or_lazy(content));
             let Slot::Object(index) = slot else {
-                surplus.extend(unreal.map(|id| (id, Some(route))));
+                to_materialize.extend(object.map(|id| (id, Some(route))));
                 continue;
             };
             let planned = &plan.objects[index];
-            if std::mem::replace(&mut is_bound[index], true) {
-                demands.extend(
-                    (input.is_none() || fit.objects[index] != input)
-                        .then(|| (route, Hint::Lazy(planned.layout.clone()))),
-                );
+            let lazy = || Hint::Lazy(planned.layout.clone());
+            if std::mem::replace(&mut is_visited[index], true) {
+                // The plan takes two slots for aliases, so they must be aliases on this path too.
+                to_replan.extend((input.is_none() || inputs[index] != input).then(|| (route, lazy())));
                 continue;
             }
-            fit.objects[index] = input;
-            if let (Some(Content::Object(id)), true) = (input, is_back_edge)
-                && path.objects[&id].sites.iter().any(|site| !planned.sites.contains(site))
-            {
-                self.hints.note_rebirth(&planned.route);
-            }
-            if let Some((id, object)) = unreal.map(|id| (id, &path.objects[&id])) {
+            inputs[index] = input;
+            let needs_lazy = if let Some(id) = object {
+                let object = &path.objects[&id];
                 if object.layout.shape != planned.layout.shape || object.locks != planned.locks {
-                    surplus.push((id, None));
+                    to_materialize.push((id, None));
                     continue;
                 }
-                claims.add(id, index);
-                demands.extend(
-                    (object.status != Status::Virtual && !planned.is_lazy)
-                        .then(|| (planned.route.clone(), Hint::Lazy(planned.layout.clone()))),
-                );
-            } else if !self.can_stand_for(path, input, declared, &planned.layout) {
-                demands.push((planned.route.clone(), Hint::Real));
-            } else if !planned.is_lazy {
-                demands.push((planned.route.clone(), Hint::Lazy(planned.layout.clone())));
+                // One object must not become two.
+                to_materialize.extend((!claimed.insert(id)).then_some((id, None)));
+                object.status != Status::Virtual
+            } else if self.can_be_lazy_reference(path, input, declared, &planned.layout) {
+                true
+            } else {
+                to_replan.push((planned.route.clone(), Hint::Materialized));
+                false
+            };
+            to_replan.extend((needs_lazy && !planned.is_lazy).then(|| (planned.route.clone(), lazy())));
+            for (cell, layout) in
+                planned.layout.cells.iter().enumerate().rev().filter(|(_, cell)| cell.ty.kind == Kind::Ref)
+            {
+                let input = path.cell_input(input, &planned.layout, cell);
+                work.push((planned.cells[cell], input, layout.ty, planned.route.through(cell)));
             }
-            let cells = planned
-                .cells
-                .iter()
-                .zip(&planned.layout.cells)
-                .enumerate()
-                .filter(|(_, (_, cell))| cell.ty.kind == Kind::Ref);
-            work.extend(cells.rev().map(|(cell, (&slot, layout))| {
-                (slot, path.cell_input(input, &planned.layout, cell), layout.ty, planned.route.through(cell))
-            }));
         }
-        for (pair, id) in claims.twins(path).into_iter().filter(|(pair, _)| !plan.twins.contains(pair)) {
-            let [first, second] = pair.map(|index| &plan.objects[index]);
-            if is_back_edge && first.layout.is_immutable() {
-                self.hints.suggest_twins([&first.route, &second.route], &first.layout);
-            }
-            surplus.push((id, None));
-        }
-        fit.has_changed = !surplus.is_empty();
-        fit.is_incomplete = !demands.is_empty();
-        for (id, route) in surplus {
-            let layout = &path.objects[&id].layout;
-            if let Some(route) = route.filter(|route| {
-                is_back_edge && layout.shape.length.is_none() && is_worth_suggesting(plan, route, layout)
-            }) {
-                self.hints.suggest_lazy(route, layout.clone());
-            }
-            if path.objects[&id].status == Status::Virtual {
-                self.allocations.misfits.push((layout.shape, path.block));
-            }
-            self.materialize(path, Content::Object(id));
-        }
-        if !fit.has_changed {
-            debug_assert!(is_back_edge || demands.is_empty(), "a plan fits the paths that it was made from");
-            demands.into_iter().for_each(|(route, hint)| self.hints.demand(&route, hint));
-        }
-        fit
+        Comparison { inputs, to_materialize, to_replan }
     }
 
-    /// The plan's plain values, for a path that fits it: those of its variables, objects and twins, in the order in
-    /// which [`Round::enter`] makes parameters.
-    pub fn arguments(&mut self, plan: &Plan, path: &mut Path, block: Block, fit: &Fit) -> Vec<Value> {
+    /// Notes the objects of a header for which a back edge brings one from another allocation.
+    fn note_allocations_in_loop(&mut self, plan: &Plan, back_edge: &Path, inputs: &[Input]) {
+        for (planned, &input) in plan.objects.iter().zip(inputs) {
+            if let Some(Content::Object(id)) = input
+                && back_edge.objects[&id].sites.iter().any(|site| !planned.sites.contains(site))
+            {
+                self.hints.note_allocation_in_loop(&planned.route);
+            }
+        }
+    }
+
+    /// The values that a path which fits has for the plan: first those of the variables, then for each object its
+    /// flag and its reference if it is lazy, and its cells. `merge.rs` makes phis in the same order.
+    pub fn arguments(&mut self, plan: &Plan, path: &mut Path, block: Block, inputs: &[Input]) -> Vec<Value> {
         let plain = plan.variables.iter().enumerate().filter(|(_, (_, slot))| *slot == Slot::Value);
-        let value_of = |path: &Path, content| path.real(content).expect("fitting has materialized it");
+        let value_of = |path: &Path, content| path.as_value(content).expect("fitting has materialized it");
         let mut args: Vec<_> = plain
             .map(|(index, &(variable, _))| value_of(path, self.variable_input(path, block, index, variable)))
             .collect();
-        // An object comes before those that it leads to, so a loaded reference is there in time.
-        let mut inputs = fit.objects.clone();
+        // An object comes before those that it leads to, so an input that must be loaded is there in time.
+        let mut inputs = inputs.to_vec();
         for (index, planned) in plan.objects.iter().enumerate() {
             let input = inputs[index].expect("its owner has loaded it");
-            let real = path.real(input);
+            let in_heap = path.as_value(input);
             if planned.is_lazy {
-                args.extend(match (real, path.unreal(input).map(|id| path.objects[&id].status)) {
-                    (Some(real), _) => [self.graph.int(0), real],
-                    (_, Some(Status::Lazy { is_virtual, real })) => [is_virtual, real],
+                args.extend(match (in_heap, path.status(input)) {
+                    (Some(reference), _) => [self.graph.int(0), reference],
+                    (_, Some(Status::Lazy { is_virtual, reference })) => [is_virtual, reference],
                     _ => [self.graph.int(1), self.graph.constant(Constant::Null)],
                 });
             }
             for (cell, &slot) in planned.cells.iter().enumerate() {
-                let known = path.cell_input(Some(input), &planned.layout, cell);
-                let content = known.unwrap_or_else(|| {
-                    let real = real.expect("only a real object lacks cells");
-                    Content::Value(self.mirror_cell(path, real, &planned.layout.cells[cell]))
+                let content = path.cell_input(Some(input), &planned.layout, cell).unwrap_or_else(|| {
+                    let reference = in_heap.expect("only the cells of an object in the heap are unknown");
+                    Content::Value(self.cell_of_reference(path, reference, &planned.layout.cells[cell]))
                 });
                 match slot {
                     Slot::Value => args.push(value_of(path, content)),
@@ -143,47 +151,38 @@ impl Round<'_, '_> {
                 }
             }
         }
-        for pair in &plan.twins {
-            let are_same = match pair.map(|index| path.unreal(inputs[index]?)) {
-                [Some(a), Some(b)] if a != b => path.sameness(a, b),
-                [Some(id), Some(_)] if let Status::Lazy { is_virtual, .. } = path.objects[&id].status => {
-                    Some(is_virtual)
-                }
-                [Some(_), Some(_)] => Some(self.graph.int(1)),
-                _ => None,
-            };
-            args.push(are_same.unwrap_or_else(|| self.graph.int(0)));
-        }
         args
     }
 
-    /// What a lazy object's cell holds where a reference stands for it: a constant field's value, if the reference
-    /// has that field; else zero.
-    fn mirror_cell(&mut self, path: &mut Path, real: Value, cell: &CellLayout) -> Value {
-        let (ty, zero) = (self.graph[real].ty, self.graph.constant(cell.ty.kind.zero()));
+    /// What a lazy object's cell holds where a reference stands for the object. A constant field is loaded now, if the
+    /// reference has that field. Any other cell is never read in that case, so zero serves.
+    fn cell_of_reference(&mut self, path: &mut Path, reference: Value, cell: &CellLayout) -> Value {
+        let (ty, zero) = (self.graph[reference].ty, self.graph.constant(cell.ty.kind.zero()));
         let field = self.graph.field_at(cell.location).filter(|_| cell.is_constant && !ty.is_null());
         let Some(holder) = field.map(|field| field.holder) else { return zero };
         let load = |round: &mut Self, path: &Path| {
             let proven = Ty::instance_of(holder, round.graph.host).non_null();
-            let object = round.graph.append_narrow(path.tail, real, proven, path.pos);
+            let object = round.graph.append_narrow(path.output, reference, proven, path.pos);
             Some(round.emit(path, Op::Load(cell.location), &[object]))
         };
         let loaded = match ty.is_instance_of(holder, self.graph.host) {
             Some(false) => None,
             Some(true) if ty.is_non_null() => load(self, path),
             _ => {
-                let has_field = self.emit(path, Op::InstanceOf(holder), &[real]);
-                self.when(path, has_field, Some(zero), load)
+                let has_field = self.emit(path, Op::InstanceOf(holder), &[reference]);
+                self.emit_if(path, has_field, Some(zero), load)
             }
         };
         loaded.unwrap_or(zero)
     }
 }
 
-/// A chain of objects of one class, as in a list, would be allocated all the same.
+/// An array cannot be lazy. An object below another of its class is probably a node of a growing list, which ends up
+/// in the heap anyway.
 fn is_worth_suggesting(plan: &Plan, route: &Route, layout: &Layout) -> bool {
     let is_owner =
-        |owner: &&Planned| owner.route.variable == route.variable && route.cells.starts_with(&owner.route.cells);
-    route.cells.len() <= MOST_SUGGESTED_DEPTH
+        |owner: &&PlannedObject| owner.route.variable == route.variable && route.cells.starts_with(&owner.route.cells);
+    layout.shape.length.is_none()
+        && route.cells.len() <= MAX_SUGGESTED_DEPTH
         && plan.objects.iter().filter(is_owner).all(|owner| owner.layout.shape != layout.shape)
 }

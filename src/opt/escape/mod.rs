@@ -1,191 +1,179 @@
 //! Partial escape analysis: an object is allocated only on the paths that need it in the heap.
 //!
-//! A walk in reverse postorder keeps each new object *virtual*, as the values of its cells. Loads,
-//! stores, locks and tests on it are done at compile time, and frame states describe it. Any other use
-//! *materializes* it there, with all that it refers to.
+//! # Virtual objects
 //!
-//! Where control merges, the objects that the live variables reach are matched up across the
-//! predecessors, and their cells get phis. An object that is virtual on some paths only becomes *lazy*:
-//! a flag says at run time whether its cells or a real reference, perhaps null, stand for it.
+//! The pass walks the blocks in reverse postorder. An allocation emits nothing. It starts a *virtual* object, which is
+//! only a list of the values in its *cells*, its fields or elements. Loads, stores, locks and tests on the object are
+//! done on that list, at compile time. Any other use lets it escape, so it is *materialized* just before that use:
+//! allocated and filled, together with all that it refers to.
 //!
 //! ```text
-//! previous = null
-//! loop { token = new Token(..); if rare { errors.add(token) }; use(previous); previous = token }
+//! b0: p = new Point                    b0: if rare then b1 else b2
+//!     store p.x, a                     b1: p = new Point
+//!     if rare then b1 else b2    =>        store p.x, a
+//! b1: call log(p)                          call log(p)
+//!     return 0                             return 0
+//! b2: x = load p.x                     b2: return a
+//!     return x
 //! ```
 //!
-//! Here both variables are lazy, and a token is allocated only when `rare` holds.
+//! This is safe because no other code can have a reference to a virtual object, so nothing can tell when it is made.
+//! The interpreter can, after a deoptimization. So frame states describe their virtual objects, and the runtime
+//! allocates those when an exit is taken.
 //!
-//! A cycle's header is planned from its forward edges alone. If a back edge does not fit the plan, it
-//! leaves a hint, and the walk starts again on a fresh copy of the graph. Hints only move from virtual
-//! through lazy to real, and the last round assumes nothing, so the search ends.
+//! # Merges
 //!
-//! Where merges still cause allocations, the analysis is tried once more on [`variants`] of them.
+//! Each predecessor of a merge brings its own objects. Those that one variable refers to become one object after the
+//! merge, if they have the same class, and each cell in which they differ gets a phi.
+//!
+//! ```text
+//! b1: p = new Point; store p.x, 1; jump b3(p)          b1: jump b3(1)
+//! b2: q = new Point; store q.x, 2; jump b3(q)    =>    b2: jump b3(2)
+//! b3(r): x = load r.x; return x                        b3(x): return x
+//! ```
+//!
+//! Identity must survive: one object on an edge may not become two after the merge, or a store to one would not show
+//! in the other. Where that would happen, or the classes or lock counts differ, the object is materialized on its edge.
+//!
+//! # Lazy objects
+//!
+//! A variable may hold a virtual object on one edge, and null or an object in the heap on another. The usual answer
+//! is to materialize, which makes the common path pay for a rare escape. Here the object becomes *lazy* instead. It
+//! gets two more phis: a flag that says at run time whether it is virtual, and the reference that stands for it if not.
+//!
+//! ```text
+//! b0: p = new Point; store p.x, a          b0: if rare then b1 else b2
+//!     if rare then b1 else b2              b1: p = new Point; store p.x, a
+//! b1: call log(p); jump b3           =>        call log(p); jump b3(0, p, 0)
+//! b2: jump b3                              b2: jump b3(1, null, a)
+//! b3: x = load p.x                         b3(is_virtual, reference, cell):
+//!                                              x = is_virtual ? cell : load reference.x
+//! ```
+//!
+//! # Loops
+//!
+//! The walk reaches a loop's header before its back edges, so it plans the header from the forward edges alone, and
+//! hopes that the back edges will fit. If one does not, it leaves a *hint*, such as "make this object lazy", and the
+//! walk starts again. Each such *round* edits its own copy of the graph, so a failed one leaves no trace. A hint only
+//! moves an object from virtual to lazy to materialized, and after a fixed number of rounds nothing is virtual at a
+//! header. So the search ends.
+//!
+//! # Reading order
+//!
+//! | File | Subject |
+//! | --- | --- |
+//! | `objects`, `path` | The state of the walk: objects, and the variables that refer to them |
+//! | `operations` | What each instruction does to that state |
+//! | `materialize`, `frame_states` | How an object gets into the heap, and into a frame state |
+//! | `merge`, with `plan` and `fit` | Merges |
+//! | `lazy` | The tests of a lazy object's flag |
+//! | `hints` | What one round tells the next |
+//! | `layouts`, `candidates` | What is worked out once, before the first round |
 
-mod claims;
+mod candidates;
 mod fit;
+mod frame_states;
 mod hints;
+mod layouts;
+mod lazy;
+mod materialize;
 mod merge;
 mod objects;
 mod operations;
 mod path;
 mod plan;
-mod twins;
-mod variants;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use self::hints::Hints;
-use self::objects::Layouts;
-
+use self::layouts::Layouts;
 use self::path::Path;
 use self::plan::Plan;
-use self::variants::Variants;
 use super::Unit;
 use crate::analysis::{Cfg, Liveness, Loops};
-use crate::ir::{Block, Graph, Kind, Op, Shape, Transfer, Value};
+use crate::ir::{Block, Graph, Value};
 use crate::trace::Event;
 
-/// What all rounds know about the graph as it was.
+/// What all rounds share: the graph as the pass found it, and facts about that.
 struct Analysis<'a, 'h> {
     original: &'a Graph<'h>,
     cfg: &'a Cfg,
     loops: &'a Loops,
-    /// The values that could be virtual objects.
+    /// The values that could refer to a virtual object.
     candidates: EntitySet<Value>,
-    /// The header of each candidate that is a phi of a cycle.
-    carried: FxHashMap<Value, Block>,
+    /// The candidates that are phis of a loop's header, each with that header.
+    loop_phis: FxHashMap<Value, Block>,
+    /// Which candidates are live into each block.
     liveness: Liveness,
     layouts: Layouts,
 }
 
-/// One attempt, on its own copy of the graph.
+/// One walk over the graph. It reads `analysis.original`, and rebuilds the blocks of its own copy.
 struct Round<'a, 'h> {
     analysis: &'a Analysis<'a, 'h>,
     graph: Graph<'h>,
     hints: &'a mut Hints,
-    /// The paths that have reached each block.
-    arrivals: SecondaryMap<Block, Vec<Path>>,
-    /// The plans of the headers that have been passed.
-    plans: SecondaryMap<Block, Option<Plan>>,
+    /// For each block that the walk has not reached yet, the states at the ends of its predecessors.
+    incoming: SecondaryMap<Block, Vec<Path>>,
+    /// The plans of the headers that the walk has passed, which their back edges must fit.
+    header_plans: SecondaryMap<Block, Option<Plan>>,
     object_count: u32,
+    /// They count only if this round is the one that is kept.
     events: Vec<Event>,
-    allocations: Allocations,
 }
 
-/// The round that is kept.
-struct Outcome<'h> {
-    graph: Graph<'h>,
-    events: Vec<Event>,
-    allocations: Allocations,
-}
-
-/// Where objects are materialized, in blocks of the original graph.
-#[derive(Default)]
-struct Allocations {
-    all: Vec<(Shape, Block)>,
-    /// Those that a merge has caused, by not fitting an object or by making it lazy.
-    misfits: Vec<(Shape, Block)>,
-}
-
-pub fn run<'h>(unit: &mut Unit<'h>) -> bool {
-    let first_try = |analysis: &Analysis<'_, 'h>| {
-        let outcome = analysis.run_rounds();
-        (Variants::find(analysis, &outcome.allocations), outcome)
-    };
-    let Some((variants, mut outcome)) = analyze(unit, first_try) else { return false };
-    if let Some(variants) = variants {
-        variants.build(&mut unit.graph);
-        unit.clean_up();
-        let second_try = |analysis: &Analysis<'_, 'h>| {
-            Some(analysis.run_rounds()).filter(|it| variants.pay(analysis, &it.allocations))
-        };
-        if let Some(better) = analyze(unit, second_try).flatten() {
-            outcome = better;
-            outcome.events.extend(std::iter::repeat_n(Event::EscapeVariant, variants.copy_count()));
-        }
+pub fn run(unit: &mut Unit) -> bool {
+    // A debugger wants to see the objects themselves.
+    if unit.options.debuggable {
+        return false;
     }
-    adopt(unit, outcome);
+    let cfg = unit.cfg();
+    let layouts = Layouts::new(&mut unit.graph, &cfg);
+    if layouts.is_empty() {
+        return false;
+    }
+    let (graph, events) = Analysis::new(&unit.graph, &cfg, &unit.loops(), layouts).run_rounds();
+    unit.graph = graph;
+    unit.has_virtual_loads = events.contains(&Event::EscapeLoad);
+    events.into_iter().for_each(|event| unit.trace.count(event));
     true
 }
 
 pub fn run_again(unit: &mut Unit) -> bool {
-    let outcome = unit.has_virtual_loads.then(|| analyze(unit, |analysis| analysis.run_rounds())).flatten();
-    outcome.map(|outcome| adopt(unit, outcome)).is_some()
+    unit.has_virtual_loads && run(unit)
 }
 
-fn adopt<'h>(unit: &mut Unit<'h>, Outcome { graph, events, .. }: Outcome<'h>) {
-    unit.graph = graph;
-    unit.has_virtual_loads = events.contains(&Event::EscapeLoad);
-    events.into_iter().for_each(|event| unit.trace.count(event));
-}
-
-/// `None` if no object can be virtual. The unit's code stays as it is.
-fn analyze<'h, T>(unit: &mut Unit<'h>, action: impl FnOnce(&Analysis<'_, 'h>) -> T) -> Option<T> {
-    // A debugger wants to see the objects themselves.
-    if unit.options.debuggable {
-        return None;
+impl<'a, 'h> Analysis<'a, 'h> {
+    fn new(original: &'a Graph<'h>, cfg: &'a Cfg, loops: &'a Loops, layouts: Layouts) -> Self {
+        let candidates = candidates::find(original, cfg, &layouts);
+        let liveness =
+            Liveness::new(original, cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
+        let phis = cfg.headers().flat_map(|header| original[header].params.iter().map(move |&phi| (phi, header)));
+        let loop_phis = phis.filter(|&(phi, _)| candidates.contains(phi)).collect();
+        Self { original, cfg, loops, candidates, loop_phis, liveness, layouts }
     }
-    let cfg = unit.cfg();
-    let layouts = Some(Layouts::new(&mut unit.graph, &cfg)).filter(|layouts| !layouts.is_empty())?;
-    let (original, loops) = (&unit.graph, unit.loops());
-    let candidates = find_candidates(original, &cfg, &layouts);
-    let liveness =
-        Liveness::new(original, &cfg, |used| Some(original.root(used)).filter(|&root| candidates.contains(root)));
-    let phis = cfg.headers().flat_map(|header| original[header].params.iter().map(move |&phi| (phi, header)));
-    let carried = phis.filter(|&(phi, _)| candidates.contains(phi)).collect();
-    Some(action(&Analysis { original, cfg: &cfg, loops: &loops, candidates, carried, liveness, layouts }))
-}
 
-impl<'h> Analysis<'_, 'h> {
-    fn run_rounds(&self) -> Outcome<'h> {
+    /// Gives the graph and the events of the first round that leaves no new hint.
+    fn run_rounds(&self) -> (Graph<'h>, Vec<Event>) {
         let mut hints = Hints::default();
         loop {
-            let (arrivals, plans, events, allocations) = Default::default();
             let mut round = Round {
                 analysis: self,
                 graph: self.original.clone(),
                 hints: &mut hints,
-                arrivals,
-                plans,
+                incoming: SecondaryMap::new(),
+                header_plans: SecondaryMap::new(),
                 object_count: 0,
-                events,
-                allocations,
+                events: Vec::new(),
             };
             self.cfg.order.iter().for_each(|&block| round.visit_block(block));
-            let Round { graph, events, allocations, .. } = round;
+            let Round { graph, events, .. } = round;
             if hints.finish_round() {
-                return Outcome { graph, events, allocations };
+                return (graph, events);
             }
         }
     }
-}
-
-/// The allocations that can be virtual, and the phis and loads that they can flow to.
-fn find_candidates(graph: &Graph, cfg: &Cfg, layouts: &Layouts) -> EntitySet<Value> {
-    let mut users = FxHashMap::<Value, Vec<Value>>::default();
-    let mut work = Vec::new();
-    for &block in &cfg.order {
-        for &inst in graph[block].insts.iter().filter(|&&inst| graph.kind(inst) == Kind::Ref) {
-            match (graph[inst].op, graph[inst].args.first()) {
-                (Op::Load(_), Some(&object)) => users.entry(graph.root(object)).or_default().push(inst),
-                _ => work.extend(layouts.of(inst).map(|_| inst)),
-            }
-        }
-        if let (Transfer::Jump, end) = (&graph[block].end.transfer, &graph[block].end) {
-            end.args
-                .iter()
-                .zip(&graph[end.targets[0]].params)
-                .for_each(|(&arg, &param)| users.entry(graph.root(arg)).or_default().push(param));
-        }
-    }
-    let mut candidates = EntitySet::new();
-    while let Some(value) = work.pop() {
-        if candidates.insert(value) {
-            work.extend(users.remove(&value).unwrap_or_default());
-        }
-    }
-    candidates
 }
 
 impl Round<'_, '_> {
@@ -194,22 +182,23 @@ impl Round<'_, '_> {
         self.graph[block].insts.clear();
         let mut path = self.enter(block);
         for (index, &inst) in original.insts.iter().enumerate() {
-            if self.skip_checkpoint(&mut path, inst, &original.insts[index + 1..]).is_none() {
+            if !self.drop_checkpoint(&mut path, inst, &original.insts[index + 1..]) {
                 self.visit(&mut path, inst);
             }
         }
-        let mut end = original.end.clone();
-        if !end.is_jump() {
-            end.args.iter_mut().for_each(|arg| *arg = self.real_operand(&mut path, *arg));
-            self.graph[path.tail].end = end;
+        // A jump is written when its target is entered, since the merge decides what it passes.
+        if !original.end.is_jump() {
+            let mut end = original.end.clone();
+            end.args.iter_mut().for_each(|arg| *arg = self.materialize_operand(&mut path, *arg));
+            self.graph[path.output].end = end;
         }
         for &target in &original.end.targets {
-            match self.plans[target].take() {
+            match self.header_plans[target].take() {
                 Some(plan) => {
-                    self.close_cycle(&plan, path.clone(), target);
-                    self.plans[target] = Some(plan);
+                    self.close_loop(&plan, path.clone(), target);
+                    self.header_plans[target] = Some(plan);
                 }
-                None => self.arrivals[target].push(path.clone()),
+                None => self.incoming[target].push(path.clone()),
             }
         }
     }

@@ -1,77 +1,44 @@
-//! What each instruction does to virtual objects.
+//! What each instruction does to the objects of the walk.
+//!
+//! An instruction is either *virtualized*, which means that it is done at compile time and disappears, or it is kept,
+//! and then its operands are materialized. The functions that try the former give `None` if they cannot.
+
+use std::rc::Rc;
 
 use smallvec::smallvec;
 
-use super::objects::{CellLayout, Content, Object, ObjectId, Status, is_selectable};
+use super::Round;
+use super::layouts::{CellLayout, Layout};
+use super::objects::{Content, Object, ObjectId, Status};
 use super::path::Path;
-use super::{Analysis, Round};
 use crate::analysis::alias::written_cells;
-use crate::contract::host::Constant;
-use crate::ir::{Arith, Kind, Location, Math, Op, Relation, Ty, Value};
+use crate::ir::{Kind, Location, Math, Op, Relation, Value};
 use crate::opt::tools::evaluate::evaluate;
 use crate::trace::Event;
 
-/// A frame state describes all live virtual objects, also those that only other objects refer to. Once they outnumber
-/// its registers by so many, the next object is allocated.
-const MOST_NESTED_OBJECTS: usize = 64;
-/// For so many objects that a checkpoint describes, one of those after it may be left out.
-const OBJECTS_PER_CHECKPOINT: usize = 4;
-/// What it costs to ask a lazy object whether it is real, in allocations.
-const LAZY_ACCESS_COST: f32 = 0.05;
+/// Each frame state describes all live virtual objects, also those that only other objects refer to. Once they
+/// outnumber its registers by so many, the next object is allocated, so that a long list cannot make states huge.
+const MAX_NESTED_OBJECTS: usize = 64;
+/// An array of so few numbers stays virtual even where its index is not a constant: selects pick the element.
+const MAX_SELECTED_ELEMENTS: usize = 4;
 
 impl Round<'_, '_> {
     pub fn visit(&mut self, path: &mut Path, inst: Value) {
         let original = &self.analysis.original[inst];
         path.pos = original.pos;
-        if self.fold(inst).or_else(|| self.absorb(path, inst)).is_some() {
+        if self.fold(inst).or_else(|| self.virtualize(path, inst)).is_some() {
             return;
         }
         for (operand, &arg) in original.args.iter().enumerate() {
-            self.graph[inst].args[operand] = self.real_operand(path, arg);
+            self.graph[inst].args[operand] = self.materialize_operand(path, arg);
         }
         self.forget_constant_cells(path, inst);
-        if let Some(mut state) = self.graph[inst].state.take() {
-            if let Some(exception) = state.throwing {
-                self.materialize(path, self.content(path, exception));
-            }
-            self.describe(path, &mut state);
-            self.graph[inst].state = Some(state);
-        }
-        self.graph[path.tail].insts.push(inst);
-        if self.graph.effects(inst).is_observable {
-            path.spare_checkpoints = 0;
-        }
-        if let (Op::Checkpoint, Some(state)) = (original.op, &self.graph[inst].state) {
-            path.checkpoint = Some(inst);
-            path.spare_checkpoints =
-                if state.throwing.is_some() { 0 } else { state.objects.len() / OBJECTS_PER_CHECKPOINT };
-            if let Some(arm) = path.stale_arm.take() {
-                let copy = self.graph.duplicate(inst);
-                self.graph[arm].insts.push(copy);
-            }
-        }
+        self.rewrite_state(path, inst);
+        self.graph[path.output].insts.push(inst);
+        self.track_checkpoint(path, inst);
     }
 
-    /// What happens to virtual objects does not show, so the last checkpoint stays valid. One with many objects
-    /// serves for longer, which keeps the work of describing them linear.
-    pub fn skip_checkpoint(&mut self, path: &mut Path, inst: Value, following: &[Value]) -> Option<()> {
-        let Analysis { original, layouts, .. } = self.analysis;
-        let spare = path.spare_checkpoints.checked_sub(1).filter(|_| original[inst].op == Op::Checkpoint)?;
-        let throws = original[inst].state.as_ref()?.throwing.is_some();
-        // An older state would keep dead objects alive through a collection. A call has a state of its own.
-        let mut served = following.iter().take_while(|&&next| original[next].op != Op::Checkpoint);
-        let can_collect = |&next: &Value| {
-            original.effects(next).can_collect && original[next].state.is_none() && layouts.of(next).is_none()
-        };
-        if throws || path.stale_arm.is_some() || served.any(can_collect) {
-            return None;
-        }
-        path.spare_checkpoints = spare;
-        self.events.push(Event::EscapeSharedCheckpoint);
-        Some(())
-    }
-
-    /// Arithmetic on cells that turn out to be constants can give the index of a virtual array.
+    /// Folds arithmetic on cells that turn out to be constants, since the result may be the index of a virtual array.
     fn fold(&mut self, inst: Value) -> Option<()> {
         let (op @ Op::Arith(_), &[a, b]) = (self.graph[inst].op, &self.graph[inst].args[..]) else { return None };
         let result = self.graph.constant(evaluate(op, &[self.graph.as_constant(a)?, self.graph.as_constant(b)?])?);
@@ -79,94 +46,99 @@ impl Round<'_, '_> {
         Some(())
     }
 
-    /// A constructor that runs on a real object changes what copies of its constant cells would say.
+    /// Lazy and materialized objects keep copies of their constant cells. A constructor that runs on an object in the
+    /// heap writes such cells, so the copies of those fields are no longer to be trusted.
     fn forget_constant_cells(&mut self, path: &mut Path, inst: Value) {
         let original = self.analysis.original;
         if !matches!(original[inst].op, Op::Store(_) | Op::Call(_)) {
             return;
         }
         let written = written_cells(original, inst, original.effects(inst).writes);
-        let is_written =
-            |cell: &CellLayout| cell.is_constant && written.iter().any(|address| address.location == cell.location);
         if !written.iter().any(|address| original.field_at(address.location).is_some_and(|field| field.is_constant)) {
             return;
         }
-        let copies = path
-            .objects
-            .iter()
-            .filter(|(_, object)| object.status != Status::Virtual && object.layout.cells.iter().any(is_written));
-        let mut copies: Vec<_> = copies.map(|(&id, _)| id).collect();
-        copies.sort_unstable();
-        for id in copies {
+        let is_written =
+            |cell: &CellLayout| cell.is_constant && written.iter().any(|address| address.location == cell.location);
+        let is_stale = |object: &Object| object.status != Status::Virtual && object.layout.cells.iter().any(is_written);
+        let mut stale: Vec<_> = path.objects.iter().filter(|(_, object)| is_stale(object)).map(|(&id, _)| id).collect();
+        stale.sort_unstable();
+        for id in stale {
             self.materialize(path, Content::Object(id));
             path.object_mut(id).cells.clear();
         }
     }
 
-    /// Does the instruction at compile time, if it can.
-    fn absorb(&mut self, path: &mut Path, inst: Value) -> Option<()> {
-        let original = &self.analysis.original[inst];
+    fn virtualize(&mut self, path: &mut Path, inst: Value) -> Option<()> {
         if let Some(layout) = self.analysis.layouts.of(inst) {
-            let state = path.checkpoint.and_then(|checkpoint| self.graph[checkpoint].state.as_ref());
-            if state.is_some_and(|state| state.objects.len() >= state.registers.len() + MOST_NESTED_OBJECTS) {
-                return None;
-            }
-            let cells =
-                layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect();
-            let object = Object {
-                layout: layout.clone(),
-                status: Status::Virtual,
-                cells,
-                locks: 0,
-                is_frozen: false,
-                sites: smallvec![original.pos],
-                births: self.analysis.loops.frequency[path.block],
-                lazy_at: smallvec![],
-            };
-            let id = self.add_object(path, object);
-            path.variables.insert(inst, Content::Object(id));
-            self.events.push(Event::EscapeVirtual);
-            return Some(());
+            return self.start_object(path, inst, layout);
         }
+        let original = &self.analysis.original[inst];
+        let (op, args) = (original.op, &original.args[..]);
         let is_variable = |operand: Value| path.variables.contains_key(&self.analysis.original.root(operand));
-        let args = &original.args[..];
-        match (original.op, args) {
-            (Op::Narrow, &[subject]) => return is_variable(subject).then_some(()),
-            (Op::Guard { .. }, &[test, subject]) if is_variable(subject) => {
-                self.emit(path, original.op, &[test]);
+        let object = || path.virtual_or_lazy(self.content(path, *args.first()?));
+        let result = match op {
+            // Variables are looked up by their roots, so narrower names for them are not needed.
+            Op::Narrow => return is_variable(args[0]).then_some(()),
+            Op::Guard { .. } => {
+                args.get(1).filter(|&&subject| is_variable(subject))?;
+                self.emit(path, op, &args[..1]);
                 return Some(());
             }
-            (Op::Test(Relation::Equal), &[a, b]) => {
-                let outcome = self.compare(path, self.content(path, a), self.content(path, b))?;
-                self.graph.replace(inst, outcome);
-                return Some(());
+            Op::Test(Relation::Equal) => {
+                Content::Value(self.compare(path, self.content(path, args[0]), self.content(path, args[1]))?)
             }
-            _ => {}
-        }
-        let id = path.unreal(self.content(path, *args.first()?))?;
-        let object = path.objects[&id].clone();
-        let (host, shape, is_virtual) = (self.graph.host, object.layout.shape, object.status == Status::Virtual);
-        let result = match original.op {
             Op::Load(location) => {
-                self.load(path, id, location, args).inspect(|_| self.events.push(Event::EscapeLoad))?
+                self.load(path, object()?, location, args).inspect(|_| self.events.push(Event::EscapeLoad))?
             }
-            Op::Store(location) => return self.store(path, inst, id, location),
-            Op::Length => Content::Value(self.graph.int(shape.length? as i32)),
-            Op::InstanceOf(class) | Op::CanCast(class) => {
-                self.test_class(path, id, original.op, host.is_subtype(shape.class, class))
+            Op::Store(location) => return self.store(path, object()?, location, args),
+            Op::Length => {
+                let length = path.objects[&object()?].layout.shape.length?;
+                Content::Value(self.graph.int(length as i32))
             }
-            Op::HasClass(class) => self.test_class(path, id, original.op, class == shape.class),
-            Op::Publish if is_virtual => {
-                path.object_mut(id).is_frozen = true;
-                return Some(());
+            Op::InstanceOf(class) | Op::CanCast(class) | Op::HasClass(class) => {
+                let id = object()?;
+                let own = path.objects[&id].layout.shape.class;
+                let holds =
+                    if let Op::HasClass(_) = op { own == class } else { self.graph.host.is_subtype(own, class) };
+                self.test_class(path, id, op, holds)
             }
-            Op::Lock | Op::Unlock if is_virtual => {
-                path.object_mut(id).locks =
-                    object.locks.checked_add_signed(if original.op == Op::Lock { 1 } else { -1 })?;
-                self.events.push(Event::EscapeLock);
-                return Some(());
-            }
-            _ => return None,
+            Op::Publish | Op::Lock | Op::Unlock => return self.synchronize(path, object()?, op),
+            // These need their operands in the heap.
+            Op::Test(_)
+            | Op::Removed
+            | Op::Const(_)
+            | Op::Virtual(_)
+            | Op::Phi
+            | Op::Arith(_)
+            | Op::Math(_)
+            | Op::Foreign(_)
+            | Op::Compare(_)
+            | Op::Select
+            | Op::CanStore
+            | Op::SameClass
+            | Op::Mirror
+            | Op::CurrentThread
+            | Op::Checkpoint
+            | Op::Poll
+            | Op::StackCheck
+            | Op::RawLoad { .. }
+            | Op::RawStore { .. }
+            | Op::CompareExchange(_)
+            | Op::Exchange(_)
+            | Op::FetchAdd(_)
+            | Op::CopyElements(_)
+            | Op::FillElements(_)
+            | Op::FrameSlot(..)
+            | Op::New(_)
+            | Op::NewArray(_)
+            | Op::NewArrayLike
+            | Op::Fence
+            | Op::KeepAlive
+            | Op::Call(_)
+            | Op::InitClass(_)
+            | Op::Unresolved(_)
+            | Op::Fail(_)
+            | Op::Catch => return None,
         };
         match result {
             Content::Value(value) => self.graph.replace(inst, value),
@@ -175,57 +147,45 @@ impl Round<'_, '_> {
         Some(())
     }
 
-    fn is_real(&mut self, path: &Path, is_virtual: Value) -> Value {
-        let no = self.graph.int(0);
-        self.emit(path, Op::Test(Relation::Equal), &[is_virtual, no])
-    }
-
-    /// `None` unless one side is virtual or lazy.
-    fn compare(&mut self, path: &Path, a: Content, b: Content) -> Option<Value> {
-        path.unreal(a).or(path.unreal(b))?;
-        let is_surely_virtual =
-            |content| path.unreal(content).is_some_and(|id| path.objects[&id].status == Status::Virtual);
-        if a == b || is_surely_virtual(a) || is_surely_virtual(b) {
-            return Some(self.graph.int((a == b).into()));
+    /// Turns an allocation into a virtual object whose cells are zero.
+    fn start_object(&mut self, path: &mut Path, allocation: Value, layout: &Rc<Layout>) -> Option<()> {
+        let state = path.checkpoint.and_then(|checkpoint| self.graph[checkpoint].state.as_ref());
+        if state.is_some_and(|state| state.objects.len() >= state.registers.len() + MAX_NESTED_OBJECTS) {
+            return None;
         }
-        let mut conditions = Vec::new();
-        let references = [a, b].map(|content| match path.unreal(content).map(|id| path.objects[&id].status) {
-            Some(Status::Lazy { is_virtual, real }) => {
-                conditions.push(self.is_real(path, is_virtual));
-                real
-            }
-            _ => path.real(content).expect("it is neither virtual nor lazy"),
-        });
-        let are_same = self.emit(path, Op::Test(Relation::Equal), &references);
-        let as_real =
-            conditions.into_iter().fold(are_same, |all, next| self.emit(path, Op::Arith(Arith::And), &[all, next]));
-        let as_twins = path.unreal(a).zip(path.unreal(b)).and_then(|(a, b)| path.sameness(a, b));
-        Some(as_twins.map_or(as_real, |as_twins| self.emit(path, Op::Arith(Arith::Or), &[as_real, as_twins])))
+        let object = Object {
+            layout: layout.clone(),
+            status: Status::Virtual,
+            cells: layout.cells.iter().map(|cell| Content::Value(self.graph.constant(cell.ty.kind.zero()))).collect(),
+            locks: 0,
+            needs_publish: false,
+            sites: smallvec![path.pos],
+            allocation_frequency: self.analysis.loops.frequency[path.block],
+            lazy_at: smallvec![],
+        };
+        let id = self.add_object(path, object);
+        path.variables.insert(allocation, Content::Object(id));
+        self.events.push(Event::EscapeVirtual);
+        Some(())
     }
 
-    /// Runs `access` on the reference of a lazy object, if that stands for it. Its checks have passed.
-    fn if_real(
-        &mut self,
-        path: &mut Path,
-        id: ObjectId,
-        otherwise: Option<Value>,
-        access: impl FnOnce(&mut Self, &Path, Value) -> Option<Value>,
-    ) -> Option<Value> {
-        let Status::Lazy { is_virtual, real } = path.objects[&id].status else { return otherwise };
-        self.charge(path, &path.objects[&id], LAZY_ACCESS_COST);
-        let is_real = self.is_real(path, is_virtual);
-        self.when(path, is_real, otherwise, |round, path| access(round, path, real))
-    }
-
-    fn checked(&mut self, path: &Path, reference: Value) -> Value {
-        self.graph.append_narrow(path.tail, reference, Ty::from(Kind::Ref).non_null(), path.pos)
+    /// No other thread can see a virtual object, so its locks and its `publish` are only noted for later.
+    fn synchronize(&mut self, path: &mut Path, id: ObjectId, op: Op) -> Option<()> {
+        let locks = Some(&path.objects[&id]).filter(|object| object.status == Status::Virtual)?.locks;
+        if op == Op::Publish {
+            path.object_mut(id).needs_publish = true;
+        } else {
+            path.object_mut(id).locks = locks.checked_add_signed(if op == Op::Lock { 1 } else { -1 })?;
+            self.events.push(Event::EscapeLock);
+        }
+        Some(())
     }
 
     fn test_class(&mut self, path: &mut Path, id: ObjectId, test: Op, if_virtual: bool) -> Content {
-        let if_virtual = self.graph.constant(Constant::Int(if_virtual.into()));
-        let outcome = self.if_real(path, id, Some(if_virtual), |round, path, real| {
-            let real = if test.dereferences() { round.checked(path, real) } else { real };
-            Some(round.emit(path, test, &[real]))
+        let if_virtual = self.graph.int(if_virtual.into());
+        let outcome = self.access_if_in_heap(path, id, Some(if_virtual), |round, path, reference| {
+            let reference = if test.dereferences() { round.non_null(path, reference) } else { reference };
+            Some(round.emit(path, test, &[reference]))
         });
         Content::Value(outcome.unwrap_or(if_virtual))
     }
@@ -234,27 +194,30 @@ impl Round<'_, '_> {
     fn cell_index(&self, object: &Object, location: Location, operands: &[Value]) -> Option<usize> {
         let index = match location {
             Location::Element(_) => usize::try_from(self.graph.as_int(operands[1])?).ok()?,
-            _ => object.layout.cells.iter().position(|cell| cell.location == location)?,
+            Location::Field(_) | Location::Static(_) => {
+                object.layout.cells.iter().position(|cell| cell.location == location)?
+            }
         };
-        // A volatile access orders the accesses to other objects too, unless no one else can see it.
-        let is_ordered =
-            object.status != Status::Virtual && self.graph.field_at(location).is_some_and(|field| field.is_volatile);
+        // A volatile access orders the accesses to other objects too, unless no other thread can see this one.
+        let is_ordered = object.status != Status::Virtual && self.graph.is_volatile(location);
         object.layout.cells.get(index).filter(|cell| cell.location == location && !is_ordered).map(|_| index)
     }
 
-    /// For a small array of numbers: each element, and the test of whether an index names it.
-    fn selectable(
+    /// For an access to a small array of numbers: each element's value, with the test of whether the index names it.
+    fn elements_with_tests(
         &mut self,
         path: &Path,
         object: &Object,
         location: Location,
-        index: Option<&Value>,
+        operands: &[Value],
     ) -> Option<Vec<(Value, Value)>> {
-        let has_location = object.layout.cells.iter().all(|cell| cell.location == location);
-        let index = self.graph.root(*index.filter(|_| has_location && is_selectable(object.layout.shape, location))?);
+        let is_selectable = matches!(location, Location::Element(storage) if Kind::from(storage) != Kind::Ref)
+            && (1..=MAX_SELECTED_ELEMENTS).contains(&object.layout.cells.len())
+            && object.layout.cells.iter().all(|cell| cell.location == location);
+        let index = is_selectable.then(|| self.graph.root(operands[1]))?;
         let element = |(&cell, number)| {
             let number = self.graph.int(number);
-            Some((path.real(cell)?, self.emit(path, Op::Test(Relation::Equal), &[index, number])))
+            Some((path.as_value(cell)?, self.emit(path, Op::Test(Relation::Equal), &[index, number])))
         };
         object.cells.iter().zip(0..).map(element).collect()
     }
@@ -262,19 +225,20 @@ impl Round<'_, '_> {
     fn load(&mut self, path: &mut Path, id: ObjectId, location: Location, operands: &[Value]) -> Option<Content> {
         let object = path.objects[&id].clone();
         let Some(index) = self.cell_index(&object, location, operands) else {
-            let elements = self.selectable(path, &object, location, operands.get(1))?;
+            let elements = self.elements_with_tests(path, &object, location, operands)?;
             let pick = |other, &(element, is_named)| self.emit(path, Op::Select, &[is_named, element, other]);
             return Some(Content::Value(elements[1..].iter().fold(elements[0].0, pick)));
         };
         match object.cells[index] {
             Content::Value(if_virtual) if !object.layout.cells[index].is_constant => {
-                let loaded = self.if_real(path, id, Some(if_virtual), |round, path, real| {
-                    let real = round.checked(path, real);
-                    Some(round.emit(path, Op::Load(location), &[real]))
+                let loaded = self.access_if_in_heap(path, id, Some(if_virtual), |round, path, reference| {
+                    let reference = round.non_null(path, reference);
+                    Some(round.emit(path, Op::Load(location), &[reference]))
                 });
                 loaded.map(Content::Value)
             }
             content => {
+                // The object may be in the heap, where only a constant field is sure to equal its copy here.
                 if object.status != Status::Virtual {
                     self.graph.rely_on_constant(location);
                 }
@@ -283,27 +247,28 @@ impl Round<'_, '_> {
         }
     }
 
-    fn store(&mut self, path: &mut Path, store: Value, id: ObjectId, location: Location) -> Option<()> {
-        let (object, operands) = (path.objects[&id].clone(), &self.analysis.original[store].args);
-        let (storage, mut content) =
-            (self.graph.storage(location), self.content(path, operands[location.operand_count()]));
+    fn store(&mut self, path: &mut Path, id: ObjectId, location: Location, operands: &[Value]) -> Option<()> {
+        let (object, storage) = (path.objects[&id].clone(), self.graph.storage(location));
+        let mut content = self.content(path, operands[location.operand_count()]);
+        // A byte, a char or a short in the heap would lose its high bits.
         if let (Content::Value(value), true) = (content, storage.size() < 4) {
             content = Content::Value(self.emit(path, Op::Math(Math::Truncate(storage)), &[value]));
         }
         let Some(index) = self.cell_index(&object, location, operands) else {
-            let (elements, value) = (self.selectable(path, &object, location, operands.get(1))?, path.real(content)?);
-            let cells = elements
-                .into_iter()
-                .map(|(old, is_named)| Content::Value(self.emit(path, Op::Select, &[is_named, value, old])));
-            path.object_mut(id).cells = cells.collect();
+            let (elements, value) =
+                (self.elements_with_tests(path, &object, location, operands)?, path.as_value(content)?);
+            let update = |(old, is_named)| Content::Value(self.emit(path, Op::Select, &[is_named, value, old]));
+            let cells = elements.into_iter().map(update).collect();
+            path.object_mut(id).cells = cells;
             return Some(());
         };
         if object.status != Status::Virtual {
-            let value = path.real(content).filter(|_| !object.layout.cells[index].is_constant)?;
+            // A lazy object may be in the heap, so it takes only what is in the heap too, and only in a mutable cell.
+            let value = path.as_value(content).filter(|_| !object.layout.cells[index].is_constant)?;
             content = Content::Value(value);
-            self.if_real(path, id, None, |round, path, real| {
-                let real = round.checked(path, real);
-                round.emit(path, Op::Store(location), &[real, value]);
+            self.access_if_in_heap(path, id, None, |round, path, reference| {
+                let reference = round.non_null(path, reference);
+                round.emit(path, Op::Store(location), &[reference, value]);
                 None
             });
         }

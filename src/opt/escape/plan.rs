@@ -1,8 +1,15 @@
-//! Decides which objects a merge keeps out of the heap.
+//! Decides which objects a merge keeps out of the heap. It edits nothing.
 //!
-//! A plan says, for each live variable and each cell below it, whether it is a plain value or one of the
-//! plan's objects. Identity is kept because each object of a path stands for at most one object of the plan, or
-//! for several that are [twins](super::twins).
+//! A *slot* is a live variable, or a cell of a planned object. Each path brings an *input* for it. The plan says for
+//! each slot whether it holds a plain value after the merge, or one of the plan's objects.
+//!
+//! | Inputs of a slot | Plan |
+//! | --- | --- |
+//! | Virtual objects of one shape, with equal lock counts | A virtual object, whose cells are planned in turn |
+//! | Such objects on some paths, and null, lazy or heap objects on others | A lazy object, if it is virtual often enough |
+//! | The same objects as for an earlier slot, on every path | The same planned object, so aliases stay aliases |
+//! | The same object as for an earlier slot, on some paths only | A value: one object must not become two |
+//! | Anything else | A value |
 
 use std::rc::Rc;
 
@@ -10,36 +17,36 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Round;
-use super::claims::{Claims, Pair};
 use super::hints::{Hint, Route};
-use super::objects::{Content, Layout, ObjectId, Status};
+use super::layouts::Layout;
+use super::objects::{Content, ObjectId, Status};
 use super::path::Path;
 use crate::ir::{Block, Kind, Pos, Ty, Value};
 
-/// An object is kept lazy if it is virtual on at least this share of the runs of a merge.
-const LEAST_VIRTUAL_SHARE: f32 = 0.3;
+/// An object is kept lazy if it is virtual in at least this share of a merge's runs.
+const MIN_VIRTUAL_SHARE: f32 = 0.3;
 /// How many objects deep a plan goes.
-const MOST_DEPTH: usize = 32;
-/// How many objects of a plan one object may stand for, and how many pairs of twins a plan has.
-const MOST_CLAIMS: usize = 4;
-const MOST_TWINS: usize = 12;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slot {
+    /// Virtual and lazy inputs are materialized on their edges.
     Value,
+    /// An index into [`Plan::objects`].
     Object(usize),
 }
 
 #[derive(Clone)]
-pub struct Planned {
+pub struct PlannedObject {
+    /// The first slot that holds it.
     pub route: Route,
     pub layout: Rc<Layout>,
     pub is_lazy: bool,
     pub locks: u32,
     pub cells: Vec<Slot>,
-    /// Where the forward edges' objects were allocated.
+    /// Where the objects of the forward edges were allocated.
     pub sites: SmallVec<[Pos; 2]>,
-    /// Its cells are still being planned.
+    /// Its cells are still being planned, so a slot that leads to it closes a cycle of objects.
     is_open: bool,
 }
 
@@ -47,223 +54,187 @@ pub struct Planned {
 pub struct Plan {
     /// The block's parameters, then the other live variables.
     pub variables: Vec<(Value, Slot)>,
-    pub objects: Vec<Planned>,
-    pub twins: Vec<Pair>,
+    /// Each comes before the objects that are first reached through it.
+    pub objects: Vec<PlannedObject>,
 }
 
-/// What a path has in a slot. `None` is a constant cell of a real object, which must be loaded.
+/// What a path has in a slot. `None` is a cell of an object in the heap, which the walk does not know.
 pub type Input = Option<Content>;
 
-struct Planner<'a> {
+/// A slot that is to be planned.
+struct Request {
+    route: Route,
+    /// One for each path.
+    inputs: Vec<Input>,
+    /// The type of the variable or the cell.
+    declared: Ty,
+    /// It is a cell of a lazy object, so an object in it must be lazy too.
+    is_inside_lazy: bool,
+}
+
+struct Planner<'a, 'h> {
+    round: &'a Round<'a, 'h>,
     paths: &'a [Path],
     plan: Plan,
-    known: FxHashMap<Vec<Input>, usize>,
-    /// For each path.
-    claims: Vec<Claims>,
-    /// The objects that have turned out to stand for several, with the numbers of their paths. Those must be lazy.
-    shared: FxHashSet<(usize, ObjectId)>,
+    /// The index of the object that has been planned for each combination of inputs.
+    by_inputs: FxHashMap<Vec<Input>, usize>,
+    /// The objects that a planned one stands for already, each with the index of its path.
+    claimed: FxHashSet<(usize, ObjectId)>,
 }
 
 impl Path {
-    /// The object, if the input is one of this shape that is not in the heap for certain.
-    fn unreal_like(&self, input: Input, layout: &Layout) -> Option<ObjectId> {
-        self.unreal(input?).filter(|id| self.objects[id].layout.shape == layout.shape)
+    /// The object, if the input is a virtual or lazy one of this shape.
+    fn object_of_shape(&self, input: Input, layout: &Layout) -> Option<ObjectId> {
+        self.virtual_or_lazy(input?).filter(|id| self.objects[id].layout.shape == layout.shape)
     }
 
-    /// What the path has in a cell of whatever it has for an object.
+    /// The input for a cell, given the input for the object that has it.
     pub fn cell_input(&self, owner: Input, layout: &Layout, index: usize) -> Input {
         let Content::Object(id) = owner? else { return None };
         let object = &self.objects[&id];
-        let is_valid = self.unreal(Content::Object(id)).is_some() || layout.cells[index].is_constant;
-        object.cells.get(index).copied().filter(|_| is_valid && object.layout.shape == layout.shape)
+        let is_known = self.virtual_or_lazy(Content::Object(id)).is_some() || layout.cells[index].is_constant;
+        object.cells.get(index).copied().filter(|_| is_known && object.layout.shape == layout.shape)
     }
 }
 
 impl Round<'_, '_> {
-    /// What a path has for the variable with this index in a plan.
+    /// The input for the variable with this index in a plan: the jump's argument if it is a phi, or else itself.
     pub fn variable_input(&self, path: &Path, block: Block, index: usize, variable: Value) -> Content {
         let original = self.analysis.original;
-        self.content(
-            path,
-            if index < original[block].params.len() { original[path.block].end.args[index] } else { variable },
-        )
+        let is_phi = index < original[block].params.len();
+        self.content(path, if is_phi { original[path.block].end.args[index] } else { variable })
     }
 
     pub fn plan(&self, block: Block, paths: &[Path]) -> Plan {
-        let mut shared = FxHashSet::default();
-        loop {
-            let (known_to_share, claims) = (shared.len(), vec![Claims::default(); paths.len()]);
-            let mut planner = Planner { paths, plan: Plan::default(), known: FxHashMap::default(), claims, shared };
-            self.plan_variables(&mut planner, block);
-            if planner.shared.len() == known_to_share {
-                self.plan_twins(&mut planner);
-                return planner.plan;
-            }
-            shared = planner.shared;
-        }
-    }
-
-    fn plan_variables(&self, planner: &mut Planner, block: Block) {
-        let paths = planner.paths;
-        let live =
-            self.analysis.liveness.live_in(block).iter().filter(|variable| paths[0].variables.contains_key(variable));
-        for (index, &variable) in self.analysis.original[block].params.iter().chain(live).enumerate() {
+        let (plan, by_inputs, claimed) = Default::default();
+        let mut planner = Planner { round: self, paths, plan, by_inputs, claimed };
+        let (original, live) = (self.analysis.original, self.analysis.liveness.live_in(block));
+        let live = live.iter().filter(|variable| paths[0].variables.contains_key(variable));
+        for (index, &variable) in original[block].params.iter().chain(live).enumerate() {
             let mut slot = Slot::Value;
             if self.analysis.candidates.contains(variable) {
                 let inputs = paths.iter().map(|path| Some(self.variable_input(path, block, index, variable))).collect();
-                let route = Route { block, variable, cells: SmallVec::new() };
-                slot = self.plan_slot(planner, route, inputs, self.analysis.original[variable].ty, false);
+                let (route, declared) = (Route::new(block, variable), original[variable].ty);
+                slot = planner.plan_slot(Request { route, inputs, declared, is_inside_lazy: false });
             }
             planner.plan.variables.push((variable, slot));
         }
+        planner.plan
     }
 
-    /// A path that needs a pair which is left out here materializes its object.
-    fn plan_twins(&self, planner: &mut Planner) {
-        let Plan { objects, twins, .. } = &mut planner.plan;
-        for (claims, path) in planner.claims.iter().zip(planner.paths) {
-            twins.extend(claims.twins(path).into_iter().map(|(pair, _)| pair));
-        }
-        for (first, planned) in objects.iter().enumerate() {
-            let index_of = |route: &Route| objects.iter().position(|other| other.route == *route);
-            let seconds = self.hints.twins_of(&planned.route).iter().filter_map(index_of);
-            twins.extend(seconds.map(|second| [first.min(second), first.max(second)]));
-        }
-        twins.retain(|pair| {
-            let [a, b] = pair.map(|index| &objects[index]);
-            a.is_lazy && b.is_lazy && a.layout.shape == b.layout.shape && a.layout.is_immutable()
-        });
-        twins.sort_unstable();
-        twins.dedup();
-        twins.truncate(MOST_TWINS);
+    /// Whether an input that is in the heap may be the reference of a lazy object. For an immutable object any will
+    /// do, since loads read its own cells and never go to the reference.
+    pub fn can_be_lazy_reference(&self, path: &Path, input: Input, declared: Ty, layout: &Layout) -> bool {
+        let ty = self.input_type(path, input, declared);
+        let has_class = ty.is_null() || ty.is_instance_of(layout.shape.class, self.graph.host) == Some(true);
+        layout.is_immutable() || (layout.shape.length.is_none() && has_class)
     }
 
-    /// Whether the reference of a lazy object may be what a path has, given the type of its slot. For an
-    /// immutable one any will do, since loads read its own cells and never go to the reference.
-    pub fn can_stand_for(&self, path: &Path, input: Input, declared: Ty, layout: &Layout) -> bool {
-        let ty = self.real_type(path, input, declared);
-        let is_alike = ty.is_null() || ty.is_instance_of(layout.shape.class, self.graph.host) == Some(true);
-        layout.is_immutable() || (layout.shape.length.is_none() && is_alike)
-    }
-
-    fn real_type(&self, path: &Path, input: Input, declared: Ty) -> Ty {
-        let value = input.and_then(|content| path.real(content));
+    fn input_type(&self, path: &Path, input: Input, declared: Ty) -> Ty {
+        let value = input.and_then(|content| path.as_value(content));
         value.map_or(declared, |value| self.graph[value].ty.meet(declared, self.graph.host))
     }
 
-    /// Whether a real input says nothing against a lazy object: it is null, or a later round may find it lazy.
+    /// Whether an input that is not virtual still says nothing against a lazy object: it is null, or a loop's phi
+    /// that a later round may make lazy.
     fn is_neutral(&self, path: &Path, input: Input, declared: Ty) -> bool {
         let may_become_lazy = |value: Value| {
-            let variable = self.graph.root(value);
-            let route = |&block: &Block| Route { block, variable, cells: SmallVec::new() };
-            self.analysis.carried.get(&variable).is_some_and(|header| self.hints.get(&route(header)).is_none())
+            let phi = self.graph.root(value);
+            self.analysis.loop_phis.get(&phi).is_some_and(|&header| self.hints.get(&Route::new(header, phi)).is_none())
         };
-        self.real_type(path, input, declared).is_null()
-            || (self.hints.is_tuning() && input.and_then(|content| path.real(content)).is_some_and(may_become_lazy))
+        self.input_type(path, input, declared).is_null()
+            || (self.hints.is_tuning() && input.and_then(|content| path.as_value(content)).is_some_and(may_become_lazy))
     }
+}
 
-    fn plan_slot(
-        &self,
-        planner: &mut Planner,
-        route: Route,
-        inputs: Vec<Input>,
-        declared: Ty,
-        is_below_lazy: bool,
-    ) -> Slot {
-        // Real references may be equal here and differ in the next iteration, at no cost to identity.
-        let is_unreal = |(path, input): (&Path, &Input)| input.is_some_and(|content| path.unreal(content).is_some());
-        let has_identity = inputs.iter().all(Option::is_some) && planner.paths.iter().zip(&inputs).any(is_unreal);
-        if let Some(&index) = planner.known.get(&inputs).filter(|_| has_identity) {
-            let shared = &planner.plan.objects[index];
-            if is_below_lazy && shared.is_open {
-                return Slot::Value;
-            }
-            if self.hints.get(&route).is_none() && (shared.is_lazy || !is_below_lazy) {
-                return Slot::Object(index);
-            }
+impl Planner<'_, '_> {
+    fn plan_slot(&mut self, request: Request) -> Slot {
+        if let Some(slot) = self.find_alias(&request) {
+            return slot;
         }
-        let Some(planned) = self.plan_object(planner, route, &inputs, declared, is_below_lazy) else {
-            return Slot::Value;
-        };
-        let (index, paths) = (planner.plan.objects.len(), planner.paths);
+        let Some(planned) = self.choose_object(&request) else { return Slot::Value };
+        let (index, paths, inputs) = (self.plan.objects.len(), self.paths, request.inputs);
         for (number, (path, &input)) in paths.iter().zip(&inputs).enumerate() {
-            if let Some(id) = path.unreal_like(input, &planned.layout) {
-                planner.claims[number].add(id, index);
-                planner.shared.extend((planner.claims[number].of(id).len() > 1).then_some((number, id)));
-            }
+            self.claimed.extend(path.object_of_shape(input, &planned.layout).map(|id| (number, id)));
         }
-        planner.known.insert(inputs.clone(), index);
-        planner.plan.objects.push(planned.clone());
+        self.by_inputs.insert(inputs.clone(), index);
+        self.plan.objects.push(planned.clone());
         for (cell, layout) in planned.layout.cells.iter().enumerate() {
             let mut slot = Slot::Value;
             if layout.ty.kind == Kind::Ref && (layout.is_constant || !planned.is_lazy) {
-                let inputs = paths
-                    .iter()
-                    .zip(&inputs)
-                    .map(|(path, &input)| path.cell_input(input, &planned.layout, cell))
-                    .collect();
-                slot = self.plan_slot(planner, planned.route.through(cell), inputs, layout.ty, planned.is_lazy);
+                let input = |(path, &owner): (&Path, &Input)| path.cell_input(owner, &planned.layout, cell);
+                let (route, inputs) = (planned.route.through(cell), paths.iter().zip(&inputs).map(input).collect());
+                slot = self.plan_slot(Request { route, inputs, declared: layout.ty, is_inside_lazy: planned.is_lazy });
             }
-            planner.plan.objects[index].cells.push(slot);
+            self.plan.objects[index].cells.push(slot);
         }
-        planner.plan.objects[index].is_open = false;
+        self.plan.objects[index].is_open = false;
         Slot::Object(index)
     }
 
+    /// The plan for a slot whose inputs are those of an earlier slot.
+    fn find_alias(&self, Request { route, inputs, is_inside_lazy, .. }: &Request) -> Option<Slot> {
+        // References into the heap keep their identity by themselves. Equal ones may differ in the next iteration.
+        let is_object =
+            |(path, input): (&Path, &Input)| input.is_some_and(|content| path.virtual_or_lazy(content).is_some());
+        let needs_identity = inputs.iter().all(Option::is_some) && self.paths.iter().zip(inputs).any(is_object);
+        let index = *self.by_inputs.get(inputs).filter(|_| needs_identity)?;
+        let earlier = &self.plan.objects[index];
+        if *is_inside_lazy && earlier.is_open {
+            // Lazy objects are materialized one by one, so they must not form a cycle.
+            return Some(Slot::Value);
+        }
+        (self.round.hints.get(route).is_none() && (earlier.is_lazy || !is_inside_lazy)).then_some(Slot::Object(index))
+    }
+
     /// The object that can stand for all the inputs, if there is one and it is worth having.
-    fn plan_object(
-        &self,
-        planner: &Planner,
-        route: Route,
-        inputs: &[Input],
-        declared: Ty,
-        is_below_lazy: bool,
-    ) -> Option<Planned> {
-        let (hint, frequency) = (self.hints.get(&route), &self.analysis.loops.frequency);
-        let gives_up = self.hints.is_last_resort() && self.analysis.cfg.closes_cycle(route.block);
-        if gives_up || route.cells.len() > MOST_DEPTH || matches!(hint, Some(Hint::Real)) {
+    fn choose_object(&self, request: &Request) -> Option<PlannedObject> {
+        let (round, &Request { ref route, ref inputs, declared, is_inside_lazy }) = (self.round, request);
+        let (hint, frequency) = (round.hints.get(route), &round.analysis.loops.frequency);
+        let gives_up = round.hints.gives_up_on_loops() && round.analysis.cfg.closes_cycle(route.block);
+        if gives_up || route.cells.len() > MAX_DEPTH || matches!(hint, Some(Hint::Materialized)) {
             return None;
         }
-        let unreal = planner
-            .paths
-            .iter()
-            .zip(inputs)
-            .filter_map(|(path, &input)| Some((&path.objects[&path.unreal(input?)?], frequency[path.block])));
-        let hottest = unreal.reduce(|hottest, next| if next.1 > hottest.1 { next } else { hottest });
+        // The hottest path that has an object decides the shape.
+        let objects =
+            self.paths.iter().zip(inputs).filter_map(|(path, &input)| {
+                Some((&path.objects[&path.virtual_or_lazy(input?)?], frequency[path.block]))
+            });
+        let hottest = objects.reduce(|hottest, next| if next.1 > hottest.1 { next } else { hottest });
         let (layout, locks) = match (hottest, hint) {
             (Some((object, _)), _) => (object.layout.clone(), object.locks),
             (None, Some(Hint::Lazy(layout))) => (layout.clone(), 0),
-            _ => return None,
+            (None, _) => return None,
         };
-        let most_claims = if layout.is_immutable() { MOST_CLAIMS } else { 1 };
-        let (mut is_lazy, mut virtual_runs, mut runs) = (is_below_lazy || hint.is_some(), 0.0, 0.0);
-        for (number, (path, &input)) in planner.paths.iter().zip(inputs).enumerate() {
-            if let Some(id) = path.unreal_like(input, &layout) {
+        let (mut is_lazy, mut virtual_runs, mut runs) = (is_inside_lazy || hint.is_some(), 0.0, 0.0);
+        for (number, (path, &input)) in self.paths.iter().zip(inputs).enumerate() {
+            if let Some(id) = path.object_of_shape(input, &layout) {
                 let object = &path.objects[&id];
-                if object.locks != locks || planner.claims[number].of(id).len() >= most_claims {
+                if object.locks != locks || self.claimed.contains(&(number, id)) {
                     return None;
                 }
-                is_lazy |= object.status != Status::Virtual || planner.shared.contains(&(number, id));
+                is_lazy |= object.status != Status::Virtual;
                 virtual_runs += frequency[path.block];
             } else {
-                // An object of another class is materialized.
-                self.can_stand_for(path, input, declared, &layout).then_some(())?;
+                // The input is in the heap, or is an object of another shape, which `fit` will put there.
+                round.can_be_lazy_reference(path, input, declared, &layout).then_some(())?;
                 is_lazy = true;
-                if self.is_neutral(path, input, declared) {
+                if round.is_neutral(path, input, declared) {
                     continue;
                 }
             }
             runs += frequency[path.block];
         }
-        let is_worthwhile = hint.is_some() || virtual_runs >= LEAST_VIRTUAL_SHARE * runs;
+        let is_worthwhile = hint.is_some() || virtual_runs >= MIN_VIRTUAL_SHARE * runs;
         let is_possible = !is_lazy || (locks == 0 && layout.shape.length.is_none());
-        (is_worthwhile && is_possible).then(|| Planned {
-            route,
+        let (cells, sites) = Default::default();
+        (is_worthwhile && is_possible).then(|| PlannedObject {
+            route: route.clone(),
             layout,
             is_lazy,
             locks,
-            cells: Vec::new(),
-            sites: SmallVec::new(),
+            cells,
+            sites,
             is_open: true,
         })
     }

@@ -8,7 +8,7 @@ use super::search::Search;
 use super::{Cause, Clobber, Explanation};
 use crate::analysis::alias::{Address, written_cells};
 use crate::contract::Pass;
-use crate::ir::{Block, Heap, Location, Op, Value};
+use crate::ir::{Block, Heap, Op, Value};
 
 /// How many instructions and blocks one search looks at.
 const MOST_STEPS: usize = 4096;
@@ -94,10 +94,6 @@ impl Search<'_> {
         Some(paths)
     }
 
-    fn is_volatile(&self, location: Location) -> bool {
-        self.graph.field_at(location).is_some_and(|field| field.is_volatile)
-    }
-
     fn may_change(&self, inst: Value, address: Address) -> bool {
         let (graph, effects) = (self.graph, self.graph.effects(inst));
         let overlaps = |written| self.aliases.may_overlap(graph, written, address);
@@ -107,7 +103,7 @@ impl Search<'_> {
 
     pub(super) fn why_loaded(&self, load: Value) -> Explanation {
         let (graph, address) = (self.graph, self.address(load).expect("a load has an address"));
-        if self.is_volatile(address.location) {
+        if self.graph.is_volatile(address.location) {
             return (Cause::Volatile, None);
         }
         let paths = self.search(load, address, Direction::Backward, |inst| {
@@ -154,7 +150,7 @@ impl Search<'_> {
 
     pub(super) fn why_stored(&self, store: Value) -> Explanation {
         let (graph, address) = (self.graph, self.address(store).expect("a store has an address"));
-        if self.is_volatile(address.location) {
+        if self.graph.is_volatile(address.location) {
             return (Cause::Volatile, None);
         }
         let search = |is_obstacle: &dyn Fn(Value) -> bool| {

@@ -1,5 +1,5 @@
-/** Objects that no one plan fits: of several classes, under swapped names, and locked or indexed after a rare escape. */
-public class Variants {
+/** Objects that a merge cannot keep virtual: of several classes, under swapped names, and locked or indexed after a rare escape. */
+public class MixedMerges {
     abstract static class Phase {
         final int since;
 
@@ -110,7 +110,7 @@ public class Variants {
 
     static Phase landed(int seed) { return (seed & 1024) == 0 ? new Resting(seed & 31) : new Rising(seed & 63, 2); }
 
-    /** A division fails now and then, in a variant of the loop. */
+    /** A division fails now and then. */
     public static long failing(int seed) {
         Phase phase = new Resting(1);
         try {

@@ -1,11 +1,10 @@
-# Objects that have two names on some paths only. `tests/programs/optimizer/Twins.java` runs such code.
+# Objects whose fields are all final, at merges. `tests/programs/optimizer/SharedNames.java` runs such code.
 # options: --inline constructors --disable split-branches
 .class public LCases;
 .super Ljava/lang/Object;
 
-# The least and the greatest are one object at first. An exit knows when they are.
-# expect: allocations<=0
-# ir: guard-not * #1=LValue;* is #0 if v
+# The least and the greatest are one object on some paths only. As two virtual objects they would compare unequal.
+# expect: allocations>=1
 .method public static spread(II)I
     .locals 5
     new-instance v0, LValue;

@@ -1,5 +1,5 @@
 /** Immutable objects that have several names on some paths, and whose identity is asked for now and then. */
-public class Twins {
+public class SharedNames {
     static class Value {
         static final Value ZERO = new Value(0, null);
 
