@@ -14,7 +14,9 @@ use crate::support::{JDKS, Outcome, Problem, newest_jdk, test_path, trial};
 /// The packages, or the starts of class names, that the library's table promises, and what they are built on.
 const LINKED: &str = "java/io/ java/math/ java/net/URI java/net/URL java/nio/ java/text/ java/time/ java/util/ \
     java/lang/annotation/ java/security/ javax/crypto/ com/sun/crypto/ jdk/internal/math/ jdk/internal/util/ \
-    sun/nio/cs/ sun/reflect/generics/ sun/security/jca/ sun/security/provider/ sun/text/ sun/util/";
+    sun/nio/cs/ sun/reflect/generics/ sun/security/jca/ sun/security/pkcs sun/security/provider/ sun/security/rsa/ \
+    sun/security/util/ sun/security/x509/ javax/security/auth/x500/ sun/text/ sun/util/ jdk/internal/icu/ jdk/internal/event/ \
+    jdk/internal/loader/AbstractClassLoaderValue java/lang/constant/ java/lang/ScopedValue java/lang/ClassValue";
 
 pub fn trials() -> Vec<Trial> {
     let each = JDKS.iter().flat_map(|(version, home)| {

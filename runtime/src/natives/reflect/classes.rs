@@ -49,8 +49,8 @@ fn primitive(t: &mut Thread, name: Ref) -> Result<Ref> {
 }
 
 /// The bits that `Classes` names.
-fn traits(t: &mut Thread, mirror: Ref) -> i32 {
-    let class = t.class_of_mirror(mirror);
+fn traits(t: &mut Thread, mirror: Ref) -> Result<i32> {
+    let class = t.non_null(mirror).map(|mirror| t.class_of_mirror(mirror))?;
     let element = t.vm.innermost(class);
     let inner = element.def.as_ref().and_then(|def| def.nesting.inner.as_ref());
     let mut modifiers = inner.map_or(element.flags, |inner| inner.flags) - AccessFlags::SYNCHRONIZED;
@@ -72,7 +72,8 @@ fn traits(t: &mut Thread, mirror: Ref) -> i32 {
         class.def.is_some() && inner.is_some(),
         true,
     ];
-    (16..).zip(traits).fold(modifiers.bits() as i32 & 0xffff, |bits, (shift, holds)| bits | i32::from(holds) << shift)
+    let modifiers = modifiers.bits() as i32 & 0xffff;
+    Ok((16..).zip(traits).fold(modifiers, |bits, (shift, holds)| bits | i32::from(holds) << shift))
 }
 
 /// The mark in a generated class's name is left out for a proxy, and is a slash for the others, as on HotSpot.

@@ -12,11 +12,16 @@ public abstract class InputStream implements Closeable {
         return new InputStream() {
             private volatile boolean closed;
 
-            @Override
-            public int read() throws IOException {
+            private int checked(int result) throws IOException {
                 if (closed) throw new IOException("Stream closed");
-                return -1;
+                return result;
             }
+
+            @Override
+            public int read() throws IOException { return checked(-1); }
+
+            @Override
+            public int available() throws IOException { return checked(0); }
 
             @Override
             public void close() { closed = true; }

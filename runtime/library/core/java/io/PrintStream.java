@@ -75,6 +75,9 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
         if (closing) return;
         closing = true;
         try {
+            if (encoder != null) encoder.close();
+            if (pendingSurrogate != 0) write(new byte[] {'?'}, 0, 1);
+            flush();
             out.close();
         } catch (IOException failure) {
             trouble = true;
@@ -102,7 +105,7 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
             openStream().write(b);
             if (autoFlush && b == '\n') out.flush();
         } catch (IOException failure) {
-            trouble = true;
+            note(failure);
         }
     }
 
@@ -112,7 +115,7 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
             openStream().write(bytes, offset, length);
             if (autoFlush) out.flush();
         } catch (IOException failure) {
-            trouble = true;
+            note(failure);
         }
     }
 
@@ -121,11 +124,29 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
 
     public void writeBytes(byte[] bytes) { write(bytes, 0, bytes.length); }
 
-    private synchronized void writeText(String text) {
-        if (charset != null) {
-            encode(text);
-            return;
+    private void note(IOException failure) {
+        if (failure instanceof InterruptedIOException) {
+            Thread.currentThread().interrupt();
+        } else {
+            trouble = true;
         }
+    }
+
+    private synchronized void writeText(String text) {
+        try {
+            openStream();
+            if (charset != null) {
+                encode(text);
+            } else {
+                encodeUtf8(text);
+            }
+            if (autoFlush && text.indexOf('\n') >= 0) openStream().flush();
+        } catch (IOException failure) {
+            note(failure);
+        }
+    }
+
+    private void encodeUtf8(String text) {
         if (pendingSurrogate != 0) text = pendingSurrogate + text;
         int last = text.length() - 1;
         pendingSurrogate = last >= 0 && Character.isHighSurrogate(text.charAt(last)) ? text.charAt(last) : 0;
@@ -133,17 +154,13 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
         if (bytes.length > 0) write(bytes, 0, bytes.length);
     }
 
-    private void encode(String text) {
+    private void encode(String text) throws IOException {
         if (encoder == null) encoder = new OutputStreamWriter(new Unflushed(), charset);
-        try {
-            encoder.write(text);
-            encoder.flush();
-        } catch (IOException failure) {
-            trouble = true;
-        }
+        encoder.write(text);
+        encoder.flush();
     }
 
-    /** Leads the encoder's bytes back to this stream, without its flushes. */
+    /** Leads the encoder's bytes back to this stream, without its flushes and its close. */
     private final class Unflushed extends OutputStream {
         @Override
         public void write(int b) { PrintStream.this.write(b); }
@@ -170,31 +187,59 @@ public class PrintStream extends FilterOutputStream implements Appendable, Close
 
     public void print(Object value) { writeText(String.valueOf(value)); }
 
-    // Each println goes through the matching print, which a subclass may override.
+    // In a subclass, each println goes through the matching print, which may be overridden. Else a line is one write.
+
+    private boolean isSubclass() { return getClass() != PrintStream.class; }
+
+    private void writeLine(String text) { writeText(text.concat("\n")); }
 
     public void println() { writeText("\n"); }
 
-    public synchronized void println(boolean value) { print(value); writeText("\n"); }
+    public synchronized void println(boolean value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(char value) { print(value); writeText("\n"); }
+    public synchronized void println(char value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(int value) { print(value); writeText("\n"); }
+    public synchronized void println(int value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(long value) { print(value); writeText("\n"); }
+    public synchronized void println(long value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(float value) { print(value); writeText("\n"); }
+    public synchronized void println(float value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(double value) { print(value); writeText("\n"); }
+    public synchronized void println(double value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(char[] value) { print(value); writeText("\n"); }
+    public synchronized void println(char[] value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
-    public synchronized void println(String value) { print(value); writeText("\n"); }
+    public synchronized void println(String value) {
+        if (isSubclass()) print(value);
+        writeLine(isSubclass() ? "" : String.valueOf(value));
+    }
 
     public void println(Object value) {
         String text = String.valueOf(value);
         synchronized (this) {
-            print(text);
-            writeText("\n");
+            if (isSubclass()) print(text);
+            writeLine(isSubclass() ? "" : String.valueOf(text));
         }
     }
 

@@ -8,6 +8,8 @@ import java.util.Objects;
 /** The mutable text behind {@link StringBuilder} and {@link StringBuffer}. It widens to UTF-16 when it must. */
 abstract class AbstractStringBuilder implements Appendable, CharSequence {
     static final int SPARE_CAPACITY = 16;
+    /** Doubling stops at this many bytes, just short of the largest array. */
+    private static final int GROWTH_LIMIT = Integer.MAX_VALUE - 8;
 
     private byte[] value;
     private byte coder;
@@ -16,6 +18,16 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
     AbstractStringBuilder(int capacity) { value = new byte[capacity]; }
 
     // Capacity
+
+    /** The capacity of a builder that starts with text of this length. */
+    static int capacityFor(int length) {
+        if (length < 0) throw negativeLength(length);
+        return Math.min(length, Integer.MAX_VALUE - SPARE_CAPACITY) + SPARE_CAPACITY;
+    }
+
+    private static RuntimeException negativeLength(int length) {
+        return new NegativeArraySizeException("Negative length: " + length);
+    }
 
     public int capacity() { return value.length >> coder; }
 
@@ -34,7 +46,9 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
         int wanted = count + extra;
         if (wanted < 0) throw Chars.tooLong();
         int capacity = value.length >> coder;
-        reallocate(wanted <= capacity ? capacity : Math.max(wanted, 2 * capacity + 2), (byte) (coder | neededCoder));
+        byte newCoder = (byte) (coder | neededCoder);
+        int doubled = (int) Math.min(2L * capacity + 2, GROWTH_LIMIT >> newCoder);
+        reallocate(wanted <= capacity ? capacity : Math.max(wanted, doubled), newCoder);
     }
 
     private void reallocate(int capacity, byte newCoder) {
@@ -93,7 +107,7 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
     public CharSequence subSequence(int begin, int end) { return substring(begin, end); }
 
     @Override
-    public String toString() { return Chars.toString(value, coder, 0, count); }
+    public String toString() { return count == 0 ? "" : Chars.toString(value, coder, 0, count); }
 
     // Appending
 
@@ -172,9 +186,12 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
         }
     }
 
+    final void addRepeated(int codePoint, int times) { addRepeated(times > 0 ? Character.toString(codePoint) : "", times); }
+
     final void addRepeated(CharSequence text, int times) {
         if (times < 0) throw new IllegalArgumentException("count is negative: " + times);
-        String unit = String.valueOf(text);
+        if (times == 0) return;
+        String unit = charsOf(text);
         long total = (long) unit.length() * times;
         if (total == 0) return;
         if (total > Integer.MAX_VALUE) throw Chars.tooLong();
@@ -185,6 +202,11 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
             step = (int) Math.min(done, total - done);
             Chars.copy(value, coder, start, value, coder, count, step);
         }
+    }
+
+    /** What a sequence's {@code charAt} gives, which its {@code toString} may not. */
+    static String charsOf(CharSequence text) {
+        return text instanceof String string ? string : new StringBuilder().append(text).toString();
     }
 
     // Editing
@@ -218,7 +240,10 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
         splice(index, index + 1, "");
     }
 
-    final void insertText(int at, String text) { splice(at, at, String.valueOf(text)); }
+    final void insertText(int at, String text) {
+        Chars.checkRange(at, count, count);
+        splice(at, at, String.valueOf(text));
+    }
 
     final void insertRange(int at, CharSequence text, int begin, int end) {
         Chars.checkRange(at, count, count);

@@ -2,7 +2,8 @@ package java.lang;
 
 import java.io.Serializable;
 import java.lang.constant.Constable;
-import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
 import java.util.Optional;
 
 /** A boxed {@code boolean}. */
@@ -52,5 +53,7 @@ public final class Boolean implements Serializable, Comparable<Boolean>, Constab
     public int compareTo(Boolean other) { return compare(value, other.value); }
 
     @Override
-    public Optional<? extends ConstantDesc> describeConstable() { throw Unsupported.dynamicConstants(); }
+    public Optional<DynamicConstantDesc<Boolean>> describeConstable() {
+        return Optional.of(value ? ConstantDescs.TRUE : ConstantDescs.FALSE);
+    }
 }

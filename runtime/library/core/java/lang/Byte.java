@@ -1,7 +1,8 @@
 package java.lang;
 
 import java.lang.constant.Constable;
-import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
 import java.util.Optional;
 
 /** A boxed {@code byte}, and the operations on bytes. */
@@ -77,8 +78,11 @@ public final class Byte extends Number implements Comparable<Byte>, Constable {
     public boolean equals(Object other) { return other instanceof Byte box && value == box.value; }
 
     @Override
-    public int compareTo(Byte other) { return compare(value, other.value); }
+    public int compareTo(Byte anotherByte) { return compare(value, anotherByte.value); }
 
     @Override
-    public Optional<? extends ConstantDesc> describeConstable() { throw Unsupported.dynamicConstants(); }
+    public Optional<DynamicConstantDesc<Byte>> describeConstable() {
+        return Optional.of(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_EXPLICIT_CAST, ConstantDescs.DEFAULT_NAME, ConstantDescs.CD_byte, (int) value));
+    }
 }

@@ -2,7 +2,8 @@ package java.lang;
 
 import java.io.Serializable;
 import java.lang.constant.Constable;
-import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -415,8 +416,11 @@ public final class Character implements Serializable, Comparable<Character>, Con
     public boolean equals(Object other) { return other instanceof Character box && value == box.value; }
 
     @Override
-    public int compareTo(Character other) { return compare(value, other.value); }
+    public int compareTo(Character anotherCharacter) { return compare(value, anotherCharacter.value); }
 
     @Override
-    public Optional<? extends ConstantDesc> describeConstable() { throw Unsupported.dynamicConstants(); }
+    public Optional<DynamicConstantDesc<Character>> describeConstable() {
+        return Optional.of(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_EXPLICIT_CAST, ConstantDescs.DEFAULT_NAME, ConstantDescs.CD_char, (int) value));
+    }
 }

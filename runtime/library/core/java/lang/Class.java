@@ -5,7 +5,9 @@ import java.io.Serializable;
 import java.lang.annotation.Annotation;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.Constable;
+import java.lang.constant.ConstantDescs;
 import java.lang.invoke.TypeDescriptor;
+import java.lang.reflect.AccessFlag;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import jdk.internal.core.Refusal;
 import jdk.internal.core.Resources;
 import jdk.internal.core.reflect.Annotations;
@@ -98,6 +101,13 @@ public final class Class<T>
 
     public int getModifiers() { return traits() & Classes.MODIFIERS; }
 
+    public Set<AccessFlag> accessFlags() {
+        if (has(Classes.NESTED) || isArray()) return AccessFlag.maskToAccessFlags(getModifiers(), AccessFlag.Location.INNER_CLASS);
+        // Compilers set this flag on every class, and DEX does not keep it.
+        int implied = isInterface() || isPrimitive() ? 0 : AccessFlag.SUPER.mask();
+        return AccessFlag.maskToAccessFlags(getModifiers() | implied, AccessFlag.Location.CLASS);
+    }
+
     public boolean isInterface() { return has(Modifier.INTERFACE); }
 
     @Override
@@ -169,7 +179,12 @@ public final class Class<T>
     public String getName() { return name != null ? name : (name = Classes.name(this)); }
 
     @Override
-    public String descriptorString() { return descriptor != null ? descriptor : (descriptor = Classes.descriptor(this)); }
+    public String descriptorString() {
+        if (descriptor != null) return descriptor;
+        // The VM's own name for a proxy class has a mark in it.
+        boolean isProxy = has(Classes.GENERATED) && !isHidden();
+        return descriptor = isProxy ? "L" + getName().replace('.', '/') + ";" : Classes.descriptor(this);
+    }
 
     @Override
     public String getTypeName() { return isArray() ? getComponentType().getTypeName() + "[]" : getName(); }
@@ -420,7 +435,9 @@ public final class Class<T>
 
     @Override
     public Optional<ClassDesc> describeConstable() {
-        return has(Classes.GENERATED) ? Optional.empty() : Optional.of(ClassDesc.ofDescriptor(descriptorString()));
+        // JDK 25's descriptions of primitive types fail to initialize unless this class goes first.
+        Classes.initialize(ConstantDescs.class);
+        return isHidden() ? Optional.empty() : Optional.of(ClassDesc.ofDescriptor(descriptorString()));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.core.Refusal;
 import jdk.internal.core.Resources;
 import jdk.internal.core.reflect.Access;
@@ -26,6 +27,8 @@ public abstract class ClassLoader {
     private boolean assertsByDefault;
     /** By the name of a class, or of a package with a dot after it. Null until one is set. */
     private Map<String, Boolean> asserts;
+    /** What the JDK's classes keep for as long as this loader lives. Null until they ask. */
+    ConcurrentHashMap<?, ?> values;
 
     protected ClassLoader() { this(SYSTEM); }
 

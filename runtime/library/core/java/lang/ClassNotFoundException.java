@@ -8,5 +8,5 @@ public class ClassNotFoundException extends ReflectiveOperationException {
 
     public ClassNotFoundException(String message, Throwable cause) { super(message, cause); }
 
-    public Throwable getException() { return getCause(); }
+    public Throwable getException() { return super.getCause(); }
 }

@@ -88,7 +88,7 @@ public final class Double extends Number implements Comparable<Double>, Constabl
     public boolean equals(Object other) { return other instanceof Double box && compare(value, box.value) == 0; }
 
     @Override
-    public int compareTo(Double other) { return compare(value, other.value); }
+    public int compareTo(Double anotherDouble) { return compare(value, anotherDouble.value); }
 
     @Override
     public Optional<Double> describeConstable() { return Optional.of(this); }

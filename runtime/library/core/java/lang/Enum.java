@@ -3,6 +3,8 @@ package java.lang;
 import java.io.Serializable;
 import java.lang.constant.Constable;
 import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -54,7 +56,10 @@ public abstract class Enum<E extends Enum<E>> implements Constable, Comparable<E
     }
 
     @Override
-    public final Optional<? extends ConstantDesc> describeConstable() { throw Unsupported.dynamicConstants(); }
+    public final Optional<? extends ConstantDesc> describeConstable() {
+        return getDeclaringClass().describeConstable().map(
+                type -> DynamicConstantDesc.ofCanonical(ConstantDescs.BSM_ENUM_CONSTANT, name, type, new ConstantDesc[0]));
+    }
 
     @Override
     protected final Object clone() throws CloneNotSupportedException { throw new CloneNotSupportedException(); }

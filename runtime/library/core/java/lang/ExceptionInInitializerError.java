@@ -8,5 +8,5 @@ public class ExceptionInInitializerError extends LinkageError {
 
     public ExceptionInInitializerError(Throwable thrown) { super(null, thrown); }
 
-    public Throwable getException() { return getCause(); }
+    public Throwable getException() { return super.getCause(); }
 }

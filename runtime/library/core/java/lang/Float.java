@@ -107,7 +107,7 @@ public final class Float extends Number implements Comparable<Float>, Constable,
     public boolean equals(Object other) { return other instanceof Float box && compare(value, box.value) == 0; }
 
     @Override
-    public int compareTo(Float other) { return compare(value, other.value); }
+    public int compareTo(Float anotherFloat) { return compare(value, anotherFloat.value); }
 
     @Override
     public Optional<Float> describeConstable() { return Optional.of(this); }

@@ -28,8 +28,8 @@ final class FloatText {
         return sign + "0x" + digits.charAt(1) + "." + digits.substring(2, end) + "p" + exponent;
     }
 
-    static double parse(String text, boolean toFloat) {
-        String trimmed = text.trim();
+    static double parse(String in, boolean toFloat) {
+        String trimmed = in.trim();
         if (trimmed.isEmpty()) throw new NumberFormatException("empty String");
         boolean negative = trimmed.charAt(0) == '-';
         String literal = negative || trimmed.charAt(0) == '+' ? trimmed.substring(1) : trimmed;
@@ -37,7 +37,7 @@ final class FloatText {
         double magnitude = parseMagnitude(literal, toFloat);
         if (magnitude != magnitude) {
             if (hasTwoPoints(literal)) throw new NumberFormatException("multiple points");
-            throw IntegerParser.badInput(text, 10);
+            throw IntegerParser.badInput(in, 10);
         }
         return negative ? -magnitude : magnitude;
     }

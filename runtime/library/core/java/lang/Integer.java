@@ -152,7 +152,7 @@ public final class Integer extends Number implements Comparable<Integer>, Consta
     public boolean equals(Object other) { return other instanceof Integer box && value == box.value; }
 
     @Override
-    public int compareTo(Integer other) { return compare(value, other.value); }
+    public int compareTo(Integer anotherInteger) { return compare(value, anotherInteger.value); }
 
     @Override
     public Optional<Integer> describeConstable() { return Optional.of(this); }

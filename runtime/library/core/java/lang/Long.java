@@ -178,7 +178,7 @@ public final class Long extends Number implements Comparable<Long>, Constable, C
     public boolean equals(Object other) { return other instanceof Long box && value == box.value; }
 
     @Override
-    public int compareTo(Long other) { return compare(value, other.value); }
+    public int compareTo(Long anotherLong) { return compare(value, anotherLong.value); }
 
     @Override
     public Optional<Long> describeConstable() { return Optional.of(this); }

@@ -2,11 +2,13 @@ package java.lang;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.util.Objects;
 import jdk.internal.core.Resources;
 
 /** There are two modules: the class library, and the unnamed one that holds the program. */
-public final class Module {
+public final class Module implements AnnotatedElement {
     static final Module LIBRARY = new Module("java.base");
     static final Module PROGRAM = new Module(null);
 
@@ -41,6 +43,15 @@ public final class Module {
     public InputStream getResourceAsStream(String name) throws IOException {
         return Resources.open(name.startsWith("/") ? name.substring(1) : name, isNamed());
     }
+
+    @Override
+    public <A extends Annotation> A getAnnotation(Class<A> type) { return getDeclaredAnnotation(type); }
+
+    @Override
+    public Annotation[] getAnnotations() { return getDeclaredAnnotations(); }
+
+    @Override
+    public Annotation[] getDeclaredAnnotations() { return new Annotation[0]; }
 
     @Override
     public String toString() { return isNamed() ? "module " + name : "unnamed module"; }

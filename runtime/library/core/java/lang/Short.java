@@ -1,7 +1,8 @@
 package java.lang;
 
 import java.lang.constant.Constable;
-import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
 import java.util.Optional;
 
 /** A boxed {@code short}, and the operations on shorts. */
@@ -81,8 +82,11 @@ public final class Short extends Number implements Comparable<Short>, Constable 
     public boolean equals(Object other) { return other instanceof Short box && value == box.value; }
 
     @Override
-    public int compareTo(Short other) { return compare(value, other.value); }
+    public int compareTo(Short anotherShort) { return compare(value, anotherShort.value); }
 
     @Override
-    public Optional<? extends ConstantDesc> describeConstable() { throw Unsupported.dynamicConstants(); }
+    public Optional<DynamicConstantDesc<Short>> describeConstable() {
+        return Optional.of(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_EXPLICIT_CAST, ConstantDescs.DEFAULT_NAME, ConstantDescs.CD_short, (int) value));
+    }
 }

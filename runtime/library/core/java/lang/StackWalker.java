@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Objects;
@@ -22,6 +23,8 @@ public final class StackWalker {
         String getMethodName();
 
         Class<?> getDeclaringClass();
+
+        default MethodType getMethodType() { throw new UnsupportedOperationException(); }
 
         default String getDescriptor() { throw new UnsupportedOperationException(); }
 
@@ -63,6 +66,12 @@ public final class StackWalker {
             } catch (ClassNotFoundException missing) {
                 throw new TypeNotPresentException(getClassName(), missing);
             }
+        }
+
+        @Override
+        public MethodType getMethodType() {
+            checkRetainsClasses();
+            return MethodType.fromMethodDescriptorString(getDescriptor(), ClassLoader.getSystemClassLoader());
         }
 
         @Override

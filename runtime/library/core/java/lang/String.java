@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jdk.internal.core.DefaultLocale;
 
 /** Immutable text. It is stored in Latin-1 whenever it fits, so equal strings have equal bytes. */
 public final class String implements Serializable, Comparable<String>, CharSequence, Constable, ConstantDesc {
@@ -41,7 +42,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     public String(StringBuilder builder) { this(builder.toString()); }
 
-    public String(char[] chars) { this(chars, 0, chars.length); }
+    public String(char[] value) { this(value, 0, value.length); }
 
     public String(char[] chars, int offset, int count) { this(Chars.toString(chars, offset, count)); }
 
@@ -162,8 +163,8 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     @Override
-    public int compareTo(String other) {
-        return TextSearch.compare(value, coder, length(), other.value, other.coder, other.length());
+    public int compareTo(String anotherString) {
+        return TextSearch.compare(value, coder, length(), anotherString.value, anotherString.coder, anotherString.length());
     }
 
     public int compareToIgnoreCase(String other) { return TextCase.compare(this, other); }
@@ -174,13 +175,13 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public boolean regionMatches(int offset, String other, int otherOffset, int length) {
-        return hasRegion(offset, length) & other.hasRegion(otherOffset, length)
+        return hasRegion(offset, length) && other.hasRegion(otherOffset, length)
                 && TextSearch.matches(value, coder, offset, other.value, other.coder, otherOffset, length);
     }
 
     public boolean regionMatches(boolean ignoreCase, int offset, String other, int otherOffset, int length) {
         if (!ignoreCase || length <= 0) return regionMatches(offset, other, otherOffset, length);
-        return hasRegion(offset, length) & other.hasRegion(otherOffset, length)
+        return hasRegion(offset, length) && other.hasRegion(otherOffset, length)
                 && substring(offset, offset + length)
                         .equalsIgnoreCase(other.substring(otherOffset, otherOffset + length));
     }
@@ -195,7 +196,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     // Searching
 
-    public boolean contains(CharSequence wanted) { return indexOf(wanted.toString()) >= 0; }
+    public boolean contains(CharSequence s) { return indexOf(s.toString()) >= 0; }
 
     public int indexOf(int codePoint) { return TextSearch.indexOf(value, coder, 0, length(), codePoint); }
 
@@ -247,12 +248,12 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     @Override
     public CharSequence subSequence(int begin, int end) { return substring(begin, end); }
 
-    public String concat(String tail) {
-        if (tail.isEmpty()) return this;
-        byte joint = (byte) (coder | tail.coder);
-        byte[] bytes = Chars.allocate(length() + tail.length(), joint);
+    public String concat(String str) {
+        if (str.isEmpty()) return this;
+        byte joint = (byte) (coder | str.coder);
+        byte[] bytes = Chars.allocate(length() + str.length(), joint);
         Chars.copy(value, coder, 0, bytes, joint, 0, length());
-        Chars.copy(tail.value, tail.coder, 0, bytes, joint, length(), tail.length());
+        Chars.copy(str.value, str.coder, 0, bytes, joint, length(), str.length());
         return new String(bytes, joint);
     }
 
@@ -323,11 +324,11 @@ public final class String implements Serializable, Comparable<String>, CharSeque
         return Pattern.compile(regex).matcher(this).replaceAll(replacement);
     }
 
-    public String toLowerCase() { return TextCase.convert(this, false, null); }
+    public String toLowerCase() { return TextCase.convert(this, false, DefaultLocale.ifLoaded()); }
 
     public String toLowerCase(Locale locale) { return TextCase.convert(this, false, Objects.requireNonNull(locale)); }
 
-    public String toUpperCase() { return TextCase.convert(this, true, null); }
+    public String toUpperCase() { return TextCase.convert(this, true, DefaultLocale.ifLoaded()); }
 
     public String toUpperCase(Locale locale) { return TextCase.convert(this, true, Objects.requireNonNull(locale)); }
 
@@ -382,7 +383,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     public static String valueOf(Object object) { return object == null ? "null" : object.toString(); }
 
-    public static String valueOf(char[] chars) { return Chars.toString(chars, 0, chars.length); }
+    public static String valueOf(char[] value) { return Chars.toString(value, 0, value.length); }
 
     public static String valueOf(char[] chars, int offset, int count) { return Chars.toString(chars, offset, count); }
 

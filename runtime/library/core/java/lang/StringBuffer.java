@@ -4,19 +4,19 @@ import java.io.Serializable;
 
 /** Mutable text whose operations take its lock. */
 public final class StringBuffer extends AbstractStringBuilder
-        implements Serializable, Comparable<StringBuffer>, CharSequence {
+        implements Appendable, Serializable, Comparable<StringBuffer>, CharSequence {
     public StringBuffer() { super(SPARE_CAPACITY); }
 
     public StringBuffer(int capacity) { super(capacity); }
 
-    public StringBuffer(String text) {
-        super(text.length() + SPARE_CAPACITY);
-        add(text);
+    public StringBuffer(String str) {
+        super(capacityFor(str.length()));
+        add(str);
     }
 
-    public StringBuffer(CharSequence text) {
-        super(text.length() + SPARE_CAPACITY);
-        add(text);
+    public StringBuffer(CharSequence seq) {
+        super(capacityFor(seq.length()));
+        add(seq);
     }
 
     public synchronized StringBuffer append(Object value) { add(String.valueOf(value)); return this; }
@@ -56,10 +56,7 @@ public final class StringBuffer extends AbstractStringBuilder
 
     public synchronized StringBuffer appendCodePoint(int codePoint) { addCodePoint(codePoint); return this; }
 
-    public synchronized StringBuffer repeat(int codePoint, int times) {
-        addRepeated(Character.toString(codePoint), times);
-        return this;
-    }
+    public synchronized StringBuffer repeat(int codePoint, int times) { addRepeated(codePoint, times); return this; }
 
     public synchronized StringBuffer repeat(CharSequence text, int times) { addRepeated(text, times); return this; }
 
@@ -84,7 +81,7 @@ public final class StringBuffer extends AbstractStringBuilder
 
     public StringBuffer insert(int at, Object value) { return insert(at, String.valueOf(value)); }
 
-    public StringBuffer insert(int at, CharSequence value) { return insert(at, String.valueOf(value)); }
+    public StringBuffer insert(int at, CharSequence value) { return insert(at, charsOf(value)); }
 
     public StringBuffer insert(int at, char[] value) { return insert(at, String.valueOf(value)); }
 

@@ -4,19 +4,19 @@ import java.io.Serializable;
 
 /** Mutable text for one thread. */
 public final class StringBuilder extends AbstractStringBuilder
-        implements Serializable, Comparable<StringBuilder>, CharSequence {
+        implements Appendable, Serializable, Comparable<StringBuilder>, CharSequence {
     public StringBuilder() { super(SPARE_CAPACITY); }
 
     public StringBuilder(int capacity) { super(capacity); }
 
-    public StringBuilder(String text) {
-        super(text.length() + SPARE_CAPACITY);
-        add(text);
+    public StringBuilder(String str) {
+        super(capacityFor(str.length()));
+        add(str);
     }
 
-    public StringBuilder(CharSequence text) {
-        super(text.length() + SPARE_CAPACITY);
-        add(text);
+    public StringBuilder(CharSequence seq) {
+        super(capacityFor(seq.length()));
+        add(seq);
     }
 
     public StringBuilder append(Object value) { add(String.valueOf(value)); return this; }
@@ -50,10 +50,7 @@ public final class StringBuilder extends AbstractStringBuilder
 
     public StringBuilder appendCodePoint(int codePoint) { addCodePoint(codePoint); return this; }
 
-    public StringBuilder repeat(int codePoint, int times) {
-        addRepeated(Character.toString(codePoint), times);
-        return this;
-    }
+    public StringBuilder repeat(int codePoint, int times) { addRepeated(codePoint, times); return this; }
 
     public StringBuilder repeat(CharSequence text, int times) { addRepeated(text, times); return this; }
 
@@ -78,7 +75,7 @@ public final class StringBuilder extends AbstractStringBuilder
 
     public StringBuilder insert(int at, Object value) { return insert(at, String.valueOf(value)); }
 
-    public StringBuilder insert(int at, CharSequence value) { return insert(at, String.valueOf(value)); }
+    public StringBuilder insert(int at, CharSequence value) { return insert(at, charsOf(value)); }
 
     public StringBuilder insert(int at, char[] value) { return insert(at, String.valueOf(value)); }
 

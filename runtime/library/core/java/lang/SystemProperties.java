@@ -22,6 +22,8 @@ final class SystemProperties {
         }
     }
 
+    private static final int FIRST_CLASS_VERSION = 45;
+
     private static Entry entries = defaults();
     private static Properties shared;
 
@@ -33,6 +35,11 @@ final class SystemProperties {
             "java.version", version,
             "java.specification.version", version,
             "java.specification.name", "Java Platform API Specification",
+            "java.class.version", VM.javaVersion() + FIRST_CLASS_VERSION - 1 + ".0",
+            "java.home", "/jdk",
+            "java.runtime.version", version,
+            "java.vm.version", version,
+            "java.vm.specification.name", "Java Virtual Machine Specification",
             "java.vendor", "dexlift",
             "java.runtime.name", "dexlift",
             "java.vm.name", "dexlift",
@@ -48,6 +55,8 @@ final class SystemProperties {
             "line.separator", "\n",
             "file.encoding", "UTF-8",
             "native.encoding", "UTF-8",
+            "sun.jnu.encoding", "UTF-8",
+            "sun.arch.data.model", "64",
             "stdin.encoding", "UTF-8",
             "stdout.encoding", "UTF-8",
             "stderr.encoding", "UTF-8",

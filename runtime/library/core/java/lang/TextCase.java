@@ -6,15 +6,17 @@ import java.util.Locale;
 final class TextCase {
     private static final char CAPITAL_I_WITH_DOT = '\u0130';
     private static final char CAPITAL_SIGMA = '\u03a3';
-    private static final char FINAL_SIGMA = '\u03c2';
 
     private TextCase() {}
 
     static int compare(String a, String b) {
         int common = Math.min(a.length(), b.length());
+        // As on HotSpot, surrogates count singly against text in Latin-1.
+        boolean joinsPairs = a.coder == Chars.UTF16 && b.coder == Chars.UTF16;
         for (int i = 0; i < common; i++) {
             if (a.charAt(i) == b.charAt(i)) continue;
-            int difference = fold(codePointAround(a, i)) - fold(codePointAround(b, i));
+            int difference = joinsPairs ? fold(codePointAround(a, i)) - fold(codePointAround(b, i))
+                    : fold(a.charAt(i)) - fold(b.charAt(i));
             if (difference != 0) return difference;
         }
         return a.length() - b.length();
@@ -77,29 +79,17 @@ final class TextCase {
     }
 
     private static void appendLower(StringBuilder result, String text, int index, int c, Locale special) {
-        if (c == CAPITAL_SIGMA && hasCasedNeighbour(text, index, -1) && !hasCasedNeighbour(text, index, 1)) {
-            result.append(FINAL_SIGMA);
-        } else if (special != null && c != CAPITAL_SIGMA) {
-            int lower = ConditionalSpecialCasing.toLowerCaseEx(text, index, special);
+        // A sigma has another form at the end of a word, in every language.
+        Locale rules = special == null && c == CAPITAL_SIGMA ? Locale.ROOT : special;
+        if (rules != null) {
+            int lower = ConditionalSpecialCasing.toLowerCaseEx(text, index, rules);
             result.append(lower != Character.ERROR
                     ? Character.toChars(lower)
-                    : ConditionalSpecialCasing.toLowerCaseCharArray(text, index, special));
+                    : ConditionalSpecialCasing.toLowerCaseCharArray(text, index, rules));
         } else if (c == CAPITAL_I_WITH_DOT) {
             result.append("i\u0307");
         } else {
             result.appendCodePoint(Character.toLowerCase(c));
         }
-    }
-
-    /** Whether the word around an index has a cased letter in the given direction. */
-    private static boolean hasCasedNeighbour(String text, int index, int step) {
-        for (int i = index + step; i >= 0 && i < text.length(); i += step) {
-            int c = codePointAround(text, i);
-            if (Character.isLowerCase(c) || Character.isUpperCase(c) || Character.isTitleCase(c)) return true;
-            boolean continuesWord = Character.isLetterOrDigit(c) || c == '\'' || c == '.' || c == '-' || c == '_'
-                    || Character.getType(c) == Character.NON_SPACING_MARK;
-            if (!continuesWord) break;
-        }
-        return false;
     }
 }

@@ -77,6 +77,9 @@ public class Thread implements Runnable {
     private ClassLoader contextClassLoader;
     private boolean hasOwnClassLoader;
     private ThreadContainer container;
+    /** The class stands for no bindings at all, as the JDK's {@code ScopedValue} expects. */
+    private Object scopedValueBindings = Thread.class;
+    private Object[] scopedValueCache;
     boolean isVirtual;
     /** The links of {@link LiveThreads}. */
     Thread older, newer;
@@ -124,8 +127,10 @@ public class Thread implements Runnable {
         tid = MAIN_ID + LiveThreads.nextNumber();
         daemon = parent.daemon;
         priority = Math.min(parent.priority, this.group.getMaxPriority());
-        contextClassLoader = parent.contextClassLoader;
-        hasOwnClassLoader = parent.hasOwnClassLoader;
+        // Only a subclass has to be asked, so that starting a plain thread loads no class loader.
+        boolean asksParent = parent.getClass() != Thread.class;
+        contextClassLoader = asksParent ? parent.getContextClassLoader() : parent.contextClassLoader;
+        hasOwnClassLoader = asksParent || parent.hasOwnClassLoader;
         if (inheritsLocals && parent.inheritableThreadLocals != null) {
             inheritableThreadLocals = parent.inheritableThreadLocals.forChild();
         }
@@ -383,6 +388,21 @@ public class Thread implements Runnable {
         for (Thread thread : LiveThreads.in(ThreadGroup.SYSTEM, true)) traces.put(thread, thread.getStackTrace());
         return traces;
     }
+
+    // What the JDK's ScopedValue keeps for each thread
+
+    static Object scopedValueBindings() { return currentThread().scopedValueBindings; }
+
+    static void setScopedValueBindings(Object bindings) { currentThread().scopedValueBindings = bindings; }
+
+    static Object[] scopedValueCache() { return currentThread().scopedValueCache; }
+
+    static void setScopedValueCache(Object[] cache) { currentThread().scopedValueCache = cache; }
+
+    /** HotSpot drops the bindings when a stack overflows, and finds them again in the frames. We never drop them. */
+    static Object findScopedValueBindings() { return null; }
+
+    static void ensureMaterializedForStackWalk(Object bindings) {}
 
     public static void dumpStack() { new Exception("Stack trace").printStackTrace(); }
 

@@ -22,8 +22,8 @@ public class Throwable implements Serializable {
     public Throwable() { this((String) null); }
 
     public Throwable(String message) {
-        this(message, null, true, true);
-        cause = this;
+        begin$(true, true);
+        detailMessage = message;
     }
 
     public Throwable(String message, Throwable cause) { this(message, cause, true, true); }
@@ -31,11 +31,17 @@ public class Throwable implements Serializable {
     public Throwable(Throwable cause) { this(cause == null ? null : cause.toString(), cause); }
 
     protected Throwable(String message, Throwable cause, boolean suppression, boolean writableStackTrace) {
+        begin$(suppression, writableStackTrace);
+        detailMessage = message;
+        this.cause = cause;
+    }
+
+    /** The name's ending keeps this frame out of the trace. */
+    private void begin$(boolean suppression, boolean writableStackTrace) {
+        cause = this;
         suppresses = suppression;
         traceIsWritable = writableStackTrace;
         if (writableStackTrace) fillInStackTrace();
-        detailMessage = message;
-        this.cause = cause;
     }
 
     public String getMessage() { return detailMessage; }

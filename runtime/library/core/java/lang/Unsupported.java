@@ -4,10 +4,6 @@ package java.lang;
 final class Unsupported {
     private Unsupported() {}
 
-    static UnsupportedOperationException dynamicConstants() {
-        return new UnsupportedOperationException("dexlift does not support descriptions of dynamic constants");
-    }
-
     static UnsupportedOperationException processes() {
         return new UnsupportedOperationException("dexlift does not support starting processes");
     }

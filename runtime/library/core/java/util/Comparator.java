@@ -8,8 +8,12 @@ import java.util.function.ToLongFunction;
 
 /** An order. It is here because {@link String} holds one, and must start without a JDK. */
 @FunctionalInterface
+@SuppressWarnings("overrides")
 public interface Comparator<T> {
     int compare(T a, T b);
+
+    @Override
+    boolean equals(Object other);
 
     default Comparator<T> reversed() { return Collections.reverseOrder(this); }
 

@@ -5,13 +5,20 @@ import jdk.internal.core.StandardInput;
 
 /** Reads standard input. It opens no file of the host, but has two that the JDK looks for in its home. */
 public class FileInputStream extends InputStream {
+    private static final String LOGGING = """
+            handlers = java.util.logging.ConsoleHandler
+            .level = INFO
+            java.util.logging.ConsoleHandler.level = INFO
+            java.util.logging.ConsoleHandler.formatter = java.util.logging.SimpleFormatter
+            """;
+
     /** Null stands for standard input. */
     private final InputStream source;
 
     public FileInputStream(String path) throws FileNotFoundException {
         byte[] bytes = switch (path) {
             case "/jdk/lib/tzdb.dat" -> timeZones();
-            case "/jdk/conf/logging.properties" -> "handlers = java.util.logging.ConsoleHandler".getBytes();
+            case "/jdk/conf/logging.properties" -> LOGGING.getBytes();
             default -> null;
         };
         if (bytes == null) throw Refusal.of("files: " + path);

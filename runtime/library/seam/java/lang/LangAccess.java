@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.access.JavaLangAccess;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.vm.ThreadContainer;
@@ -22,6 +23,12 @@ final class LangAccess implements JavaLangAccess {
 
     @Override
     public void setCause(Throwable thrown, Throwable cause) { thrown.setCause(cause); }
+
+    @Override
+    public synchronized ConcurrentHashMap<?, ?> createOrGetClassLoaderValueMap(ClassLoader loader) {
+        if (loader.values == null) loader.values = new ConcurrentHashMap<>();
+        return loader.values;
+    }
 
     @Override
     public String join(String prefix, String suffix, String delimiter, String[] elements, int size) {

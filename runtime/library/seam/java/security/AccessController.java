@@ -32,5 +32,28 @@ public final class AccessController {
         return doPrivileged(action);
     }
 
+    public static <T> T doPrivilegedWithCombiner(PrivilegedAction<T> action) { return action.run(); }
+
+    public static <T> T doPrivilegedWithCombiner(
+            PrivilegedAction<T> action, AccessControlContext context, Permission... limits) {
+        return action.run();
+    }
+
+    public static <T> T doPrivilegedWithCombiner(PrivilegedExceptionAction<T> action) throws PrivilegedActionException {
+        return doPrivileged(action);
+    }
+
+    public static <T> T doPrivilegedWithCombiner(
+            PrivilegedExceptionAction<T> action, AccessControlContext context, Permission... limits)
+            throws PrivilegedActionException {
+        return doPrivileged(action);
+    }
+
+    public static void checkPermission(Permission permission) {
+        throw new AccessControlException("checking permissions is not supported");
+    }
+
+    static AccessControlContext getInheritedAccessControlContext() { return null; }
+
     public static AccessControlContext getContext() { return new AccessControlContext(new ProtectionDomain[0]); }
 }

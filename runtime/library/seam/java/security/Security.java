@@ -1,7 +1,9 @@
 package java.security;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +33,36 @@ public final class Security {
     public static void setProperty(String key, String value) { PROPERTIES.put(key, value); }
 
     public static Provider[] getProviders() { return Providers.getFullProviderList().toArray(); }
+
+    /** The filter is {@code type.algorithm}, or {@code type.algorithm attribute:value}. */
+    public static Provider[] getProviders(String filter) {
+        String[] parts = filter.split(":", 2);
+        if (parts.length > 1 && parts[1].isEmpty()) throw new InvalidParameterException("Invalid filter");
+        return getProviders(Map.of(parts[0], parts.length > 1 ? parts[1] : ""));
+    }
+
+    /** Null if no provider meets all the criteria. */
+    public static Provider[] getProviders(Map<String, String> criteria) {
+        List<Provider> found = new ArrayList<>(List.of(getProviders()));
+        criteria.forEach((key, value) -> found.removeIf(provider -> !offers(provider, key, value)));
+        return found.isEmpty() ? null : found.toArray(new Provider[0]);
+    }
+
+    /** A size is met by any that is as large, and a list of modes, paddings or key types by each of its items. */
+    private static boolean offers(Provider provider, String key, String wanted) {
+        String[] words = key.split(" +", 2);
+        int dot = words[0].indexOf('.');
+        if (dot <= 0 || dot == words[0].length() - 1 || wanted.isEmpty() != (words.length == 1)) {
+            throw new InvalidParameterException("Invalid filter");
+        }
+        Provider.Service service = provider.getService(words[0].substring(0, dot), words[0].substring(dot + 1));
+        if (service == null || words.length == 1) return service != null;
+        String value = service.getAttribute(words[1].trim());
+        if (value == null) return false;
+        if (words[1].trim().equalsIgnoreCase("KeySize")) return Integer.parseInt(wanted) <= Integer.parseInt(value);
+        List<String> items = List.of(value.toUpperCase(Locale.ROOT).split("\\|"));
+        return items.containsAll(List.of(wanted.toUpperCase(Locale.ROOT).split("\\|")));
+    }
 
     public static Provider getProvider(String name) { return Providers.getProviderList().getProvider(name); }
 

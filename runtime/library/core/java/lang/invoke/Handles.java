@@ -109,6 +109,34 @@ final class Handles {
         long offset(Object base, int index) { return Objects.checkIndex(index, ((ByteBuffer) base).limit() - size + 1); }
     }
 
+    /** The place of another handle, for calls that spell its types exactly. */
+    static final class Exact extends VarHandle {
+        private final VarHandle lenient;
+
+        Exact(VarHandle lenient) {
+            super(lenient);
+            this.lenient = lenient;
+        }
+
+        @Override
+        Object base(Object holder) { return lenient.base(holder); }
+
+        @Override
+        long offset(Object base, int index) { return lenient.offset(base, index); }
+
+        @Override
+        Object storable(Object base, Object value) { return lenient.storable(base, value); }
+
+        @Override
+        public boolean hasInvokeExactBehavior() { return true; }
+
+        @Override
+        public VarHandle withInvokeBehavior() { return lenient; }
+
+        @Override
+        public VarHandle withInvokeExactBehavior() { return this; }
+    }
+
     private static int checkIndex(int index, int length) {
         if (index < 0 || index >= length) throw outOfBounds(index, length);
         return index;

@@ -10,17 +10,15 @@ import jdk.internal.core.reflect.Primitives;
  * <p>The VM rewrites each call of an access mode into calls of the methods whose names end in {@code $}. Those check
  * all that they rely on, so it does no harm that anyone can call them.
  */
-public abstract class VarHandle implements Cloneable {
+public abstract class VarHandle {
     private final Class<?> type;
     private final Class<?>[] coordinates;
     private final boolean isWritable;
     /** Null if the variable holds a reference. */
     private final Cell cell;
-    /** The number of coordinates in the second byte, and the kind of the variable in the first. */
+    /** What a call site compares: the number of coordinates in the second byte, and {@link #kind} in the first. */
     private final int shape;
     final char kind;
-    /** It converts no primitive. Reference types are erased at the call, so it still casts those. */
-    private boolean isExact;
 
     VarHandle(Class<?> type, boolean isWritable, Cell view, Class<?>... coordinates) {
         this.type = type;
@@ -29,6 +27,16 @@ public abstract class VarHandle implements Cloneable {
         kind = Primitives.kindOf(type);
         cell = view != null ? view : Cell.of(kind);
         shape = coordinates.length << 8 | kind;
+    }
+
+    /** For an exact twin of a handle. No call site has its shape, so each access goes through {@link #access$}. */
+    VarHandle(VarHandle lenient) {
+        type = lenient.type;
+        coordinates = lenient.coordinates;
+        isWritable = lenient.isWritable;
+        kind = lenient.kind;
+        cell = lenient.cell;
+        shape = -1;
     }
 
     /** The object that holds the variable. */
@@ -45,21 +53,11 @@ public abstract class VarHandle implements Cloneable {
 
     public List<Class<?>> coordinateTypes() { return List.of(coordinates); }
 
-    public boolean hasInvokeExactBehavior() { return isExact; }
+    public boolean hasInvokeExactBehavior() { return false; }
 
-    public VarHandle withInvokeBehavior() { return withExactness(false); }
+    public VarHandle withInvokeBehavior() { return this; }
 
-    public VarHandle withInvokeExactBehavior() { return withExactness(true); }
-
-    private VarHandle withExactness(boolean exact) {
-        try {
-            VarHandle result = exact == isExact ? this : (VarHandle) clone();
-            result.isExact = exact;
-            return result;
-        } catch (CloneNotSupportedException impossible) {
-            throw new InternalError(impossible);
-        }
-    }
+    public VarHandle withInvokeExactBehavior() { return new Handles.Exact(this); }
 
     @Override
     public final String toString() { return "VarHandle[varType=" + type.getName() + ", coord=" + coordinateTypes() + "]"; }
@@ -108,7 +106,10 @@ public abstract class VarHandle implements Cloneable {
 
     public final Object compareAndExchangeReference$(Object holder, int index, Object expected, Object value) {
         Object base = writable(referenceBase(holder));
-        return Cell.UNSAFE.compareAndExchangeReference(base, offset(base, index), expected, storable(base, value));
+        Object found = Cell.UNSAFE.compareAndExchangeReference(base, offset(base, index), expected, storable(base, value));
+        // An expected value of another type can only be found out here, since it never matches.
+        if (found != expected) type.cast(expected);
+        return found;
     }
 
     public final boolean compareAndSetReference$(Object holder, int index, Object expected, Object value) {
@@ -173,11 +174,15 @@ public abstract class VarHandle implements Cloneable {
         return cell.update(base, offset(base, index), operator, bits);
     }
 
-    /** An access whose types are not the handle's. {@code kinds} are those of the arguments, then of the result. */
-    public final Object access$(String operation, String kinds, Object[] arguments) {
+    /**
+     * An access whose types are not the handle's. {@code kinds} are those of the arguments, then of the result, and
+     * {@code descriptor} gives the call's types in full.
+     */
+    public final Object access$(String operation, String kinds, String descriptor, Object[] arguments) {
         int values = operation.startsWith("compare") ? 2 : operation.equals("get") || operation.equals("getVolatile") ? 0 : 1;
         if (arguments.length != coordinates.length + values) throw wrongType(operation);
         char own = operation.equals("compareAndSet") ? 'Z' : operation.startsWith("set") ? 'V' : kind;
+        if (hasInvokeExactBehavior() && !descriptor.equals(exactDescriptor(values, own))) throw wrongType(operation);
         char wanted = kinds.charAt(arguments.length);
         if (wanted != 'V' && own != 'V') requireConvertible(operation, own, wanted, Object.class);
         Object[] converted = new Object[arguments.length];
@@ -200,7 +205,14 @@ public abstract class VarHandle implements Cloneable {
     private void requireConvertible(String operation, char from, char to, Class<?> target) {
         boolean isPossible = Primitives.widens(from, to) || from == Primitives.REFERENCE
                 || to == Primitives.REFERENCE && target.isInstance(Primitives.box(0, from));
-        if (!isPossible || isExact && from != to) throw wrongType(operation);
+        if (!isPossible) throw wrongType(operation);
+    }
+
+    private String exactDescriptor(int values, char result) {
+        StringBuilder text = new StringBuilder("(");
+        for (Class<?> coordinate : coordinates) text.append(coordinate.descriptorString());
+        text.repeat(type.descriptorString(), values).append(')');
+        return text.append(result == Primitives.REFERENCE ? type.descriptorString() : result).toString();
     }
 
     private WrongMethodTypeException wrongType(String operation) {

@@ -31,8 +31,11 @@ public class AccessibleObject implements AnnotatedElement {
     public final boolean canAccess(Object receiver) {
         if (declaration == null) return isOpen;
         boolean hasReceiver = !declaration.isStatic() && !declaration.isConstructor();
-        if (hasReceiver ? !declaration.holder.isInstance(receiver) : receiver != null) {
-            throw new IllegalArgumentException("the object does not fit " + this);
+        if (hasReceiver == (receiver == null)) {
+            throw new IllegalArgumentException((hasReceiver ? "null" : "non-null") + " object for " + this);
+        }
+        if (hasReceiver && !declaration.holder.isInstance(receiver)) {
+            throw new IllegalArgumentException("object is not an instance of " + declaration.holder.getName());
         }
         return isOpen || Access.allows(Access.caller(0), declaration.holder, target(receiver), declaration.modifiers);
     }
@@ -46,9 +49,9 @@ public class AccessibleObject implements AnnotatedElement {
         }
     }
 
-    private Class<?> target(Object receiver) {
+    private Class<?> target(Object obj) {
         if (declaration.isStatic()) return null;
-        return declaration.isConstructor() ? declaration.holder : receiver.getClass();
+        return declaration.isConstructor() ? declaration.holder : obj.getClass();
     }
 
     /** Also refuses a null receiver where one is needed. */

@@ -9,6 +9,10 @@ public interface InvocationHandler {
         if (!method.isDefault() || !method.getDeclaringClass().isInstance(proxy)) {
             throw new IllegalArgumentException("\"" + method + "\" is not a default method of the proxy");
         }
+        if (!Proxy.inherits(proxy.getClass(), method.declaration)) {
+            throw new IllegalArgumentException(
+                    "\"" + method + "\" is overridden directly or indirectly by the proxy interfaces");
+        }
         method.checkAccess(proxy);
         try {
             return method.declaration.invoke(proxy, arguments, false);

@@ -8,5 +8,5 @@ public class InvocationTargetException extends ReflectiveOperationException {
 
     public InvocationTargetException(Throwable target, String message) { super(message, target); }
 
-    public Throwable getTargetException() { return getCause(); }
+    public Throwable getTargetException() { return super.getCause(); }
 }

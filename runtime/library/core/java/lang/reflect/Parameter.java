@@ -1,6 +1,7 @@
 package java.lang.reflect;
 
 import java.lang.annotation.Annotation;
+import java.util.Set;
 import jdk.internal.core.Refusal;
 
 /** A parameter of a method or a constructor. */
@@ -25,6 +26,8 @@ public final class Parameter implements AnnotatedElement {
     public String getName() { return name != null ? name : "arg" + index; }
 
     public int getModifiers() { return modifiers; }
+
+    public Set<AccessFlag> accessFlags() { return AccessFlag.maskToAccessFlags(modifiers, AccessFlag.Location.METHOD_PARAMETER); }
 
     public boolean isImplicit() { return (modifiers & Modifier.MANDATED) != 0; }
 
@@ -71,6 +74,6 @@ public final class Parameter implements AnnotatedElement {
     public String toString() {
         String type = getParameterizedType().getTypeName();
         if (isVarArgs()) type = type.substring(0, type.length() - 2) + "...";
-        return Modifier.prefix(modifiers) + type + " " + getName();
+        return (modifiers == 0 ? "" : Modifier.toString(modifiers) + " ") + type + " " + getName();
     }
 }

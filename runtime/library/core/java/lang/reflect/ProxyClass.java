@@ -3,10 +3,12 @@ package java.lang.reflect;
 import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
+import jdk.internal.core.reflect.Generics;
 import jdk.internal.core.reflect.Members;
 
 /** A generated subclass of {@link Proxy}, with the methods that it passes on. */
 final class ProxyClass {
+    /** All proxy classes form a list, since reflection must work with no JDK. */
     private static ProxyClass latest;
 
     private final ProxyClass earlier;
@@ -23,6 +25,7 @@ final class ProxyClass {
         number = earlier == null ? 0 : earlier.number + 1;
         String place = packageFor(interfaces);
         Declaration[] declared = distinct(candidates());
+        for (Declaration method : declared) checkResults(method, declared);
         methods = new Method[declared.length];
         results = new Class<?>[declared.length];
         String[] signatures = new String[2 * declared.length];
@@ -90,7 +93,9 @@ final class ProxyClass {
         return all;
     }
 
-    private static Declaration[] distinct(Declaration[] all) {
+    /** The first of each signature, among those methods that can be overridden. */
+    private static Declaration[] distinct(Declaration[] candidates) {
+        Declaration[] all = candidates.clone();
         int count = 0;
         for (Declaration method : all) {
             int at = 0;
@@ -100,6 +105,26 @@ final class ProxyClass {
         Declaration[] kept = new Declaration[count];
         System.arraycopy(all, 0, kept, 0, count);
         return kept;
+    }
+
+    /** Among methods that differ only in their results, one result must do for all, or no handler could serve them. */
+    private static void checkResults(Declaration method, Declaration[] all) {
+        String parameters = method.descriptor.substring(0, method.descriptor.indexOf(')') + 1);
+        Class<?> result = method.type();
+        StringBuilder rivals = new StringBuilder();
+        for (Declaration other : all) {
+            if (other == method || !other.name.equals(method.name) || !other.descriptor.startsWith(parameters)) continue;
+            if (result.isPrimitive()) throw clash(method, result.getName() + " and others");
+            // The narrower method is checked in its own turn, and so is one with a primitive result.
+            if (result.isAssignableFrom(other.type()) || other.type().isPrimitive()) return;
+            if (!other.type().isAssignableFrom(result)) rivals.append(", ").append(other.type());
+        }
+        if (!rivals.isEmpty()) throw clash(method, "[" + result + rivals + "]");
+    }
+
+    private static IllegalArgumentException clash(Declaration method, String results) {
+        return new IllegalArgumentException("methods with same signature " + method.name + "("
+                + Generics.names(method.parameters(), ",") + ") but incompatible return types: " + results);
     }
 
     private static boolean haveOneSignature(Declaration first, Declaration second) {

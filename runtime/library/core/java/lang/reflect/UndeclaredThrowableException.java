@@ -6,5 +6,5 @@ public class UndeclaredThrowableException extends RuntimeException {
 
     public UndeclaredThrowableException(Throwable undeclared, String message) { super(message, undeclared); }
 
-    public Throwable getUndeclaredThrowable() { return getCause(); }
+    public Throwable getUndeclaredThrowable() { return super.getCause(); }
 }

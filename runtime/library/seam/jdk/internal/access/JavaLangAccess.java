@@ -2,6 +2,7 @@ package jdk.internal.access;
 
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.core.Threads;
 import jdk.internal.vm.ThreadContainer;
 
@@ -18,6 +19,8 @@ public interface JavaLangAccess {
     String newStringUTF8NoRepl(byte[] bytes, int offset, int length);
 
     byte[] getBytesUTF8NoRepl(String text);
+
+    ConcurrentHashMap<?, ?> createOrGetClassLoaderValueMap(ClassLoader loader);
 
     // Releases 17 and 21
 

@@ -2,7 +2,10 @@ package jdk.internal.access;
 
 import jdk.internal.core.Refusal;
 
-/** The doors between the JDK's packages. A class opens its door when it is initialized. */
+/**
+ * Lets one package of the JDK call into another's internals. A class registers its accessor here as it is initialized,
+ * so a getter initializes that class if need be.
+ */
 public final class SharedSecrets {
     private static JavaLangAccess lang;
     private static JavaUtilCollectionAccess utilCollection;
@@ -15,6 +18,7 @@ public final class SharedSecrets {
     private static JavaSecuritySpecAccess securitySpec;
     private static JavaSecuritySignatureAccess securitySignature;
     private static JavaxCryptoSpecAccess cryptoSpec;
+    private static JavaxSecurityAccess x500;
 
     private SharedSecrets() {}
 
@@ -103,6 +107,15 @@ public final class SharedSecrets {
         return cryptoSpec;
     }
 
+    public static void setJavaxSecurityAccess(JavaxSecurityAccess access) { x500 = access; }
+
+    public static JavaxSecurityAccess getJavaxSecurityAccess() {
+        if (x500 == null) initialize("javax.security.auth.x500.X500Principal");
+        return x500;
+    }
+
+    public static JavaUtilJarAccess javaUtilJarAccess() { return () -> false; }
+
     public static void setJavaSecurityAccess(JavaSecurityAccess unused) {}
 
     public static void setJavaIOCPrintWriterAccess(JavaIOPrintWriterAccess unused) {}
@@ -111,6 +124,8 @@ public final class SharedSecrets {
 
     /** There is no AWT. */
     public static JavaAWTAccess getJavaAWTAccess() { return null; }
+
+    public static JavaAWTFontAccess getJavaAWTFontAccess() { return null; }
 
     // These classes cannot work, and their initializers are the first to find out.
 

@@ -2,6 +2,7 @@ package jdk.internal.loader;
 
 import java.io.InputStream;
 import java.net.URL;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.core.Refusal;
 import jdk.internal.core.Resources;
 import jdk.internal.core.reflect.Access;
@@ -9,7 +10,14 @@ import jdk.internal.core.reflect.Classes;
 
 /** What the JDK's classes ask of the loader of the library. */
 public final class BootLoader {
+    private static ConcurrentHashMap<?, ?> values;
+
     private BootLoader() {}
+
+    public static synchronized ConcurrentHashMap<?, ?> getClassLoaderValueMap() {
+        if (values == null) values = new ConcurrentHashMap<>();
+        return values;
+    }
 
     /** The JDK's native libraries give access to the host, except for compression, which the VM has built in. */
     public static void loadLibrary(String name) {

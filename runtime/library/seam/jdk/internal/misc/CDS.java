@@ -1,10 +1,15 @@
 package jdk.internal.misc;
 
+import jdk.internal.core.DefaultLocale;
+
 /** What the JDK's classes ask about HotSpot's class archive. There is none. */
 public final class CDS {
     private CDS() {}
 
-    public static void initializeFromArchive(Class<?> type) {}
+    /** Some classes call this as they are initialized, which tells when locales come into use. */
+    public static void initializeFromArchive(Class<?> type) {
+        if (type.getName().equals("sun.util.locale.BaseLocale")) DefaultLocale.noteLoaded();
+    }
 
     public static void keepAlive(Object object) {}
 

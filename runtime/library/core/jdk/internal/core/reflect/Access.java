@@ -40,7 +40,8 @@ public final class Access {
         if (allows(caller, holder, target, modifiers)) return;
         String access = modifiers == 0 ? "package access" : "modifiers \"" + Modifier.toString(modifiers) + "\"";
         String why = Classes.has(holder, Classes.INTERNAL) ? ", which is internal to the library" : " with " + access;
-        throw new IllegalAccessException(caller + " cannot access a member of " + holder + why);
+        String module = holder.getModule().isNamed() ? " (in " + holder.getModule() + ")" : "";
+        throw new IllegalAccessException(caller + " cannot access a member of " + holder + module + why);
     }
 
     /** Checks for the caller of reflection, who is looked for only if it matters. */

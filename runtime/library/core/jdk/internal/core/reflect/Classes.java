@@ -1,7 +1,5 @@
 package jdk.internal.core.reflect;
 
-import java.util.Objects;
-
 /** What the VM tells about classes. Nothing here checks access. */
 public final class Classes {
     /** In {@link #traits}, above the modifiers. */
@@ -55,7 +53,7 @@ public final class Classes {
     /** A file of the program's archives, or else of the JDK's modules; null if there is none. */
     public static native byte[] resource(String path, boolean ofLibrary);
 
-    public static boolean has(Class<?> type, int trait) { return (traits(Objects.requireNonNull(type)) & trait) != 0; }
+    public static boolean has(Class<?> type, int trait) { return (traits(type) & trait) != 0; }
 
     public static Class<?>[] loadAll(String[] descriptors) {
         Class<?>[] types = new Class<?>[descriptors.length];
