@@ -26,6 +26,9 @@ pub enum EncodedValue {
     MethodHandle(Arc<MethodHandle>),
     Array(Vec<EncodedValue>),
     Annotation(Annotation),
+    /// Stands for part of an annotation that cannot be read, and says why. As on HotSpot, that is an error only for a
+    /// program that asks for the annotation.
+    Damaged(Name),
 }
 
 impl EncodedValue {
@@ -72,6 +75,12 @@ pub struct Annotation {
 }
 
 impl Annotation {
+    /// Stands for an annotation that cannot be read, or for a list of them.
+    pub(crate) fn damaged(visibility: Visibility, message: &str) -> Self {
+        let elements = vec![("value".into(), EncodedValue::Damaged(message.into()))];
+        Self { visibility, class: Type::new("Ljava/lang/annotation/Annotation;"), elements }
+    }
+
     /// The annotation called `name` in the package `dalvik.annotation`.
     pub(crate) fn system<const N: usize>(name: &str, elements: [(&str, EncodedValue); N]) -> Self {
         Self {

@@ -27,6 +27,13 @@ pub(crate) fn finish_class(class: &mut Class) -> Result<(), String> {
     Ok(())
 }
 
+/// Keeps the first of the members that are listed twice, as ART and the smali assembler do. HotSpot refuses them.
+pub(crate) fn drop_repeated_members(class: &mut Class) {
+    let (mut fields, mut methods) = (HashSet::new(), HashSet::new());
+    class.fields.retain(|field| fields.insert((field.name.clone(), field.ty.clone())));
+    class.methods.retain(|method| methods.insert((method.name.clone(), method.proto.clone())));
+}
+
 /// Checks a field, and gives an integer that it starts with the field's own type.
 pub(crate) fn finish_field(field: &mut Field) -> Result<(), String> {
     if field.ty.storage().is_none() {

@@ -32,6 +32,13 @@ pub struct ReadError {
     pub message: String,
 }
 
+impl ReadError {
+    /// A fault of the file as a whole.
+    pub(crate) fn in_file(file: &str, message: impl ToString) -> Self {
+        Self { file: file.to_owned(), place: Place::File, message: message.to_string() }
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, place, message } = self;

@@ -198,7 +198,7 @@ pub struct SwitchTable {
 /// The payload of `fill-array-data`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArrayData {
-    /// Bytes in one element: 1, 2, 4 or 8.
+    /// Bytes in one element: 1, 2, 4 or 8 in verified code.
     pub element_size: u8,
     /// The elements, little-endian.
     pub bytes: Vec<u8>,

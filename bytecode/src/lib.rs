@@ -30,7 +30,7 @@ pub use call_sites::{lower_call_sites, proxy_class};
 pub use class::{AccessFlags, Class, Field, InnerClass, Method, Nesting};
 pub use code::{Code, CodeSource, Handler, LineEntry, LocalVariable, TryRange};
 pub use error::{Place, ReadError};
-pub use input::{Program, files_below};
+pub use input::{Program, Resource, files_below, has_extension};
 pub use insn::{
     ArrayData, BinaryOp, CompareKind, Condition, Insn, InvokeKind, Numeric, Operand, Pc, Reg, Storage, SwitchTable,
     UnaryOp, Width,

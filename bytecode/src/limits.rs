@@ -35,11 +35,17 @@ pub const FILE_SIZE: Limit = Limit { name: "file size", most: 1 << 30, unit: "by
 /// The entries of one archive.
 pub const ARCHIVE_ENTRIES: Limit = Limit { name: "the entries of an archive", most: 500_000, unit: "entries" };
 
-/// One entry of an archive, unpacked.
+/// One entry of an archive, unpacked, and likewise a resource in a folder.
 pub const ENTRY_SIZE: Limit = Limit { name: "the unpacked size of an entry", most: 128 << 20, unit: "bytes" };
 
 /// All the code in one archive, unpacked.
 pub const ARCHIVE_SIZE: Limit = Limit { name: "the unpacked size of an archive", most: 512 << 20, unit: "bytes" };
+
+/// All the archives inside one archive, unpacked, as the APKs of an XAPK.
+pub const INNER_ARCHIVES: Limit = Limit { name: "the archives inside an archive", most: 1 << 30, unit: "bytes" };
+
+/// Archives inside each other, below the outermost.
+pub const ARCHIVE_NESTING: Limit = Limit { name: "the nesting of archives", most: 3, unit: "levels" };
 
 /// Arrays and annotations inside each other.
 pub const VALUE_NESTING: Limit = Limit { name: "the nesting of annotations and values", most: 64, unit: "levels" };

@@ -19,7 +19,9 @@ pub type JavaString = Arc<[u16]>;
 pub struct Type(Arc<str>);
 
 impl Type {
-    /// Wraps a descriptor that is known to be well formed. Readers use [`Type::parse`].
+    /// Wraps a descriptor that is known to be well formed. Text from outside goes through [`Type::parse`].
+    ///
+    /// It checks nothing, and need not: a type only names a class, and a `Program` takes classes only from its readers.
     pub fn new(descriptor: impl Into<Arc<str>>) -> Self {
         Self(descriptor.into())
     }
@@ -33,6 +35,16 @@ impl Type {
             None => matches!(element, "Z" | "B" | "C" | "S" | "I" | "J" | "F" | "D") || descriptor == "V",
         };
         (well_formed && dimensions <= 255).then(|| Self::new(descriptor))
+    }
+
+    /// Checks the name of a class as a class file spells it, such as `java/lang/String`.
+    pub(crate) fn of_class(internal_name: &str) -> Option<Self> {
+        Self::parse(&format!("L{internal_name};"))
+    }
+
+    /// Where a class belongs in a JAR, such as `java/lang/String.class`. `None` for other types.
+    pub(crate) fn class_file_path(&self) -> Option<String> {
+        Some(format!("{}.class", self.0.strip_prefix('L')?.strip_suffix(';')?))
     }
 
     /// The descriptor.

@@ -6,6 +6,7 @@ mod browser;
 mod cli;
 mod fences;
 mod growth;
+mod inputs;
 mod javac;
 mod library;
 mod linkage;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
     trials.extend(cli::trials());
     trials.extend(process::trials());
     trials.extend(fences::trials());
+    trials.extend(inputs::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());

@@ -23,7 +23,8 @@ pub(super) fn collect<'a>(
     annotations: &mut Vec<Annotation>,
 ) -> Result<()> {
     if name == b"RuntimeVisibleAnnotations" {
-        annotations.extend(Cursor { pool, rest: attribute.content() }.list(|cursor| cursor.annotation(0))?);
+        let read = Cursor { pool, rest: attribute.content() }.list(|cursor| cursor.annotation(0));
+        annotations.extend(read.unwrap_or_else(damaged));
     }
     if !matches!(name, b"Signature" | b"Exceptions" | b"PermittedSubclasses" | b"MethodParameters" | b"Record") {
         return Ok(());
@@ -45,7 +46,9 @@ pub(super) fn collect<'a>(
             let names = array(content.parameters(), |entry| {
                 entry?.name().map_or(Ok(EncodedValue::Null), |name| pool.string(name).map(EncodedValue::String))
             });
-            Annotation::system("MethodParameters", [("accessFlags", flags?), ("names", names?)])
+            // HotSpot loads a class whose names of parameters are damaged. Like debug information, they are dropped.
+            let (Ok(flags), Ok(names)) = (flags, names) else { return Ok(()) };
+            Annotation::system("MethodParameters", [("accessFlags", flags), ("names", names)])
         }
         AttributeContent::Record(content) => record(bytes, pool, &content)?,
         _ => return Ok(()),
@@ -54,15 +57,22 @@ pub(super) fn collect<'a>(
 }
 
 /// The annotations of each parameter.
-pub(super) fn of_parameters<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Result<Vec<Vec<Annotation>>> {
+pub(super) fn of_parameters<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Vec<Vec<Annotation>> {
     let mut cursor = Cursor { pool, rest: attribute.content() };
-    let [count] = cursor.take()?;
-    (0..count).map(|_| cursor.list(|cursor| cursor.annotation(0))).collect()
+    let read =
+        cursor.take().and_then(|[count]| (0..count).map(|_| cursor.list(|cursor| cursor.annotation(0))).collect());
+    read.unwrap_or_else(|fault| vec![damaged(fault)])
 }
 
 /// The value in an `AnnotationDefault` attribute.
-pub(super) fn default_value<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> Result<EncodedValue> {
-    Cursor { pool, rest: attribute.content() }.value(1)
+pub(super) fn default_value<'a>(pool: &Pool<'a>, attribute: &Attribute<'a>) -> EncodedValue {
+    let read = Cursor { pool, rest: attribute.content() }.value(1);
+    read.unwrap_or_else(|fault| EncodedValue::Damaged(fault.message.into()))
+}
+
+/// What stands for a list of annotations that cannot be read.
+fn damaged(fault: Fault) -> Vec<Annotation> {
+    vec![Annotation::damaged(Visibility::Runtime, &fault.message)]
 }
 
 /// The annotation in which DEX gathers the defaults of all elements of the interface `class`.

@@ -9,6 +9,7 @@ use noak::reader::cpool::Index;
 use super::decode::{Op, Ops};
 use super::frame::slots;
 use super::pool::Pool;
+use super::subroutines;
 use super::translate::Translator;
 use super::{Fault, LazyCode, Result, each_attribute};
 use crate::limits::METHOD_TABLES;
@@ -98,6 +99,8 @@ pub(super) fn translate<'a>(method: &LazyCode, bytes: &[u8], pool: &Pool<'a>) ->
     let start = method.content.start + HEADER_SIZE;
     let ops = Ops::decode(pool, &class, &code, (instructions, start))?;
     let (registers, regions) = (Registers::new(method, &code, &ops)?, regions(pool, &code, &ops)?);
+    let has_subroutines = ops.list.iter().any(|op| matches!(op, Op::Jsr(_) | Op::Ret(_)));
+    let (ops, regions) = if has_subroutines { subroutines::inline(&ops, &regions)? } else { (ops, regions) };
     let body = Body { class, proto: &method.proto, flags: method.flags, ops, start, registers, regions };
     let (mut translated, starts) = Translator::run(&body)?;
     let op_at = |offset: u32| body.ops.offsets.partition_point(|&start| start < offset).min(body.ops.list.len());
@@ -107,17 +110,19 @@ pub(super) fn translate<'a>(method: &LazyCode, bytes: &[u8], pool: &Pool<'a>) ->
             // noak reads the offsets in this table as four bytes, where the format has two.
             let (entries, _) = attribute.content().get(2..).unwrap_or_default().as_chunks();
             let number = |high, low| u32::from(u16::from_be_bytes([high, low]));
-            lines.extend(entries.iter().map(|&[a, b, c, d]| (op_at(number(a, b)), number(c, d))));
+            lines.extend(entries.iter().map(|&[a, b, c, d]| (number(a, b), number(c, d))));
         } else if name == b"LocalVariableTable"
+            // The scope of a variable is no longer one range once subroutines are copied.
+            && !has_subroutines
             && let AttributeContent::LocalVariableTable(table) = attribute.read_content(pool.entries())?
         {
-            for entry in table.locals() {
-                translated.locals.extend(local_variable(pool, &body, &entry?, |offset| starts[op_at(offset)])?);
-            }
+            let entries = table.locals().into_iter().map_while(|entry| entry.ok());
+            let pc_at = |offset| starts[op_at(offset)];
+            translated.locals.extend(entries.filter_map(|entry| local_variable(pool, &body, &entry, pc_at)));
         }
         Ok(())
     })?;
-    add_lines(&mut translated, lines, &starts);
+    add_lines(&mut translated, lines, &body.ops, &starts);
     translated.jvm_locals =
         (0..body.registers.locals).map(|slot| body.registers.local(slot, Width::Single).ok()).collect();
     Ok(translated)
@@ -155,28 +160,30 @@ fn regions<'a>(pool: &Pool<'a>, code: &CodeAttribute<'a>, ops: &Ops) -> Result<V
     Ok(regions)
 }
 
-/// An entry of the table of locals, unless it names no register or covers no instruction.
+/// An entry of the table of locals, unless it is damaged, names no register or covers no instruction.
 fn local_variable(
     pool: &Pool<'_>,
     body: &Body<'_>,
     entry: &attributes::LocalVariable,
     pc_at: impl Fn(u32) -> Pc,
-) -> Result<Option<LocalVariable>> {
-    let name = pool.name(Index::new(entry.name().as_u16())?)?;
-    let ty = pool.value_type(Index::new(entry.descriptor().as_u16())?)?;
+) -> Option<LocalVariable> {
+    let name = pool.name(Index::new(entry.name().as_u16()).ok()?).ok()?;
+    let ty = pool.value_type(Index::new(entry.descriptor().as_u16()).ok()?).ok()?;
     let [start, end] = [entry.range().start, entry.range().end].map(|offset| pc_at(offset.as_u32()));
     let register = ty.storage().and_then(|storage| body.registers.local(entry.index(), storage.width()).ok());
-    Ok(register.filter(|_| start < end).map(|register| LocalVariable { register, start, end, name, ty }))
+    register.filter(|_| start < end).map(|register| LocalVariable { register, start, end, name, ty })
 }
 
-/// Adds the lines that start at JVM instructions, if they gave any output. The prologue belongs to the first.
-fn add_lines(code: &mut Code, mut lines: Vec<(usize, u32)>, starts: &[Pc]) {
-    lines.sort_by_key(|&(op, _)| op);
-    for (op, line) in lines {
-        let pc = if op == 0 { 0 } else { starts[op] };
-        code.lines.pop_if(|last| last.pc == pc);
-        if (pc as usize) < code.insns.len() {
-            code.lines.push(LineEntry { pc, line });
+/// Adds the lines of a table of offsets and line numbers. What precedes the first JVM instruction gets its line.
+fn add_lines(code: &mut Code, mut table: Vec<(u32, u32)>, ops: &Ops, starts: &[Pc]) {
+    table.sort_by_key(|&(offset, _)| offset);
+    let mut current = None;
+    for (op, &offset) in ops.offsets[..ops.list.len()].iter().enumerate() {
+        let entry = table.partition_point(|&(start, _)| start <= offset).checked_sub(1);
+        if let Some(entry) = entry.filter(|&entry| current.replace(entry) != Some(entry)) {
+            let pc = if op == 0 { 0 } else { starts[op] };
+            code.lines.pop_if(|last| last.pc == pc);
+            code.lines.extend(((pc as usize) < code.insns.len()).then_some(LineEntry { pc, line: table[entry].1 }));
         }
     }
 }

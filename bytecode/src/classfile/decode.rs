@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// One instruction of the stack machine. Targets are indexes of instructions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Op {
     Nop,
     /// A number, as its bits, or null.
@@ -42,6 +42,10 @@ pub(super) enum Op {
     IfZero(Condition, Width, usize),
     IfPair(Condition, Width, usize),
     Goto(usize),
+    /// Calls a subroutine. Neither this nor `Ret` is left once they are inlined.
+    Jsr(usize),
+    /// Returns from a subroutine, to the address in a local.
+    Ret(u16),
     Switch {
         cases: Vec<(i32, usize)>,
         default: usize,
@@ -68,18 +72,64 @@ pub(super) enum Op {
     MonitorExit,
 }
 
+/// The pattern of the instructions that name no target.
+macro_rules! without_target {
+    () => {
+        Op::Nop
+            | Op::Const(..)
+            | Op::ConstObject(_)
+            | Op::Load(..)
+            | Op::Store(..)
+            | Op::Increment(..)
+            | Op::ArrayLoad(_)
+            | Op::ArrayStore(_)
+            | Op::Pop(_)
+            | Op::Dup { .. }
+            | Op::Swap
+            | Op::Binary(..)
+            | Op::Unary(_)
+            | Op::Compare(_)
+            | Op::Ret(_)
+            | Op::Return(_)
+            | Op::GetField { .. }
+            | Op::PutField { .. }
+            | Op::Invoke(..)
+            | Op::InvokeDynamic(_)
+            | Op::New(_)
+            | Op::NewArray(..)
+            | Op::ArrayLength
+            | Op::Throw
+            | Op::CheckCast(_)
+            | Op::InstanceOf(_)
+            | Op::MonitorEnter
+            | Op::MonitorExit
+    };
+}
+
 impl Op {
     pub(super) fn falls_through(&self) -> bool {
-        !matches!(self, Self::Goto(_) | Self::Switch { .. } | Self::Return(_) | Self::Throw)
+        !matches!(
+            self,
+            Self::Goto(_) | Self::Jsr(_) | Self::Ret(_) | Self::Switch { .. } | Self::Return(_) | Self::Throw
+        )
     }
 
     pub(super) fn targets(&self) -> impl Iterator<Item = usize> + '_ {
         let (single, cases) = match self {
-            Self::IfZero(_, _, target) | Self::IfPair(_, _, target) | Self::Goto(target) => (Some(*target), &[][..]),
+            Self::IfZero(.., to) | Self::IfPair(.., to) | Self::Goto(to) | Self::Jsr(to) => (Some(*to), &[][..]),
             Self::Switch { cases, default } => (Some(*default), &cases[..]),
-            _ => (None, &[][..]),
+            without_target!() => (None, &[][..]),
         };
         single.into_iter().chain(cases.iter().map(|case| case.1))
+    }
+
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        let (single, cases) = match self {
+            Self::IfZero(.., to) | Self::IfPair(.., to) | Self::Goto(to) | Self::Jsr(to) => (Some(to), &mut [][..]),
+            Self::Switch { cases, default } => (Some(default), &mut cases[..]),
+            without_target!() => (None, &mut [][..]),
+        };
+        single.into_iter().chain(cases.iter_mut().map(|case| &mut case.1))
     }
 }
 
@@ -300,9 +350,10 @@ fn decode<'a>(
             let (distances, _) = bytes[bytes.len() - 4 * keys.clone().count()..].as_chunks();
             switch(keys.zip(distances.iter().copied().map(i32::from_be_bytes)), table.default_offset(), target)?
         }
-        JSr { .. } | JSrW { .. } | Ret { .. } | RetW { .. } => {
-            return Err(Fault::new("jsr and ret, which Java 7 removed, are not supported"));
-        }
+        JSr { offset } => Op::Jsr(target(offset.into())?),
+        JSrW { offset } => Op::Jsr(target(offset)?),
+        Ret { index } => Op::Ret(index.into()),
+        RetW { index } => Op::Ret(index),
         Return => Op::Return(None),
         IReturn | FReturn => Op::Return(Some(Single)),
         LReturn | DReturn => Op::Return(Some(Wide)),

@@ -69,6 +69,7 @@ impl Translator<'_> {
                 return self.jump(Insn::If { condition, left, right, target: target as Pc });
             }
             Op::Goto(target) => return self.go_to(target),
+            Op::Jsr(_) | Op::Ret(_) => unreachable!("subroutines have been inlined"),
             Op::Switch { ref cases, default } => {
                 let key = self.pop(Single)?;
                 let cases = cases.iter().map(|&(key, target)| (key, target as Pc)).collect();

@@ -11,6 +11,7 @@ mod decode;
 mod frame;
 mod instructions;
 mod pool;
+mod subroutines;
 #[cfg(test)]
 mod tests;
 mod translate;
@@ -114,7 +115,19 @@ impl CodeSource for LazyCode {
 
 type Attributes<'a> = DecodeMany<'a, Attribute<'a>, u16>;
 
-/// Calls `visit` with each attribute and its name.
+/// The version of the format from which an attribute has a meaning. In an older file it may hold anything.
+fn first_version(attribute: &[u8]) -> u16 {
+    match attribute {
+        b"Signature" | b"EnclosingMethod" | b"AnnotationDefault" => 49,
+        b"RuntimeVisibleAnnotations" | b"RuntimeVisibleParameterAnnotations" => 49,
+        b"NestHost" | b"NestMembers" => 55,
+        b"Record" => 60,
+        b"PermittedSubclasses" => 61,
+        _ => 0,
+    }
+}
+
+/// Calls `visit` with each attribute that the file's version knows, and its name.
 fn each_attribute<'a>(
     bytes: &[u8],
     pool: &Pool<'a>,
@@ -123,7 +136,10 @@ fn each_attribute<'a>(
 ) -> Result<()> {
     attributes.iter().try_for_each(|attribute| {
         let attribute = attribute?;
-        let visited = pool.text(attribute.name()).and_then(|name| visit(name.as_bytes(), &attribute));
+        let visited = pool.text(attribute.name()).and_then(|name| {
+            let is_known = first_version(name.as_bytes()) <= pool.file.version().major;
+            if is_known { visit(name.as_bytes(), &attribute) } else { Ok(()) }
+        });
         visited.map_err(|fault| fault.at(range_in(bytes, attribute.content()).start))
     })
 }
@@ -156,6 +172,10 @@ fn read_class<'a>(source: &Arc<Source>, bytes: &[u8], pool: &Pool<'a>) -> Result
         annotations: Vec::new(),
         nesting: Nesting::default(),
     };
+    // Compilers before Java 6 could leave this flag out.
+    if class.flags.contains(AccessFlags::INTERFACE) {
+        class.flags |= AccessFlags::ABSTRACT;
+    }
     let mut defaults = Vec::new();
     for (index, method) in file.methods().iter().enumerate() {
         class.methods.push(read_method(source, bytes, pool, (index, &method?), &mut defaults)?);
@@ -262,9 +282,9 @@ fn read_method<'a>(
                 let (name, proto) = (read.name.clone(), read.proto.clone());
                 read.code = Some(Arc::new(LazyCode { source: source.clone(), index, content, name, proto, flags }));
             }
-            b"AnnotationDefault" => defaults.push((read.name.clone(), annotations::default_value(pool, attribute)?)),
+            b"AnnotationDefault" => defaults.push((read.name.clone(), annotations::default_value(pool, attribute))),
             b"RuntimeVisibleParameterAnnotations" => {
-                read.parameter_annotations = annotations::of_parameters(pool, attribute)?;
+                read.parameter_annotations = annotations::of_parameters(pool, attribute);
             }
             _ => annotations::collect(bytes, pool, name, attribute, &mut read.annotations)?,
         }

@@ -1,5 +1,5 @@
 use super::read;
-use crate::{BinaryOp, Class, Code, Insn, Numeric, Operand, ReadError, Storage, UnaryOp, Width};
+use crate::{BinaryOp, Class, Code, EncodedValue, Insn, Numeric, Operand, ReadError, Storage, UnaryOp, Width};
 
 /// A class `T` with one static method, whose frame has four slots of stack and four locals.
 fn class_file(descriptor: &str, code: &[u8], handlers: &[[u16; 4]]) -> Vec<u8> {
@@ -97,7 +97,6 @@ fn bad_code_is_refused_with_its_place() {
         (&[0x00, 0xa7, 0, 1], 1, "a jump does not land on an instruction"),
         (&[0x03, 0xa7, 0xff, 0xff], 1, "paths meet with different stacks"),
         (&[0x00], 0, "the code runs off its end"),
-        (&[0xa8, 0, 3, 0xb1], 0, "jsr and ret, which Java 7 removed, are not supported"),
     ] {
         let bytes = class_file("()V", code, &[]);
         let offset = bytes.len() - 6 - code.len() + at;
@@ -150,8 +149,8 @@ fn values_nest_as_deep_as_in_dex() {
         let header = [0, 1, 0, 8, 0, 0, 0, content.len() as u8];
         let mut bytes = [&plain[..pool_end], constants, &plain[pool_end..plain.len() - 2], &header, &content].concat();
         bytes[9] += 2;
-        load(&bytes)
+        read("T.class", bytes.into()).unwrap().annotations[0].elements[0].1.clone()
     };
-    nested(64).unwrap();
-    assert!(nested(65).unwrap_err().message.contains("limit on the nesting"));
+    assert!(matches!(nested(64), EncodedValue::Array(_)));
+    assert!(matches!(nested(65), EncodedValue::Damaged(cause) if cause.contains("limit on the nesting")));
 }

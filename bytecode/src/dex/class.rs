@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Dex;
 use super::code::CodeItem;
 use super::cursor::Cursor;
-use crate::declarations::{finish_class, finish_field, finish_method};
+use crate::declarations::{drop_repeated_members, finish_class, finish_field, finish_method};
 use crate::fault::{Fault, Result, bail};
-use crate::{AccessFlags, Annotation, Class, CodeSource, EncodedValue, Field, Method, Nesting, Type};
+use crate::{AccessFlags, Class, CodeSource, EncodedValue, Field, Method, Nesting, Type};
 
 const NO_INDEX: u32 = u32::MAX;
 
@@ -59,7 +59,7 @@ impl Dex {
             source_file: self.name(source_file, at).ok(),
             fields: Vec::new(),
             methods: Vec::new(),
-            annotations: self.annotation_set(directory.class)?,
+            annotations: self.annotation_set(directory.class),
             nesting: Nesting::default(),
         };
         if data != 0 {
@@ -70,6 +70,16 @@ impl Dex {
             class.fields.extend(self.declared_fields(instances, data, &class.name, &directory, Vec::new())?);
             class.methods = self.declared_methods(directs, data, &class.name, &directory)?;
             class.methods.extend(self.declared_methods(virtuals, data, &class.name, &directory)?);
+        }
+        // As on ART, each listing of a static field writes its value in turn, so the last stays.
+        let values = class
+            .fields
+            .iter()
+            .filter_map(|field| Some(((field.name.clone(), field.ty.clone()), field.initial.clone()?)));
+        let mut values: HashMap<_, _> = values.collect();
+        drop_repeated_members(&mut class);
+        for field in class.fields.iter_mut().filter(|field| field.initial.is_some()) {
+            field.initial = values.remove(&(field.name.clone(), field.ty.clone()));
         }
         finish_class(&mut class).map_err(|message| Fault::new(at, message))?;
         Ok(class)
@@ -104,7 +114,7 @@ impl Dex {
                 ty: reference.ty.clone(),
                 flags: member.flags,
                 initial: initial_values.next(),
-                annotations: self.annotation_set(directory.fields.get(&index).copied().unwrap_or(0))?,
+                annotations: self.annotation_set(directory.fields.get(&index).copied().unwrap_or(0)),
             };
             finish_field(&mut field).map_err(|message| Fault::new(member.at, message))?;
             Ok(field)
@@ -130,8 +140,8 @@ impl Dex {
                 proto: reference.proto.clone(),
                 flags: member.flags,
                 code: (offset != 0).then(|| Arc::new(item) as Arc<dyn CodeSource>),
-                annotations: self.annotation_set(directory.methods.get(&index).copied().unwrap_or(0))?,
-                parameter_annotations: self.annotation_sets(directory.parameters.get(&index).copied().unwrap_or(0))?,
+                annotations: self.annotation_set(directory.methods.get(&index).copied().unwrap_or(0)),
+                parameter_annotations: self.annotation_sets(directory.parameters.get(&index).copied().unwrap_or(0)),
             };
             // Methods share prototypes, but each pays for its parameters when it is hashed or annotated.
             self.file.spend(method.proto.params.len(), member.at)?;
@@ -141,11 +151,5 @@ impl Dex {
             finish_method(&mut method).map_err(|message| Fault::new(member.at, message))?;
             Ok(method)
         })
-    }
-
-    fn annotation_sets(&self, offset: u32) -> Result<Vec<Vec<Annotation>>> {
-        let mut sets = self.cursor(offset);
-        let count = if offset == 0 { 0 } else { sets.u32()? };
-        self.list(count, &mut sets, |sets| self.annotation_set(sets.u32()?))
     }
 }

@@ -202,10 +202,8 @@ fn sparse_switch(cursor: &mut Cursor<'_>) -> Result<Payload> {
 
 fn array_data(cursor: &mut Cursor<'_>) -> Result<Payload> {
     let (element_size, count) = (cursor.u16()?, cursor.u32()?);
-    if !matches!(element_size, 1 | 2 | 4 | 8) {
-        bail!(cursor.at - 6, "array data cannot have elements of {element_size} bytes");
-    }
+    // Any size is read: obfuscators hide junk in data that no instruction uses, and ART looks only at what is used.
     let length = usize::from(element_size) * count as usize;
     let bytes = cursor.take(length.next_multiple_of(2))?[..length].to_vec();
-    Ok(Payload::Array(Arc::new(ArrayData { element_size: element_size as u8, bytes })))
+    Ok(Payload::Array(Arc::new(ArrayData { element_size: element_size.try_into().unwrap_or(u8::MAX), bytes })))
 }

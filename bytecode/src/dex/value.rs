@@ -1,7 +1,7 @@
 //! Encoded values and annotations.
 
-use super::Dex;
 use super::cursor::Cursor;
+use super::{Dex, File};
 use crate::fault::{Fault, Result, bail};
 use crate::{Annotation, EncodedValue, Proto, Visibility, limits};
 
@@ -10,17 +10,35 @@ impl Dex {
         self.list(cursor.uleb()?, cursor, |cursor| self.value(cursor, depth + 1))
     }
 
-    pub(super) fn annotation_set(&self, offset: u32) -> Result<Vec<Annotation>> {
-        let mut set = self.cursor(offset);
-        let count = if offset == 0 { 0 } else { set.u32()? };
-        self.list(count, &mut set, |set| {
-            let mut item = self.cursor(set.u32()?);
-            let number = item.u8()?;
-            let Some(&(visibility, _)) = Visibility::ALL.get(usize::from(number)) else {
-                bail!(item.at - 1, "{number} is not the visibility of an annotation")
-            };
-            self.annotation(&mut item, visibility, 0)
-        })
+    /// The annotations at `offset`. A damaged one, or a damaged list, is an error only for whoever asks for it.
+    pub(super) fn annotation_set(&self, offset: u32) -> Vec<Annotation> {
+        let items =
+            self.offsets(offset).map(|items| items.into_iter().map(|item| self.annotation_item(item)).collect());
+        items.unwrap_or_else(|fault| vec![Annotation::damaged(Visibility::Runtime, &fault.message)])
+    }
+
+    /// The annotations of each of a method's parameters.
+    pub(super) fn annotation_sets(&self, offset: u32) -> Vec<Vec<Annotation>> {
+        let sets = self.offsets(offset).map(|sets| sets.into_iter().map(|set| self.annotation_set(set)).collect());
+        sets.unwrap_or_else(|fault| vec![vec![Annotation::damaged(Visibility::Runtime, &fault.message)]])
+    }
+
+    /// A count, and then as many offsets. An `offset` of zero stands for none.
+    fn offsets(&self, offset: u32) -> Result<Vec<u32>> {
+        let mut list = self.cursor(offset);
+        let count = if offset == 0 { 0 } else { list.u32()? };
+        let (words, _) = list.take(4 * count as usize)?.as_chunks();
+        self.file.spend(File::NODE * words.len(), list.at)?;
+        Ok(words.iter().copied().map(u32::from_le_bytes).collect())
+    }
+
+    fn annotation_item(&self, offset: u32) -> Annotation {
+        let mut item = self.cursor(offset);
+        let Some(&(visibility, _)) = item.u8().ok().and_then(|number| Visibility::ALL.get(usize::from(number))) else {
+            return Annotation::damaged(Visibility::Runtime, "an annotation has no known visibility");
+        };
+        self.annotation(&mut item, visibility, 0)
+            .unwrap_or_else(|fault| Annotation::damaged(visibility, &fault.message))
     }
 
     fn annotation(&self, cursor: &mut Cursor<'_>, visibility: Visibility, depth: usize) -> Result<Annotation> {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::{env, fmt, fs};
 
 use self::image::Image;
-use super::{Class, Place, ReadError, Type, classfile};
+use super::{Class, ReadError, Type, classfile};
 
 /// The modules that are searched, in this order. The others need a host that guest code never gets.
 const MODULES: [&str; 6] = ["java.base", "java.logging", "java.sql", "jdk.random", "jdk.charsets", "jdk.localedata"];
@@ -55,7 +55,7 @@ impl Jdk {
 
     /// Reads a class, if the JDK has it.
     pub fn class(&self, name: &Type) -> Option<Result<Class, ReadError>> {
-        let path = format!("{}.class", name.descriptor().strip_prefix('L')?.strip_suffix(';')?);
+        let path = name.class_file_path()?;
         let file = || format!("{}!{path}", image_path(&self.home).display());
         Some(self.resource(&path)?.and_then(|bytes| classfile::read(&file(), bytes.into())))
     }
@@ -100,5 +100,5 @@ fn image_path(home: &Path) -> PathBuf {
 }
 
 fn error(path: &Path, message: impl ToString) -> ReadError {
-    ReadError { file: path.display().to_string(), place: Place::File, message: message.to_string() }
+    ReadError::in_file(&path.to_string_lossy(), message)
 }

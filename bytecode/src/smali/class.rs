@@ -1,10 +1,8 @@
 //! Classes and their fields.
 
-use std::collections::HashSet;
-
 use super::Parser;
 use super::spelling::MODIFIERS;
-use crate::declarations::{finish_class, finish_field};
+use crate::declarations::{drop_repeated_members, finish_class, finish_field};
 use crate::fault::{Fault, Result, bail};
 use crate::{AccessFlags, Annotation, Class, Field};
 
@@ -43,10 +41,7 @@ impl Parser<'_> {
                 }
             }
         }
-        // An assembler keeps the first of two equal declarations.
-        let (mut fields, mut methods) = (HashSet::new(), HashSet::new());
-        class.fields.retain(|field| fields.insert((field.name.clone(), field.ty.clone())));
-        class.methods.retain(|method| methods.insert((method.name.clone(), method.proto.clone())));
+        drop_repeated_members(&mut class);
         finish_class(&mut class).map_err(|message| Fault::new(start, message))?;
         Ok(class)
     }

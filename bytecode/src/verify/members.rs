@@ -5,7 +5,7 @@ use super::rewrite::{Note, Role};
 use super::structure::require;
 use super::transfer::Transfer;
 use super::types::RegType;
-use crate::{FieldRef, Insn, InvokeKind, MethodRef, Numeric, Proto, Reg, Storage, Type, Width};
+use crate::{ArrayData, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Proto, Reg, Storage, Type, Width};
 
 impl Transfer<'_> {
     /// The type of the elements of an array; `None` if it is null. Of several reference types, any one.
@@ -77,12 +77,14 @@ impl Transfer<'_> {
         }
     }
 
-    pub fn fill_array(&mut self, array: Reg, element_size: u8) -> Result<(), Cause> {
+    pub fn fill_array(&mut self, array: Reg, data: &ArrayData) -> Result<(), Cause> {
+        let element_size = data.element_size;
         if let Some(ty) = self.read_elements(array)? {
             require!(
                 !ty.is_reference() && ty.storage().map(Storage::size) == Some(element_size.into()),
                 "data of {element_size} bytes an element cannot fill an array of {ty}"
             );
+            require!(data.bytes.len().is_multiple_of(element_size.into()), "the array data is malformed");
         }
         Ok(())
     }

@@ -93,10 +93,6 @@ pub(super) fn check_operands(insn: &Insn) -> Result<(), Cause> {
         Insn::FilledNewArray { class, .. } => {
             require!(element_storage(class)?.width() != Width::Wide, "filled-new-array cannot make a {class}");
         }
-        Insn::FillArrayData { data, .. } => {
-            let size = usize::from(data.element_size);
-            require!(matches!(size, 1 | 2 | 4 | 8) && data.bytes.len() % size == 0, "the array data is malformed");
-        }
         Insn::Switch { table, .. } => {
             require!(table.cases.is_sorted_by(|a, b| a.0 < b.0), "the keys of a switch must ascend");
         }

@@ -97,7 +97,7 @@ impl<'a> Transfer<'a> {
                 self.steps += args.len();
                 args.iter().try_for_each(|&arg| self.read_as(arg, &component))?;
             }
-            Insn::FillArrayData { array, ref data } => self.fill_array(array, data.element_size)?,
+            Insn::FillArrayData { array, ref data } => self.fill_array(array, data)?,
             Insn::Throw { exception } => self.read_as(exception, &Type::new(THROWABLE))?,
             Insn::Switch { key, .. } => self.read_number(key, Numeric::Int)?,
             Insn::Compare { kind, dst, left, right } => {

@@ -32,7 +32,8 @@ impl Builder {
         self
     }
 
-    /// Adds a DEX, class, smali, APK, JAR or ZIP file, or a folder. Where two inputs define a class, the earlier wins.
+    /// Adds a DEX, class or smali file, an archive such as an APK or a JAR, or a folder. Where two inputs define a
+    /// class, the earlier wins.
     pub fn path(self, path: impl AsRef<Path>) -> Self {
         self.attempt(|config| Ok(config.program.add_path(path.as_ref())?))
     }
@@ -179,6 +180,7 @@ impl Builder {
     /// Makes the VM. No guest code runs until the first call.
     pub fn build(self) -> Result<Vm, Error> {
         self.error.map_or(Ok(()), Err)?;
+        self.config.program.require_code()?;
         let defined: Vec<_> =
             self.config.host_methods.iter().map(|host| (host.method.clone(), host.is_static)).collect();
         let vm = Vm {

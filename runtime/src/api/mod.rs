@@ -7,6 +7,7 @@ mod copier;
 mod error;
 mod host;
 mod inspector;
+mod launch;
 mod names;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use convert::Trouble;
 use copier::Copier;
 pub use error::{Error, Exception};
 pub use inspector::Inspector;
+use launch::Main;
 pub use names::Method;
 pub use value::{Object, Value};
 
@@ -108,10 +110,10 @@ impl Vm {
     ///
     /// Without `class`, it starts the manifest's `Main-Class`, else the only class with a `main`.
     pub fn run(&mut self, class: Option<&str>, arguments: &[String]) -> Result<i32, Error> {
-        let main = names::find_main(self.machine.vm(), class)?.id;
+        let main = Main::find(self.machine.vm(), class)?;
         self.has_started = true;
         let outcome = self.enter_for(Purpose::Program, |thread| {
-            let status = match thread.run_main(thread.vm.method(main), arguments) {
+            let status = match main.run(thread, arguments) {
                 Ok(()) => 0,
                 Err(Thrown) => report_uncaught(thread).map(|()| 1)?,
             };

@@ -53,7 +53,7 @@ impl fmt::Display for Method {
     }
 }
 
-fn not_found(message: String, candidates: impl IntoIterator<Item = impl ToString>) -> Error {
+pub(super) fn not_found(message: String, candidates: impl IntoIterator<Item = impl ToString>) -> Error {
     Error::Lookup { message, candidates: candidates.into_iter().map(|candidate| candidate.to_string()).collect() }
 }
 
@@ -141,33 +141,4 @@ pub(super) fn resolve<'vm>(
 ) -> Option<&'vm classes::Method> {
     let method = class.method(name, proto).or_else(|| vm.find_method(class, name, proto).filter(|_| name != "<init>"));
     method.filter(|method| is_open(vm, class, method))
-}
-
-pub(super) fn find_main<'vm>(vm: &'vm Runtime, class: Option<&str>) -> Result<&'vm classes::Method, Error> {
-    let proto = Proto { params: [Type::new("[Ljava/lang/String;")].into(), result: Type::new("V") };
-    let with_main = || {
-        let classes = vm.program.class_names().filter_map(|name| vm.program.class(name)?.ok());
-        let is_main = |method: &dexlift_compiler::bytecode::Method| {
-            &*method.name == "main" && method.proto == proto && method.flags.contains(AccessFlags::STATIC)
-        };
-        classes.filter(|class| class.methods.iter().any(is_main)).map(|class| class.name.clone()).collect::<Vec<_>>()
-    };
-    let refuse = |message: String| not_found(message, with_main().iter().map(Type::java_name));
-    let name = match class.map(|text| (text, parse_class(text))) {
-        Some((text, name)) => name.ok_or_else(|| refuse(format!("`{text}` is not the name of a class")))?,
-        None => match vm.program.main_class().map_or_else(with_main, |name| vec![name]).as_slice() {
-            [only] => only.clone(),
-            [] => {
-                let unreadable = vm.program.class_names().find_map(|name| vm.program.class(name)?.err());
-                return Err(unreadable.map_or_else(|| refuse("no class has a main method".to_owned()), Error::Input));
-            }
-            _ => return Err(refuse("several classes have a main method, so one must be named".to_owned())),
-        },
-    };
-    let class = find_class(vm, &name).map_err(|error| match error {
-        Error::Lookup { message, .. } => refuse(message),
-        other => other,
-    })?;
-    let main = resolve(vm, class, "main", &proto).filter(|main| main.is_static());
-    main.ok_or_else(|| refuse(format!("{} has no method `static void main(String[])`", name.java_name())))
 }

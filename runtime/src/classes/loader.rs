@@ -33,6 +33,15 @@ impl Sources {
         Self { choice, jdk: OnceLock::new(), host_methods }
     }
 
+    pub fn jdk(&self) -> Option<&Jdk> {
+        let open = || match &self.choice {
+            JdkChoice::Find => Jdk::find().map(Arc::new),
+            JdkChoice::None => None,
+            JdkChoice::Use(jdk) => Some(Arc::clone(jdk)),
+        };
+        self.jdk.get_or_init(open).as_deref()
+    }
+
     pub fn host_methods_of(&self, class: &Type) -> impl Iterator<Item = &HostMethod> {
         self.host_methods.iter().filter(move |host| host.method.class == *class)
     }
@@ -89,12 +98,7 @@ type Outcome<'vm> = Result<&'vm Class, LinkError>;
 impl Runtime {
     /// The JDK that classes outside the core library come from.
     pub fn jdk(&self) -> Option<&Jdk> {
-        let open = || match &self.sources.choice {
-            JdkChoice::Find => Jdk::find().map(Arc::new),
-            JdkChoice::None => None,
-            JdkChoice::Use(jdk) => Some(Arc::clone(jdk)),
-        };
-        self.sources.jdk.get_or_init(open).as_deref()
+        self.sources.jdk()
     }
 
     /// Loads and links a class, an array type or a primitive type, with no access check.

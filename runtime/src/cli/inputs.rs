@@ -1,12 +1,13 @@
 //! From the inputs on the command line, `.java` files among them, to a program.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::arguments::Inputs;
 use super::{Failure, Result};
-use crate::compiler::bytecode::{Jdk, Program, ReadError, files_below};
+use crate::compiler::bytecode::{self, Jdk, Program, ReadError, files_below};
 use crate::{Builder, JdkChoice, Vm};
 
 impl From<ReadError> for Failure {
@@ -16,7 +17,7 @@ impl From<ReadError> for Failure {
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
+    bytecode::has_extension(&path.to_string_lossy(), extensions)
 }
 
 impl Inputs {
@@ -24,8 +25,13 @@ impl Inputs {
     pub fn builder(&self) -> Result<Builder> {
         let jdk = self.jdk_choice()?;
         let mut program = Program::default();
-        for path in &self.compile_sources(&jdk)?.paths {
-            program.add_path(path)?;
+        let compiled = self.compile_sources(&jdk)?;
+        for path in &compiled.paths {
+            match compiled.classes.as_ref().filter(|classes| classes.path() == path) {
+                // The folder is deleted before the program runs, so each file is an input, and stays as a resource.
+                Some(_) => class_files(path)?.iter().try_for_each(|file| program.add_path(file))?,
+                None => program.add_path(path)?,
+            }
         }
         Ok(Vm::builder().program(program).jdk(jdk))
     }
@@ -47,27 +53,51 @@ impl Inputs {
                 found => {
                     first_source.get_or_insert(paths.len());
                     sources.extend(found);
+                    // It may have resources too.
+                    paths.extend(path.is_dir().then(|| path.clone()));
                 }
             }
         }
-        let Some(place) = first_source else { return Ok(Compiled { paths, _classes: None }) };
+        let Some(place) = first_source else { return Ok(Compiled { paths, classes: None }) };
         let classes = tempfile::tempdir()?;
+        let renamed = tempfile::tempdir()?;
+        for (index, source) in sources.iter_mut().enumerate() {
+            // javac takes no `Main.JAVA`.
+            if source.extension().is_some_and(|extension| extension != "java") {
+                let folder = renamed.path().join(index.to_string());
+                let copy = folder.join(source.file_name().unwrap_or_default()).with_extension("java");
+                fs::create_dir(&folder)
+                    .and_then(|()| fs::copy(&source, &copy))
+                    .map_err(|error| Failure::about(source, error))?;
+                *source = copy;
+            }
+        }
         javac(jdk, &sources, &paths, classes.path())?;
+        if class_files(classes.path())?.is_empty() {
+            return Err(Failure::about(&sources[0], "it holds no code: no class is declared"));
+        }
         paths.insert(place, classes.path().to_owned());
-        Ok(Compiled { paths, _classes: Some(classes) })
+        Ok(Compiled { paths, classes: Some(classes) })
     }
 }
 
 /// Inputs without Java sources. The paths last as long as this value.
 pub struct Compiled {
     pub paths: Vec<PathBuf>,
-    _classes: Option<tempfile::TempDir>,
+    classes: Option<tempfile::TempDir>,
+}
+
+fn class_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(files_below(folder)?.into_iter().filter(|file| !file.ends_with("module-info.class")).collect())
 }
 
 /// A folder stands for its sources only if nothing in it is compiled yet.
 fn java_sources(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = if path.is_dir() { files_below(path)? } else { vec![path.to_owned()] };
-    if files.iter().any(|file| has_extension(file, &["dex", "apk", "jar", "zip", "class", "smali"])) {
+    if files
+        .iter()
+        .any(|file| has_extension(file, &["dex", "apk", "jar", "zip", "xapk", "apks", "apkm", "aab", "class", "smali"]))
+    {
         files.clear();
     }
     files.retain(|file| has_extension(file, &["java"]));
@@ -81,7 +111,7 @@ fn javac(jdk: &JdkChoice, sources: &[PathBuf], others: &[PathBuf], classes: &Pat
         _ => Jdk::find().map(|jdk| jdk.home().to_owned()),
     };
     let javac = home.map(|home| home.join("bin/javac")).filter(|javac| javac.exists());
-    let libraries = others.iter().filter(|path| path.is_dir() || has_extension(path, &["jar"]));
+    let libraries = others.iter().filter(|path| path.is_dir() || has_extension(path, &["jar", "zip"]));
     let class_path = std::env::join_paths(libraries.map(PathBuf::as_path).chain([classes])).map_err(Failure::new)?;
     let mut command = Command::new(javac.unwrap_or_else(|| "javac".into()));
     // An annotation processor in an input would run outside the VM.

@@ -7,6 +7,7 @@ mod null_messages;
 mod object;
 mod raw;
 mod reflect;
+mod resources;
 mod seam;
 mod system;
 mod threads;
@@ -28,6 +29,7 @@ pub(crate) const TABLES: &[&[Native]] = &[
     reflect::annotations::NATIVES,
     reflect::classes::NATIVES,
     reflect::members::NATIVES,
+    resources::NATIVES,
     seam::NATIVES,
     system::NATIVES,
     threads::NATIVES,

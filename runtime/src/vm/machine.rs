@@ -93,12 +93,18 @@ impl Machine {
         let heap = Heap::new(HeapOptions { max_heap: config.max_heap, observer });
         let heap = heap.map_err(|error| format!("cannot reserve the heap: {error}"))?;
         let jit = Jit::new(&mut config)?;
+        let sources = Sources::new(config.jdk, config.host_methods);
+        if config.program.depends_on_release()
+            && let Some(jdk) = sources.jdk()
+        {
+            config.program.set_release(jdk.version());
+        }
         let vm = Arc::new_cyclic(|this| Runtime {
             heap,
             program: config.program,
             streams: Streams::new(config.stdout, config.stderr, config.stdin),
             classes: Default::default(),
-            sources: Sources::new(config.jdk, config.host_methods),
+            sources,
             jit,
             options: config.options,
             started: Instant::now(),

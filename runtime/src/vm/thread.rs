@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use dexlift_compiler::abi::TERMINATION;
 use dexlift_compiler::bytecode::Type;
 
-use super::{Result, Runtime, Stack, Thrown, Value};
-use crate::classes::{Class, Method};
+use super::{Result, Runtime, Stack, Thrown};
+use crate::classes::Class;
 use crate::heap::{Ref, Space};
 use crate::jit::Rebuilt;
 use crate::streams::{IsStopped, Streams};
@@ -135,13 +135,6 @@ impl<'vm> Thread<'vm> {
         if let Some(stress) = self.vm.gc_stress {
             self.vm.heap.start_stress(stress);
         }
-    }
-
-    /// Runs a static `main(String[])`.
-    pub fn run_main(&mut self, main: &'vm Method, args: &[String]) -> Result<()> {
-        let args = self.new_object_array("[Ljava/lang/String;", args, |t, arg| t.new_string(arg))?;
-        self.start_stress();
-        self.invoke(main, &[Value::Ref(args)]).map(drop)
     }
 
     /// Waits for the threads that are no daemons, and runs the shutdown hooks.

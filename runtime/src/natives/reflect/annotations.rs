@@ -57,6 +57,7 @@ fn encode(t: &mut Thread, value: &EncodedValue) -> Result<Ref> {
             let elements = annotation.elements.iter().flat_map(|(name, value)| [Text(name), Value(value)]);
             [Text("@"), Text(annotation.class.descriptor())].into_iter().chain(elements).collect()
         }
+        EncodedValue::Damaged(cause) => return Err(t.throw("java/lang/annotation/AnnotationFormatError", cause)),
         // No element of an annotation has the type of the others.
         _ => return Ok(Ref::NULL),
     };

@@ -24,7 +24,6 @@ pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Classes.initialize(Ljava/lang/Class;)V" => initialize,
     "jdk/internal/core/reflect/Classes.nesting(Ljava/lang/Class;)[Ljava/lang/String;" => nesting,
     "jdk/internal/core/reflect/Classes.related(Ljava/lang/Class;Z)[Ljava/lang/String;" => related,
-    "jdk/internal/core/reflect/Classes.resource(Ljava/lang/String;Z)[B" => resource,
     "jdk/internal/core/reflect/Access.caller(I)Ljava/lang/Class;" => caller,
     "java/lang/reflect/Array.allocate(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
     "java/lang/reflect/ProxyClass.define(Ljava/lang/String;[Ljava/lang/Class;[Ljava/lang/String;)Ljava/lang/Class;" =>
@@ -157,16 +156,6 @@ fn related(t: &mut Thread, mirror: Ref, members: bool) -> Result<Ref> {
     let nesting = t.class_of_mirror(mirror).def.iter().map(|def| &def.nesting);
     let classes = nesting.flat_map(|nesting| if members { &nesting.member_classes } else { &nesting.nest_members });
     strings(t, &classes.map(|class| Some(class.to_string())).collect::<Vec<_>>())
-}
-
-fn resource(t: &mut Thread, path: Ref, of_library: bool) -> Result<Ref> {
-    let path = t.string(path);
-    let found = if of_library { t.vm.jdk().and_then(|jdk| jdk.resource(&path)) } else { t.vm.program.resource(&path) };
-    match found {
-        Some(Ok(bytes)) => t.new_array_of(&bytes),
-        Some(Err(error)) => Err(t.throw("java/lang/InternalError", error)),
-        None => Ok(Ref::NULL),
-    }
 }
 
 fn caller(t: &mut Thread, skip: i32) -> Result<Ref> {

@@ -164,8 +164,7 @@ public abstract class ClassLoader {
 
         @Override
         public Enumeration<URL> getResources(String name) {
-            URL found = getResource(name);
-            return Collections.enumeration(found == null ? List.of() : List.of(found));
+            return Collections.enumeration(Resources.locateAll(Objects.requireNonNull(name), this == PLATFORM));
         }
     }
 }

@@ -1,8 +1,13 @@
 package java.util;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.net.URL;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Classes;
 
@@ -20,29 +25,37 @@ public final class ServiceLoader<S> implements Iterable<S> {
     }
 
     private final Class<S> service;
-    private final boolean seesProgram;
+    /** Where the program's providers are found; null if only the JDK's count. */
+    private final ClassLoader loader;
+    /** The providers that have been found, and the names of the program's that are still to be looked up. */
     private List<Found> providers;
+    private Iterator<String> pending;
 
-    private ServiceLoader(Class<S> service, boolean seesProgram) {
+    private ServiceLoader(Class<S> service, ClassLoader loader) {
         Class<?> caller = Access.caller(2);
         if (!Access.allows(caller, Objects.requireNonNull(service), null, Modifier.PUBLIC)) {
             throw new ServiceConfigurationError(service.getName() + ": service type not accessible");
         }
         this.service = service;
-        this.seesProgram = seesProgram && !Classes.has(service, Classes.INTERNAL);
+        boolean seesProgram = loader != ClassLoader.getPlatformClassLoader() && !Classes.has(service, Classes.INTERNAL);
+        this.loader = !seesProgram ? null : loader != null ? loader : ClassLoader.getSystemClassLoader();
     }
 
-    public static <S> ServiceLoader<S> load(Class<S> service) { return new ServiceLoader<>(service, true); }
+    public static <S> ServiceLoader<S> load(Class<S> service) {
+        return new ServiceLoader<>(service, Thread.currentThread().getContextClassLoader());
+    }
 
     public static <S> ServiceLoader<S> load(Class<S> service, ClassLoader loader) {
-        return new ServiceLoader<>(service, loader != ClassLoader.getPlatformClassLoader());
+        return new ServiceLoader<>(service, loader);
     }
 
     static <S> ServiceLoader<S> load(Class<S> service, ClassLoader loader, Module caller) {
-        return new ServiceLoader<>(service, !caller.isNamed());
+        return new ServiceLoader<>(service, caller.isNamed() ? ClassLoader.getPlatformClassLoader() : loader);
     }
 
-    public static <S> ServiceLoader<S> loadInstalled(Class<S> service) { return new ServiceLoader<>(service, false); }
+    public static <S> ServiceLoader<S> loadInstalled(Class<S> service) {
+        return new ServiceLoader<>(service, ClassLoader.getPlatformClassLoader());
+    }
 
     /** The names that any supported JDK has for its providers. Each JDK lacks some. */
     private static List<String> builtIn(String service) {
@@ -65,46 +78,98 @@ public final class ServiceLoader<S> implements Iterable<S> {
         };
     }
 
-    private List<Found> providers() {
-        if (providers != null) return providers;
-        List<Found> found = new ArrayList<>();
-        for (String name : builtIn(service.getName())) {
-            Class<?> type = Classes.named(name);
-            if (type != null) found.add(new Found(type));
+    /** Whether there is a provider at this index. A bad one throws when its turn comes, and is then passed over. */
+    private boolean reaches(int index) {
+        if (providers == null) {
+            providers = new ArrayList<>();
+            for (String name : builtIn(service.getName())) {
+                Class<?> type = Classes.named(name);
+                if (type != null) providers.add(new Found(type));
+            }
         }
-        byte[] listing = seesProgram ? Classes.resource("META-INF/services/" + service.getName(), false) : null;
-        Set<String> seen = new HashSet<>();
-        for (String line : listing == null ? new String[0] : new String(listing).split("\n")) {
-            String name = line.split("#", 2)[0].trim();
-            if (name.isEmpty() || !seen.add(name)) continue;
-            Class<?> type = Classes.named(name);
-            if (type == null || Classes.has(type, Classes.INTERNAL)) throw failure("Provider " + name + " not found", null);
-            found.add(new Found(type));
+        if (index < providers.size()) return true;
+        if (loader == null) return false;
+        if (pending == null) {
+            // If the listings cannot be read, only this call throws.
+            pending = Collections.emptyIterator();
+            pending = listedNames().iterator();
         }
-        return providers = found;
+        while (index >= providers.size() && pending.hasNext()) providers.add(new Found(providerClass(pending.next())));
+        return index < providers.size();
+    }
+
+    private Set<String> listedNames() {
+        Set<String> names = new LinkedHashSet<>();
+        try {
+            for (URL listing : Collections.list(loader.getResources("META-INF/services/" + service.getName()))) {
+                try (InputStream stream = listing.openStream()) {
+                    String text = new String(stream.readAllBytes(), "UTF-8").replace("\ufeff", "");
+                    for (String line : text.replace('\r', '\n').split("\n")) names.add(line.split("#", 2)[0].trim());
+                }
+            }
+        } catch (IOException cause) {
+            throw failure("Error accessing configuration file", cause);
+        }
+        names.remove("");
+        return names;
+    }
+
+    private Class<?> providerClass(String name) {
+        try {
+            Class<?> type = loader.loadClass(name);
+            if (Classes.has(type, Classes.INTERNAL)) throw new ClassNotFoundException(name);
+            if (!service.isAssignableFrom(type)) throw failure(name + " not a subtype", null);
+            type.getConstructor();
+            return type;
+        } catch (ClassNotFoundException missing) {
+            throw failure("Provider " + name + " not found", null);
+        } catch (NoSuchMethodException cause) {
+            throw failure(name + " Unable to get public no-arg constructor", cause);
+        }
     }
 
     private ServiceConfigurationError failure(String what, Throwable cause) {
         return new ServiceConfigurationError(service.getName() + ": " + what, cause);
     }
 
+    /** Goes through the providers, and gives a view of each. */
+    private abstract class Cursor<T> implements Iterator<T> {
+        private int index;
+
+        abstract T view(Found provider);
+
+        @Override
+        public boolean hasNext() { return reaches(index); }
+
+        @Override
+        public T next() {
+            if (!hasNext()) throw new NoSuchElementException();
+            return view(providers.get(index++));
+        }
+    }
+
     @Override
     public Iterator<S> iterator() {
-        Iterator<Found> rest = providers().iterator();
-        return new Iterator<>() {
+        return new Cursor<S>() {
             @Override
-            public boolean hasNext() { return rest.hasNext(); }
-
-            @Override
-            public S next() { return rest.next().shared(); }
+            S view(Found provider) { return provider.shared(); }
         };
     }
 
-    public Stream<Provider<S>> stream() { return new ArrayList<Provider<S>>(providers()).stream(); }
+    public Stream<Provider<S>> stream() {
+        Iterator<Provider<S>> cursor = new Cursor<Provider<S>>() {
+            @Override
+            Provider<S> view(Found provider) { return provider; }
+        };
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(cursor, Spliterator.ORDERED), false);
+    }
 
-    public Optional<S> findFirst() { return providers().isEmpty() ? Optional.empty() : Optional.of(iterator().next()); }
+    public Optional<S> findFirst() { return reaches(0) ? Optional.of(iterator().next()) : Optional.empty(); }
 
-    public void reload() { providers = null; }
+    public void reload() {
+        providers = null;
+        pending = null;
+    }
 
     @Override
     public String toString() { return "java.util.ServiceLoader[" + service.getName() + "]"; }
@@ -113,10 +178,7 @@ public final class ServiceLoader<S> implements Iterable<S> {
         private final Class<? extends S> type;
         private S instance;
 
-        Found(Class<?> type) {
-            if (!service.isAssignableFrom(type)) throw failure(type.getName() + " not a subtype", null);
-            this.type = type.asSubclass(service);
-        }
+        Found(Class<?> type) { this.type = type.asSubclass(service); }
 
         @Override
         public Class<? extends S> type() { return type; }
@@ -127,7 +189,8 @@ public final class ServiceLoader<S> implements Iterable<S> {
         public S get() {
             try {
                 return type.getConstructor().newInstance();
-            } catch (ReflectiveOperationException cause) {
+            } catch (ReflectiveOperationException | LinkageError fault) {
+                Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
                 throw failure("Provider " + type.getName() + " could not be instantiated", cause);
             }
         }

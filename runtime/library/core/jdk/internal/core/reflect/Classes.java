@@ -50,9 +50,6 @@ public final class Classes {
     /** The descriptors of the member classes, or else of the other members of the nest that it hosts. */
     public static native String[] related(Class<?> type, boolean members);
 
-    /** A file of the program's archives, or else of the JDK's modules; null if there is none. */
-    public static native byte[] resource(String path, boolean ofLibrary);
-
     public static boolean has(Class<?> type, int trait) { return (traits(type) & trait) != 0; }
 
     public static Class<?>[] loadAll(String[] descriptors) {
