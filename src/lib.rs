@@ -41,4 +41,3 @@ pub use compiler::{Compiler, Target};
 pub use contract::{Checks, CompileError, Entry, Inlining, Options, Pass, abi, host, pass_names};
 #[doc(inline)]
 pub use dexlift_bytecode as bytecode;
-use dexlift_bytecode::text;

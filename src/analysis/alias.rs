@@ -1,8 +1,16 @@
-//! Whether two accesses touch the same cell, and whether an access is safe away from its checks.
+//! Alias analysis: whether two accesses may touch the same cell.
 //!
-//! Cells differ if their families do, if their objects' types exclude each other, if one object is
-//! newer than any way to name the other, or if their indexes are a constant distance apart. Two
-//! addresses are compared as they are at one moment, never across iterations of a loop.
+//! Two cells are different if any of these holds:
+//!
+//! | Reason | Example |
+//! | --- | --- |
+//! | They are of different families | `a.x` and `b.y` |
+//! | The types of the objects exclude each other | `strings[i]` and `integers[j]` |
+//! | One object is allocated after the other value was defined | `parameter.x` and `(new Point).x` |
+//! | One object is *private*: new, and never stored, passed or merged | `buffer[i]` and any other array |
+//! | The indexes are a constant distance apart | `a[i]` and `b[i + 1]` |
+//!
+//! Two addresses are compared as they are at one moment, never across iterations of a loop.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -10,7 +18,7 @@ use super::Cfg;
 use crate::contract::host::Constant;
 use crate::ir::{Arith, Graph, Heap, Location, Op, OperandUse, Value};
 
-/// A cell, named by the values behind its operands.
+/// A cell, named by the roots of an access's operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub location: Location,
@@ -30,14 +38,14 @@ impl Address {
     }
 }
 
-/// Ages from here on are those of the values in blocks. Constants are older, and what a pass adds is younger.
+/// Ages come in three bands: constants are oldest, then the values in blocks, then those that the running pass adds.
 const FIRST_PLACED_AGE: u32 = 1 << 30;
 const FIRST_ADDED_AGE: u32 = 1 << 31;
 
 pub struct Aliases {
-    /// The place of each value in reverse postorder; the last for one that is made later.
+    /// The place of each value in reverse postorder; `u32::MAX` for one that the running pass has added.
     ranks: SecondaryMap<Value, u32>,
-    /// Values that something other than an access to them can get hold of.
+    /// The values that are stored, passed, locked or merged somewhere, and so may turn up under another name.
     shared: EntitySet<Value>,
 }
 
@@ -66,7 +74,7 @@ impl Aliases {
         self.ranks[a] < self.ranks[b]
     }
 
-    /// A number that no other value has. A new object is not the same as any value with a lower one.
+    /// A unique number that grows in the order of definition. An allocation differs from every value with a lower one.
     pub fn age(&self, graph: &Graph, value: Value) -> u32 {
         match self.ranks[value] {
             _ if graph[value].op.floats() => value.as_u32(),
@@ -105,7 +113,7 @@ impl Aliases {
     }
 }
 
-/// An int as a value, if any, plus a constant.
+/// Splits an int into a base and a constant: `i + 1` gives `(Some(i), 1)`, and `7` gives `(None, 7)`.
 pub fn split_offset(graph: &Graph, int: Value) -> (Option<Value>, i32) {
     let inst = graph.def(int);
     match inst.op {
@@ -117,8 +125,8 @@ pub fn split_offset(graph: &Graph, int: Value) -> (Option<Value>, i32) {
     }
 }
 
-/// The cells that an instruction writes, besides the mutable ones if it clobbers them all. A
-/// constructor is the only call that writes constant fields.
+/// The particular cells that an instruction writes. A call may write any mutable cell too, which `clobbers_all` tells.
+/// Of constant fields it writes none, unless it calls a constructor.
 pub fn written_cells(graph: &Graph, inst: Value, writes: Heap) -> Vec<Address> {
     let args = &graph[inst].args;
     match writes {

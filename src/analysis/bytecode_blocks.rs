@@ -22,7 +22,7 @@ pub struct Flow {
     pub order: Vec<usize>,
 }
 
-/// The handlers that an exception at `pc` can reach.
+/// The handlers that an exception at `pc` can reach: none after a catch-all.
 pub fn live_handlers(code: &Code, pc: Pc) -> &[Handler] {
     let handlers = code.handlers_at(pc);
     let catch_all = handlers.iter().position(|handler| handler.class.is_none());
@@ -62,6 +62,7 @@ impl Flow {
         flow
     }
 
+    /// A depth-first search, which finds the order and the merges.
     fn walk(&mut self) {
         let edge = |block: &FlowBlock, index| block.successors.iter().chain(&block.handlers).nth(index).copied();
         let mut seen = vec![false; self.blocks.len()];

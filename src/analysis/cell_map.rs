@@ -1,8 +1,14 @@
-//! A persistent map from any number of cells, which finds those that an access may touch without looking at the rest.
+//! A persistent map from cells to facts, which finds the cells that an access may alias without looking at the rest.
 //!
-//! Keys are ordered as [`Aliases`] tells cells apart: by family, by the origin and the age of the object, and by the
-//! base and the offset of the index. So a store to `a[i + 1]` passes over all other offsets from `i`, and one to a
-//! new object over all that are older. A pass must not replace the values that a listed address is computed from.
+//! A key packs an address into 128 bits, in the order in which [`Aliases`] tells cells apart:
+//!
+//! ```text
+//! family | origin of the object | age of the object | base of the index | offset of the index
+//! ```
+//!
+//! So the cells that may alias one lie in at most two ranges of keys. A store to `a[i + 1]` skips all other offsets
+//! from `i`, and a store to a new object skips all older objects. Keys depend on the graph, so a pass must not replace
+//! the values that an address in the map is computed from.
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
@@ -14,7 +20,7 @@ use crate::ir::{Graph, Location};
 /// How many nodes one search for overlapping cells may look at.
 const MOST_STEPS: usize = 400;
 
-/// The parts of a key, by how many bits lie below each. The offset is the lowest.
+/// The shift of each part of a key. The offset is in the lowest 32 bits.
 const BASE: u32 = 32;
 const AGE: u32 = 64;
 const ORIGIN: u32 = 96;
@@ -30,7 +36,7 @@ enum Origin {
     Private,
 }
 
-/// Where a cell is kept. Two addresses have one key only if they name the same cell.
+/// An address in packed form. Two addresses have the same key only if they name the same cell.
 #[derive(Clone, Copy)]
 pub struct Key {
     bits: u128,
@@ -55,8 +61,8 @@ impl Key {
         Self { bits: family(address.location).first | (origin as u128) << ORIGIN | cell, origin, address }
     }
 
-    /// The keys of the objects that may be this one.
-    fn rivals(self) -> [Span; 2] {
+    /// The ranges of keys whose objects may be the same as this key's.
+    fn aliasing_spans(self) -> [Span; 2] {
         let own = Span::around(self.bits, AGE);
         let with_origin = |origin: Origin| self.bits & !(0b11 << ORIGIN) | (origin as u128) << ORIGIN;
         let (unknown, allocated) = (with_origin(Origin::Unknown), with_origin(Origin::Allocated));
@@ -70,7 +76,7 @@ impl Key {
         }
     }
 
-    /// Whether all the keys have this one's base, and none its offset.
+    /// Whether all these keys index with the same base as this one, but with other offsets, so that none can alias it.
     fn is_at_other_offset(self, keys: Span) -> bool {
         let with_own_index = Span::around(keys.first, AGE).first | self.bits & Span::around(0, AGE).last;
         Span::around(with_own_index, BASE).contains(keys) && !keys.contains(Span::of(with_own_index))
@@ -100,11 +106,12 @@ impl<T> Default for CellMap<T> {
 }
 
 impl<T: Fact> CellMap<T> {
-    /// The fact about a cell, if that was given under the same address.
+    /// The fact about a cell, if it was inserted with the very same operands.
     pub fn get(&self, key: Key) -> Option<&T> {
         self.get_by_any_name(key).filter(|fact| fact.address() == key.address)
     }
 
+    /// The fact about a cell, even if its index is another instruction with the same base and offset.
     pub fn get_by_any_name(&self, key: Key) -> Option<&T> {
         self.0.get(key.bits)
     }
@@ -133,10 +140,10 @@ impl<T: Fact> CellMap<T> {
 
     /// The facts about the cells that may overlap one, or `None` if finding them takes too long.
     pub fn overlapping(&self, graph: &Graph, aliases: &Aliases, key: Key) -> Option<SmallVec<[&T; 4]>> {
-        let (rivals, mut found, mut steps) = (key.rivals(), SmallVec::new(), 0);
+        let (aliasing_spans, mut found, mut steps) = (key.aliasing_spans(), SmallVec::new(), 0);
         let enters = |keys: Span| {
             steps += 1;
-            steps <= MOST_STEPS && rivals.iter().any(|rival| rival.meets(keys)) && !key.is_at_other_offset(keys)
+            steps <= MOST_STEPS && aliasing_spans.iter().any(|span| span.meets(keys)) && !key.is_at_other_offset(keys)
         };
         self.0.search(enters, |bits, fact| {
             debug_assert_eq!(bits, Key::new(graph, aliases, fact.address()).bits, "a listed address has changed");
@@ -145,7 +152,8 @@ impl<T: Fact> CellMap<T> {
         (steps <= MOST_STEPS).then_some(found)
     }
 
-    /// Combines the facts about each cell that the two maps do not share. They may differ in their addresses.
+    /// Combines two maps. `combine` is called for each cell whose entry they do not share physically, and the two facts
+    /// may have different addresses for that cell.
     pub fn merge(&self, other: &Self, combine: impl FnMut([Option<&T>; 2]) -> Option<T>) -> Self {
         Self(self.0.merge(&other.0, combine))
     }

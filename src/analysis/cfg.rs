@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Graph, Value};
 
-/// In how many cycles the average block may be. Passes go through cycle after cycle, so this keeps them linear.
+/// The most loops that the average block may be in. Passes visit the blocks of each loop in turn, so this keeps their
+/// work linear.
 const MOST_AVERAGE_DEPTH: usize = 16;
 
-/// For each block, the block whose search has last met it.
+/// For each block, the header or merge whose search has visited it last. It saves clearing a set for each search.
 type Marks = SecondaryMap<Block, PackedOption<Block>>;
 
 #[derive(Clone, Copy, Default)]
@@ -27,7 +28,7 @@ struct Node {
     size: u32,
 }
 
-/// A snapshot of the graph's shape.
+/// The edges and the dominator tree of a graph. It does not follow later edits.
 pub struct Cfg {
     /// The reachable blocks in reverse postorder.
     pub order: Vec<Block>,
@@ -92,8 +93,8 @@ impl Cfg {
         Self { order, nodes, preds, has_cycles, cycles: OnceCell::new() }
     }
 
-    /// Cooper, Harvey and Kennedy's iteration. The first round sees no edge that closes a cycle, and is enough unless
-    /// a loop is irreducible.
+    /// Cooper, Harvey and Kennedy's algorithm. Its first round ignores back edges, which is enough unless a loop is
+    /// irreducible.
     fn find_dominators(&mut self) {
         self.improve_dominators();
         self.number_dominators();
@@ -131,15 +132,15 @@ impl Cfg {
         }
     }
 
-    /// The last block that dominates both.
+    /// The nearest block that dominates both.
     pub fn common_dominator(&self, a: Block, b: Block) -> Block {
         let (earlier, later) = if self.rank(a) < self.rank(b) { (a, b) } else { (b, a) };
         let mut above = std::iter::successors(Some(earlier), |&block| self.idom(block));
         above.find(|&block| self.dominates(block, later)).expect("the entry dominates every block")
     }
 
-    /// As [`Cfg::common_dominator`], while the tree is still being built. `passed` notes the merge for which a block
-    /// has been found to lie below `common`, so that a merge of many edges takes each step once.
+    /// As [`Cfg::common_dominator`], while the tree is still being built. `passed` marks the blocks already known to
+    /// lie below `common`, so that a merge of many edges climbs past each block once.
     fn intersect(&self, merge: Block, mut common: Block, mut other: Block, passed: &mut Marks) -> Block {
         while common != other && passed[other] != merge.into() {
             let deeper = if self.rank(common) > self.rank(other) { &mut common } else { &mut other };
@@ -158,22 +159,23 @@ impl Cfg {
         self.nodes[block].first
     }
 
+    /// The block's place in reverse postorder, from 1.
     pub fn rank(&self, block: Block) -> u32 {
         self.nodes[block].rank
     }
 
-    /// In reverse postorder, so those that close a cycle come last.
+    /// In reverse postorder, so back edges come last.
     pub fn preds(&self, block: Block) -> &[Block] {
         let node = &self.nodes[block];
         &self.preds[node.first_pred as usize..][..node.pred_count as usize]
     }
 
-    /// Whether the edge closes a cycle.
+    /// Whether the edge goes backward in reverse postorder, as the back edges of natural and irreducible loops do.
     pub fn retreats(&self, from: Block, to: Block) -> bool {
         self.rank(from) >= self.rank(to)
     }
 
-    /// Whether a cycle closes at this block, in a natural or an irreducible loop.
+    /// Whether a retreating edge leads to this block, which is then the header of a natural or an irreducible loop.
     pub fn closes_cycle(&self, block: Block) -> bool {
         self.preds(block).last().is_some_and(|&pred| self.retreats(pred, block))
     }
@@ -183,7 +185,7 @@ impl Cfg {
         self.order.iter().copied().filter(|&block| self.closes_cycle(block))
     }
 
-    /// Whether a header dominates all the cycles that close at it.
+    /// Whether a header's loop is natural: the header dominates all its back edges.
     pub fn is_natural(&self, header: Block) -> bool {
         self.preds(header).iter().all(|&pred| !self.retreats(pred, header) || self.dominates(header, pred))
     }
@@ -208,8 +210,9 @@ impl Cfg {
         blocks
     }
 
-    /// The blocks on paths to a cycle's header from its immediate dominator that do not pass that again. For a loop
-    /// with one entry, they are the loop. `None` for the outer cycles of a very deep nest, which passes leave alone.
+    /// The blocks that can run between a header's immediate dominator and the header. For a natural loop those are the
+    /// loop's own; an irreducible one adds its other ways in. `None` for the outer loops of a very deep nest, which
+    /// passes leave alone.
     pub fn cycle_at(&self, header: Block) -> Option<&[Block]> {
         self.cycles.get_or_init(|| self.find_cycles()).get(&header).map(Vec::as_slice)
     }
@@ -233,7 +236,7 @@ impl Cfg {
         cycles
     }
 
-    /// The block of each value; the entry for constants.
+    /// The block that defines each value; the entry for constants.
     pub fn homes(&self, graph: &Graph) -> SecondaryMap<Value, Block> {
         let mut homes = graph.value_table(graph.entry);
         for &block in &self.order {
@@ -242,7 +245,7 @@ impl Cfg {
         homes
     }
 
-    /// The values that the parameter with this index receives.
+    /// The inputs of the block's phi with this index, in the order of the predecessors.
     pub fn inputs<'a>(&'a self, graph: &'a Graph, block: Block, index: usize) -> impl Iterator<Item = Value> + 'a {
         self.preds(block).iter().map(move |&pred| graph.resolve(graph[pred].end.args[index]))
     }

@@ -1,4 +1,4 @@
-//! Checks the rules that every pass must keep.
+//! The IR verifier: checks the rules that every pass must keep. `Options::self_check` runs it after each step.
 
 use cranelift_entity::SecondaryMap;
 

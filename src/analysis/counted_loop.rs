@@ -1,4 +1,4 @@
-//! Recognizes loops that step an int toward a limit.
+//! Recognizes counted loops: `for (counter = start; counter + offset < limit; counter += step)`, in either direction.
 
 use cranelift_entity::SecondaryMap;
 
@@ -9,7 +9,7 @@ use crate::ir::{Block, Graph, Kind, Op, Relation, Value};
 /// Larger steps and offsets are rare, and leaving them out keeps all sums far from overflow.
 pub const LARGEST_CONSTANT: i64 = 1 << 20;
 
-/// The loop goes on only while `counter + offset` has not passed `limit + slack`, in the direction of `step`.
+/// The loop goes on only while `counter + offset <= limit + slack`, or `>=` if `step` is negative.
 pub struct CountedLoop {
     pub entry: Block,
     pub latch: Block,
@@ -18,11 +18,11 @@ pub struct CountedLoop {
     pub step: i64,
     pub offset: i64,
     pub limit: Value,
-    /// 0 if the limit itself is allowed, else one against the step.
+    /// Turns a strict test into an inclusive one: -1 for `<`, 1 for `>`, and 0 for `<=` and `>=`.
     pub slack: i64,
-    /// The test has passed in the blocks that this one dominates.
+    /// In the blocks that this one dominates, the loop's test has passed.
     pub body: Block,
-    /// If the test is a guard, it is in `body`, which is covered only from there on.
+    /// The test, if it is a guard and not a branch. It is then in `body`, and has passed only for what follows it.
     pub guard: Option<Value>,
 }
 
@@ -62,6 +62,7 @@ impl CountedLoop {
                 guard,
             })
         };
+        // Only a test that runs in every iteration bounds the counter.
         let certain = || lp.blocks.iter().copied().filter(|&block| cfg.dominates(block, latch));
         let by_branch = certain().filter(|&block| graph[block].end.is_branch()).find_map(|block| {
             let end = &graph[block].end;

@@ -56,7 +56,7 @@ impl LiveRegisters {
         Some(live)
     }
 
-    /// The sum over all instructions.
+    /// The number of live registers, summed over all instructions.
     pub(crate) fn total(&self) -> usize {
         self.bits.iter().map(|word| word.count_ones() as usize).sum()
     }

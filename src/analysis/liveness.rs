@@ -11,11 +11,11 @@ use crate::ir::{Block, Graph, Value};
 pub struct Liveness(SecondaryMap<Block, Vec<Value>>);
 
 impl Liveness {
-    /// `track` gives the value that a use keeps alive, or `None` if it is of no interest. The cost is
-    /// the size of the answer: each value is followed from its uses back to its definition.
+    /// `track` maps an operand to the value that it keeps alive, or to `None` if the caller does not care. Each value
+    /// is followed from its uses back to its definition, so the cost is the size of the answer.
     pub fn new(graph: &Graph, cfg: &Cfg, track: impl Fn(Value) -> Option<Value>) -> Self {
         let (mut uses, mut last_user) = (Vec::new(), graph.value_table(PackedOption::default()));
-        let mut seen_runs = FxHashSet::default();
+        let mut seen_chunks = FxHashSet::default();
         for &block in &cfg.order {
             // Most uses are by frame states, which name the same values again and again.
             let mut note = |value: Value| {
@@ -28,14 +28,14 @@ impl Liveness {
                 inst.args.iter().for_each(|&arg| note(arg));
                 let Some(state) = &inst.state else { continue };
                 state.own_values().for_each(&mut note);
-                let runs = state.registers.shared.iter().filter(|run| seen_runs.insert((block, run.as_ptr())));
-                runs.flat_map(|run| run.iter()).for_each(|&(_, value)| note(value));
+                let chunks = state.registers.shared.iter().filter(|chunk| seen_chunks.insert((block, chunk.as_ptr())));
+                chunks.flat_map(|chunk| chunk.iter()).for_each(|&(_, value)| note(value));
             }
         }
         Self::of_uses(graph, cfg, uses)
     }
 
-    /// As if these were the only uses: each a value, and the block that uses it.
+    /// Liveness for a given list of uses: each a value, and the block that uses it.
     pub fn of_uses(graph: &Graph, cfg: &Cfg, mut uses: Vec<(Value, Block)>) -> Self {
         let homes = cfg.homes(graph);
         uses.sort_unstable();

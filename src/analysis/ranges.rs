@@ -6,7 +6,7 @@ use crate::ir::{Arith, Graph, Math, Op, Value};
 /// How many operations deep a range is derived.
 const MAX_DEPTH: u32 = 3;
 
-/// The least and the greatest value that an int can have.
+/// The least and the greatest value that an int can have, both included.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Range(pub i64, pub i64);
 
@@ -65,6 +65,7 @@ impl Range {
             (Arith::Ushr, Some(distance)) => Self(0, i64::from(u32::MAX) >> distance),
             _ => Self::ANY,
         };
+        // A result that may overflow wraps, and can then be anything.
         if Self::ANY.contains(exact) { exact } else { Self::ANY }
     }
 

@@ -3,7 +3,8 @@
 use crate::contract::host::Constant;
 use crate::ir::{Arith, Graph, Kind, Location, Op, Value};
 
-/// Whether the operands' own types and names make an access safe wherever they are defined.
+/// Whether an access is safe at any place where its operands are defined. Their types must prove the object non-null
+/// and of the right class, and an index must be a constant in range or the name that a bounds check gave it.
 pub fn is_safe_access(graph: &Graph, location: Location, operands: &[Value]) -> bool {
     let object = || graph[graph.resolve(operands[0])].ty;
     match location {
@@ -38,6 +39,7 @@ pub fn is_safe_anywhere(graph: &Graph, inst: Value) -> bool {
         Op::HasClass(_) => is_object(0),
         Op::SameClass => is_object(0) && is_object(1),
         Op::Arith(Arith::Div | Arith::Rem) if !graph.kind(inst).is_float() => {
+            // A divisor that is a name has passed its check for zero.
             graph.as_integer(args[1]).map_or(graph[args[1]].renames().is_some(), |divisor| divisor != 0)
         }
         Op::Removed

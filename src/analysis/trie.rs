@@ -15,7 +15,7 @@ impl Span {
         Self::around(key, 0)
     }
 
-    /// The keys that differ from `key` only in so many low bits.
+    /// All keys that differ from `key` only in the lowest `bits` bits.
     pub fn around(key: u128, bits: u32) -> Self {
         let free = u128::MAX.unbounded_shr(u128::BITS - bits);
         Self { first: key & !free, last: key | free }
@@ -29,7 +29,7 @@ impl Span {
         self.first <= other.last && other.first <= self.last
     }
 
-    /// The span of the lowest node that could hold both.
+    /// The smallest aligned span that contains both.
     fn common(self, other: Self) -> Self {
         let differing = self.first.min(other.first) ^ self.last.max(other.last);
         Self::around(self.first, u128::BITS - differing.leading_zeros())
@@ -59,7 +59,7 @@ impl<T: Clone> Node<T> {
         Self::Leaf(Rc::new((key, value)))
     }
 
-    /// The halves of a span as one node.
+    /// One node for the two halves of a span. A fork always has both, so a single half stands for itself.
     fn join(span: Span, halves: [Option<Self>; 2]) -> Option<Self> {
         match halves {
             [Some(low), Some(high)] => Some(Self::Fork(Rc::new(Fork { middle: span.middle(), halves: [low, high] }))),
@@ -78,7 +78,7 @@ impl<T: Clone> Node<T> {
         if let Self::Leaf(leaf) = self { Some(&leaf.1) } else { None }
     }
 
-    /// What it has in each half of a span that contains its own.
+    /// Its subtrees in the lower and the upper half of a span that contains its own.
     fn halves(&self, span: Span) -> [Option<&Self>; 2] {
         match self {
             Self::Fork(fork) if fork.middle == span.middle() => fork.halves.each_ref().map(Some),
@@ -172,12 +172,12 @@ impl<T: Clone> Trie<T> {
         self.0 = self.0.as_ref().and_then(|root| root.without(keys));
     }
 
-    /// Combines the values of each key that the two maps do not share.
+    /// Combines two maps. Subtrees that they share are kept as they are, and `combine` is called for every other key.
     pub fn merge(&self, other: &Self, mut combine: impl FnMut([Option<&T>; 2]) -> Option<T>) -> Self {
         Self(Node::merge([self.0.as_ref(), other.0.as_ref()], &mut combine))
     }
 
-    /// Finds values in the order of their keys. It looks into a part of the map only if it `enters` that span.
+    /// Reports values in the order of their keys. It skips each subtree for whose span `enters` is false.
     pub fn search<'a>(&'a self, mut enters: impl FnMut(Span) -> bool, mut found: impl FnMut(u128, &'a T)) {
         self.0.iter().for_each(|root| root.search(&mut enters, &mut found));
     }

@@ -1,4 +1,4 @@
-//! What the instructions of a loop write.
+//! The writes of a loop, indexed by cell. Hoisting and load forwarding ask it what the loop may change.
 
 use smallvec::SmallVec;
 

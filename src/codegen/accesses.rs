@@ -18,7 +18,7 @@ const PLAIN: MemFlagsData = MemFlagsData::new().with_notrap();
 /// A constant index up to this becomes part of an access's displacement.
 const MOST_FOLDED_INDEX: i32 = 1 << 20;
 
-/// A place in the space: a computed address and a constant displacement.
+/// A memory operand: a computed address in the space, and a constant displacement.
 #[derive(Clone, Copy)]
 struct Cell {
     address: clif::Value,
@@ -171,7 +171,8 @@ impl Lowering<'_> {
         self.raw_barrier(cell, operands);
     }
 
-    /// The object may be an array or not, so both cards are marked.
+    /// The write barrier of a raw store. The object may be an instance or an array, so the cards of both its start and
+    /// the slot are marked.
     fn raw_barrier(&mut self, cell: Cell, operands: &[Value]) {
         if self.needs_barrier(operands[0], operands[operands.len() - 1]) {
             let object = self.get(operands[0]);

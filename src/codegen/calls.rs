@@ -16,7 +16,8 @@ use crate::contract::host::{Callee, ClassId, Dispatch};
 use crate::ir::{Kind, OnThrow, Op, Value};
 
 impl Lowering<'_> {
-    /// Gives the call, and its result.
+    /// Calls the runtime through its stub, and gives the call instruction and the result. It is not marked as a
+    /// safepoint.
     pub fn call_runtime(&mut self, request: RuntimeCall, operands: &[clif::Value]) -> (clif::Inst, clif::Value) {
         let number = self.out.int(request as u32);
         self.out.store_context(number, context!(overflow_args));
@@ -39,6 +40,7 @@ impl Lowering<'_> {
         self.safepoint(inst, |lowering| lowering.call_runtime(request, operands))
     }
 
+    /// Calls a C function that cannot collect or throw.
     pub fn call_leaf(
         &mut self,
         function: usize,
@@ -51,7 +53,7 @@ impl Lowering<'_> {
         self.out.call(signature(self.isa.default_call_conv(), &params, result.as_slice()), target, args).1
     }
 
-    /// Not zero if this code has been invalidated; `None` if it never can be.
+    /// Loads the flag that is set when this code is invalidated; `None` if its frames never need to leave for that.
     pub fn invalidation(&mut self) -> Option<clif::Value> {
         self.graph.can_be_invalidated.then(|| {
             let flag = self.out.address(Symbol::InvalidationFlag, self.graph.host.invalidation_flag());
@@ -88,7 +90,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// One branch serves exceptions and invalidation.
+    /// After a call: tests for a pending exception and for invalidation, with one branch on the hot path.
     fn check_status(&mut self, inst: Value, thrown: clif::Block, returned: Option<Option<clif::Value>>) {
         let exception = self.out.load_context(I32, context!(exception));
         let Some(is_invalid) = self.invalidation() else {
@@ -105,7 +107,7 @@ impl Lowering<'_> {
         self.stress(exit);
     }
 
-    /// Stores the references that outlive a call, and builds the path of its exception.
+    /// Stores the references that outlive a call, and builds the path that its exception takes. Gives both.
     fn prepare_call(&mut self, inst: Value) -> (Vec<Value>, clif::Block) {
         let mut survivors = self.references.values();
         let state = self.graph[inst].state.as_deref();
@@ -159,7 +161,8 @@ impl Lowering<'_> {
         if !is_interface {
             return self.out.load_address(class, size_of::<ClassRecord>() + 4 * slot);
         }
-        // With the expected method taken away, the entry is its target if nothing is left in the high half.
+        // A cache entry is `method << 32 | target`. After an xor with the expected method, the high half is 0 on a hit,
+        // and what is left is the target.
         let entry = self.out.load(I64, class, offset_of!(ClassRecord, interface_cache) + 8 * slot);
         let target = self.out.ins().bxor_imm_s(entry, i64::from(record) << 32);
         let other_method = self.out.ins().ushr_imm_u(target, 32);

@@ -29,7 +29,8 @@ impl Lowering<'_> {
         self.out.param(done, I32)
     }
 
-    /// Branches on an int. If it `is_fused`, it is a test that has not been lowered yet.
+    /// Branches on an int. With `is_fused`, that is a test whose only use is this branch, and it is lowered here, as
+    /// control flow.
     pub fn branch_on(&mut self, test: Value, is_fused: bool, yes: clif::Block, no: clif::Block, is_likely: bool) {
         let outcome = if is_fused { self.straight_test(test) } else { Some(self.get_test(test)) };
         if let Some(outcome) = outcome {

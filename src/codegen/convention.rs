@@ -22,8 +22,8 @@ pub fn signature(convention: CallConv, params: &[Type], results: &[Type]) -> Sig
     Signature { params: list(params), returns: list(results), call_conv: convention }
 }
 
-/// The stub behind [`RuntimeCall`](crate::abi::RuntimeCall) keeps every register, and takes its request and
-/// operands from the overflow arguments. So a call on a cold path claims no register of the hot path.
+/// The stub behind a [`RuntimeCall`](crate::abi::RuntimeCall) preserves every register, and takes its request and
+/// operands from memory. So a call on a cold path takes no register from the hot path.
 pub fn runtime_signature() -> Signature {
     signature(CallConv::PreserveAll, &[], &[])
 }

@@ -28,7 +28,7 @@ pub(super) use context;
 
 pub struct Emitter<'f> {
     pub cursor: FuncCursor<'f>,
-    /// Only for a listing.
+    /// Present only while code is made for a listing.
     pub symbols: Option<Symbols>,
     /// The machine address of the space, unless that is 0.
     base: Option<Value>,
@@ -121,7 +121,7 @@ impl<'f> Emitter<'f> {
         self.ins().jump(target, &args);
     }
 
-    /// Cranelift lays a branch's second target out first, so the likely one goes there.
+    /// Branches on a test, with the likely target as the fall-through. Cranelift lays out the second target first.
     pub fn branch(&mut self, test: Value, yes: Block, no: Block, is_likely: bool) {
         if is_likely {
             let opposite = self.negate(test);
@@ -175,7 +175,7 @@ impl<'f> Emitter<'f> {
         }
     }
 
-    /// The size of so many elements.
+    /// The size in bytes of `count` elements.
     pub fn bytes_of(&mut self, count: Value, element: Storage) -> Value {
         if element.size() == 1 { count } else { self.ins().ishl_imm_u(count, i64::from(element.size().ilog2())) }
     }
@@ -203,7 +203,7 @@ impl<'f> Emitter<'f> {
         if self.type_of(value) == ty { value } else { self.ins().bitcast(ty, MemFlagsData::new(), value) }
     }
 
-    /// Fetches a parked value.
+    /// Moves a parked value back to an integer register. Any other stays as it is.
     pub fn as_integer(&mut self, value: Value) -> Value {
         let ty = self.type_of(value);
         if ty.is_float() { self.retype(value, ty.as_int()) } else { value }

@@ -1,4 +1,13 @@
-//! Guards, and the exits that hand a frame state to the runtime.
+//! Guards, and the exits through which code deoptimizes. `contract/deopt.rs` reads what is written here.
+//!
+//! An exit has three parts, all of them cold. Exits with the same frame state share the second, and all share the
+//! third:
+//!
+//! ```text
+//! exit 7:  jump state(7)
+//! state:   perform the pending stores; copy the live values to the slots; jump tail
+//! tail:    result = runtime_call(Deoptimize, exit, slots); return result
+//! ```
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -16,18 +25,19 @@ use crate::contract::abi::RuntimeCall;
 use crate::contract::{DeoptFrame, DeoptObject, DeoptState, Exit, Reason, Resume, Source};
 use crate::ir::{FrameState, Graph, Kind, Op, Value};
 
-/// What decides the code of an exit: the state, and which of its references are in which registers.
+/// Exits share code if they agree in this: the frame state, and the register of each reference in it.
 type ExitKey = (FrameState, Vec<Option<clif::Value>>);
 
 pub struct Exits {
     pub records: Vec<Exit>,
     pub states: Vec<DeoptState>,
-    /// Holds a state during a call, for a debugger.
+    /// Under `debuggable`, the slots that hold a frame state during a call.
     pub locals_area: StackSlot,
+    /// The slots of every exit.
     values_area: StackSlot,
-    /// The block that stores a state, given an exit's number, and the index of that state.
+    /// The blocks that store frame states, each with the index of its record. They take the exit's number.
     shared: FxHashMap<ExitKey, (clif::Block, u32)>,
-    /// The block that calls the runtime, given an exit's number.
+    /// The block that calls the runtime. It takes the exit's number.
     tail: Option<clif::Block>,
 }
 
@@ -45,7 +55,7 @@ impl Exits {
     }
 }
 
-/// Describes a frame state, and lists the values that need slots.
+/// Turns a frame state into its record, and gives a slot to each value that is not a constant.
 struct Describer<'a> {
     graph: &'a Graph<'a>,
     slots: Vec<Value>,
@@ -94,7 +104,8 @@ impl Describer<'_> {
 impl Lowering<'_> {
     pub fn guard(&mut self, guard: Value, expect: bool, reason: Reason, is_fused: bool) {
         let test = self.graph[guard].args[0];
-        // The exit must find the references as they are once the test has loaded its operands.
+        // A fused test may reload its operands. That is done first, so that the exit is built for the registers as they
+        // are at the branch.
         let operands = if is_fused { &self.graph[test].args[..] } else { &[] };
         for &operand in operands {
             if is_movable(self.graph, operand) {
@@ -120,8 +131,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A block that deoptimizes with the state of `inst`, valid while the references stay where they are.
-    /// `returned` is given after a call, with its result.
+    /// A block that deoptimizes with the frame state of `inst`. It can be branched to until a reference changes its
+    /// place. `returned` is `Some` after a call, with the call's result unless that is void.
     pub fn exit(&mut self, inst: Value, reason: Reason, returned: Option<Option<clif::Value>>) -> clif::Block {
         let state = self.graph[inst].state.as_deref().expect("what deoptimizes has a state");
         let current = self.out.current();

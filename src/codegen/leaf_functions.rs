@@ -29,7 +29,7 @@ unsafe extern "C" fn fill<const N: usize>(to: *mut u8, bits: u64, count: usize) 
     (0..count).for_each(|index| unsafe { to.cast::<[u8; N]>().add(index).write(element) });
 }
 
-/// By the logarithm of an element's size.
+/// Indexed by the base-2 logarithm of an element's size.
 pub static FILLS: [unsafe extern "C" fn(*mut u8, u64, usize); 4] = [fill::<1>, fill::<2>, fill::<4>, fill::<8>];
 
 /// Copies references whole, so that a racing thread never sees half of one, and marks their cards.

@@ -1,4 +1,4 @@
-//! Walks the graph, and lowers its control flow.
+//! The state of lowering, and its walk over the blocks.
 
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -18,8 +18,8 @@ use crate::contract::Options;
 use crate::contract::host::Constant;
 use crate::ir::{Block, Graph, Kind, Op, Pos, Transfer, Value};
 
-/// A block is cold if the branch before it is taken less often than this. That moves it out of line, and
-/// is the only frequency that the register allocator hears of.
+/// A block is cold if the branch to it is taken with a lower probability than this. Cranelift moves cold blocks out of
+/// line, and this mark is all that its register allocator learns about frequencies.
 const COLD_CHANCE: f32 = 0.08;
 
 pub struct Lowering<'a> {
@@ -38,32 +38,37 @@ pub struct Lowering<'a> {
     pub references: References,
     /// The references whose last use is the instruction being lowered.
     pub dying: Vec<Value>,
-    /// Objects that need no write barrier.
+    /// Objects that were allocated since the last safepoint, so that stores into them need no write barrier.
     pub young: Vec<Value>,
-    /// The last index that the block has widened, since the next access often has the same.
+    /// The last array index that the block has extended to 64 bits. The next access often has the same.
     pub last_index: Option<(Value, clif::Value)>,
+    /// The part of the frame where references are kept for the collector, each at its offset.
     pub spill_area: StackSlot,
     pub spill_offsets: SecondaryMap<Value, Option<u32>>,
     pub spill_size: u32,
+    /// For each merge that has not been started, the jumps to it.
     pub arrivals: SecondaryMap<Block, Vec<Arrival>>,
-    /// The machine block of each block, with the references as it starts.
+    /// For each block that has been started: Cranelift's block, and where the references are on entry to it.
     pub starts: SecondaryMap<Block, Option<(clif::Block, References)>>,
     pub safepoints: Vec<SafepointDraft>,
     pub exits: Exits,
     /// The phis that are held in floating-point registers, whatever their kind.
     pub parked: EntitySet<Value>,
+    /// Cranelift's value for each of ours that is not a reference.
     numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
     use_counts: SecondaryMap<Value, u32>,
+    /// The shared block that returns with a pending exception.
     unwind: Option<clif::Block>,
     counters: Option<Counters>,
 }
 
-/// Whether the collector must know of this value.
+/// Whether a value is a reference that the collector may move. A constant is loaded from its root at each use instead.
 pub fn is_movable(graph: &Graph, value: Value) -> bool {
     graph.kind(value) == Kind::Ref && !graph[value].op.floats()
 }
 
-/// What lowering leaves besides the function, with places in the frame still to be fixed.
+/// What lowering gives besides the function. Offsets are still relative to their areas, since Cranelift lays out the
+/// frame.
 pub struct Lowered {
     pub safepoints: Vec<SafepointDraft>,
     pub spill_area: StackSlot,
@@ -160,13 +165,13 @@ impl Lowering<'_> {
         self.out.retype(held, machine_type(self.graph.kind(value)))
     }
 
-    /// As `get`, but a test stays the byte that a branch can fuse with.
+    /// As `get`, but the result of a comparison is not extended to an int, so Cranelift can fuse it with a branch.
     pub fn get_test(&mut self, value: Value) -> clif::Value {
         let held = self.held(value);
         if self.graph.kind(value).is_float() { held } else { self.out.as_integer(held) }
     }
 
-    /// A value as its register holds it, which may be parked.
+    /// A value in whatever register it is in. For a parked integer, that is a floating-point one.
     pub fn held(&mut self, value: Value) -> clif::Value {
         match self.graph[value].op {
             Op::Const(constant) => self.constant(constant),
@@ -251,7 +256,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// For each reference that dies in the block, the index where it does, last first.
+    /// For each reference that dies in the block, the index of its last use, in descending order. It also drops the
+    /// references that are dead on entry.
     fn last_uses(&mut self, block: Block) -> Vec<(usize, Value)> {
         let graph = self.graph;
         let live_out = graph[block].end.targets.iter().flat_map(|&target| self.liveness.live_in(target));
@@ -307,7 +313,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether a branch's first target is laid out first. A way out of a loop never is.
+    /// Whether a branch's first target should be the fall-through. A loop's exit never is.
     fn goes_first(&self, block: Block, chance: f32) -> bool {
         let [first, second] = [0, 1].map(|index| self.loops.depth(self.graph[block].end.targets[index]));
         if first == second { chance >= 0.5 } else { first > second }
@@ -319,7 +325,7 @@ impl Lowering<'_> {
         if is_cold { self.out.cold_block() } else { self.out.block() }
     }
 
-    /// Whether a merge of cold paths is cold itself. They may add up, or lead into a long loop.
+    /// Whether a merge of cold paths is cold itself. It need not be: the paths may add up, or lead into a long loop.
     pub fn is_rare(&self, block: Block) -> bool {
         let frequency = &self.loops.frequency;
         let share_of_loop = self.loops.header(block).map_or(1.0, |header| frequency[block] / frequency[header]);

@@ -1,5 +1,9 @@
 //! From IR to machine code, and what a runtime needs to run it.
 //!
+//! `lower` walks the graph and writes Cranelift's IR, with one file for each kind of operation. Cranelift then selects
+//! instructions and allocates registers. The collector's stack maps (`references`) and the deoptimization exits
+//! (`exits`) are ours.
+//!
 //! Code calls only through addresses that it loads, so it needs no relocation and no linker.
 
 mod accesses;
@@ -67,7 +71,7 @@ pub(crate) enum Purpose {
     Run,
     /// To run, and to count the blocks that it enters and the exits that it takes.
     Count,
-    /// To be read, with stand-ins for its addresses.
+    /// To be read in a listing, with stand-ins for its addresses.
     Show,
 }
 

@@ -35,7 +35,7 @@ impl Lowering<'_> {
         self.out.load(I32, array, LENGTH_OFFSET as usize)
     }
 
-    /// Orders earlier stores before later ones, which x86-64 does unasked.
+    /// A store-store barrier. x86-64 orders stores by itself.
     pub fn publish(&mut self) {
         if !self.has_strong_memory_order() {
             self.out.ins().fence();
@@ -59,7 +59,7 @@ impl Lowering<'_> {
         start
     }
 
-    /// Allocates instances that follow each other with one test of the buffer.
+    /// Allocates consecutive instances with one bump of the buffer. The slow path allocates them one by one.
     pub fn new_instances(&mut self, group: &[Value]) {
         let graph = self.graph;
         let class_of = |inst: Value| graph[inst].ty.class.expect("a new object has a class");
@@ -131,7 +131,7 @@ impl Lowering<'_> {
         self.out.ins().band_imm_s(padded, mask)
     }
 
-    /// If memory has run out, the interpreter tries again, and throws.
+    /// The slow path of an allocation. If memory has run out, it deoptimizes: the interpreter tries again, and throws.
     pub fn allocate_in_runtime(&mut self, inst: Value, class: clif::Value, length: Option<clif::Value>) -> clif::Value {
         let object = match length {
             Some(length) => self.call_runtime_at_safepoint(inst, RuntimeCall::NewArray, &[class, length]),
@@ -166,7 +166,7 @@ impl Lowering<'_> {
             let is_held = lowering.call_runtime_at_safepoint(inst, RuntimeCall::Lock, &[operand]);
             lowering.leave_if_refused(inst, is_held);
             if let Some(is_invalid) = lowering.invalidation() {
-                // The interpreter starts before the lock, so give it back.
+                // The interpreter will run the `monitor-enter` again, so the lock is released first.
                 let (operand, undo) = (lowering.get(object), lowering.out.cold_block());
                 let exit = lowering.exit(inst, Reason::Safepoint, None);
                 lowering.out.leave_if(is_invalid, undo);

@@ -1,7 +1,7 @@
-//! Parks the phis that only exits and rare paths read in floating-point registers.
+//! *Parking*: a loop's integer phis that only exits and rare paths read are kept in floating-point registers.
 //!
-//! A loop that carries removed objects has many such phis. The register allocator rates a use in a cold
-//! block at half of a hot one, so it would let them push the loop's real work onto the stack.
+//! A loop that carries virtual objects has many such phis, one for each field. Cranelift's register allocator rates a
+//! use in a cold block at half of a hot one, so it would keep them in integer registers and spill the loop's real work.
 
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
@@ -11,7 +11,7 @@ use crate::ir::{Block, Graph, Op, Value};
 
 /// A block is rare if it runs less often than this for each iteration.
 const RARE_SHARE: f32 = 0.05;
-/// A loop that carries fewer whole numbers and references than this has registers enough.
+/// A loop with fewer integer and reference phis than this has registers enough.
 const FEWEST_CARRIED: usize = 6;
 /// A loop may carry this many values in floating-point registers.
 const MOST_FLOATS: usize = 12;
@@ -19,7 +19,7 @@ const MOST_FLOATS: usize = 12;
 pub fn choose(graph: &Graph, cfg: &Cfg, loops: &Loops) -> EntitySet<Value> {
     let mut parked = EntitySet::new();
     let carried = |lp: &Loop| graph[lp.header].params.iter().filter(|&&phi| !graph.kind(phi).is_float()).count();
-    // Inner loops come first, and know best what they read.
+    // Inner loops come first, and decide for their own phis.
     let mut is_decided = EntitySet::new();
     for lp in loops.all.iter().filter(|lp| carried(lp) >= FEWEST_CARRIED) {
         let is_usual = |&block: &Block| loops.frequency[block] >= RARE_SHARE * loops.frequency[lp.header];
@@ -27,7 +27,7 @@ pub fn choose(graph: &Graph, cfg: &Cfg, loops: &Loops) -> EntitySet<Value> {
         let busy = busy_values(graph, cfg, &usual);
         let is_idle = |phi: Value| !graph.kind(phi).is_float() && !busy.contains(phi);
         let floats = graph[lp.header].params.iter().filter(|&&phi| is_idle(phi) || graph.kind(phi).is_float()).count();
-        // A call keeps no floating-point register.
+        // A call would spill the floating-point registers.
         let calls =
             usual.iter().flat_map(|&block| &graph[block].insts).any(|&inst| matches!(graph[inst].op, Op::Call(_)));
         for &phi in usual.iter().flat_map(|&block| &graph[block].params) {
@@ -39,7 +39,7 @@ pub fn choose(graph: &Graph, cfg: &Cfg, loops: &Loops) -> EntitySet<Value> {
     parked
 }
 
-/// What the blocks compute with, and what flows into that through their phis.
+/// The values that the blocks use as operands, and the inputs of the phis among those.
 fn busy_values(graph: &Graph, cfg: &Cfg, blocks: &[Block]) -> EntitySet<Value> {
     let mut places = FxHashMap::default();
     let mut work = Vec::new();

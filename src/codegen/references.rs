@@ -1,9 +1,16 @@
-//! Keeps references where the collector can find and move them.
+//! Keeps references where the collector can find and move them: our own stack maps.
 //!
-//! A live reference is in a register, in its slot of the frame, or in both. A safepoint needs it in its
-//! slot, and leaves registers stale. So a call stores what is not stored yet, and later uses reload.
+//! A live reference is in a register, in its slot of the frame, or in both. At a safepoint it must be in its slot,
+//! which the collector may update, so the copy in the register is stale afterwards:
+//!
+//! ```text
+//! p = load ..       p is in a register
+//! call f()          store p to its slot first; the safepoint's record lists the slot
+//! call g()          p is stored already
+//! load p.x          reload p from its slot
+//! ```
+//!
 //! A slow path that rejoins stores and reloads everything itself, which leaves the hot path untouched.
-//! Where control merges, the colder predecessors adapt to the hottest.
 
 use cranelift_codegen::ir::types::{F32, F64, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc};
@@ -15,7 +22,8 @@ use super::emitter::TRUSTED;
 use super::lower::Lowering;
 use crate::ir::{Block, Op, Pos, Value};
 
-/// Set in the source location of a safepoint's call, whose other bits are then the safepoint's index.
+/// Cranelift reports each call's address with its source location. So a safepoint's call gets its index as its
+/// location, with this bit set.
 pub const SAFEPOINT_MARK: u32 = 1 << 30;
 /// A loop whose calls run less often than this for each iteration keeps its references in registers.
 const FREQUENT_CALLS: f32 = 0.3;
@@ -73,7 +81,7 @@ impl References {
     }
 }
 
-/// A jump that is completed when its target's other predecessors are known.
+/// A forward jump to a merge. It is emitted once all of them are known, since they decide together where references go.
 #[derive(Clone)]
 pub struct Arrival {
     from: Block,
@@ -81,11 +89,13 @@ pub struct Arrival {
     references: References,
 }
 
+/// A safepoint whose address and frame offsets are not known yet.
 pub struct SafepointDraft {
     pub position: Option<Pos>,
     /// Offsets in the spill area.
     pub spills: Vec<u32>,
-    /// A state in the area for locals, with the offsets there that hold references.
+    /// For a debugger: the index of a frame state that is stored in the area for locals, and the offsets of its
+    /// references there.
     pub locals: Option<(u32, Vec<u32>)>,
 }
 
@@ -118,7 +128,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Makes the call that `emit` writes a safepoint of the instruction `inst`.
+    /// Emits a call through `emit`, and makes it a safepoint of the instruction `inst`.
     pub fn safepoint<T>(&mut self, inst: Value, emit: impl FnOnce(&mut Self) -> (clif::Inst, T)) -> T {
         let locals = self.save_locals(inst);
         let live = self.references.values();
@@ -137,7 +147,7 @@ impl Lowering<'_> {
         self.safepoints.push(draft);
     }
 
-    /// A join that keeps the references where they are now.
+    /// Prepares a join at which the references are in the same places as now.
     pub fn join(&mut self) -> Join {
         Join { block: self.out.block(), references: self.references.clone() }
     }
@@ -155,7 +165,7 @@ impl Lowering<'_> {
         self.out.retype(held, ty)
     }
 
-    /// Goes on after both paths have jumped, and gives the addresses that they passed.
+    /// Continues at a join once both paths have jumped to it. Gives the `results` values that they passed.
     pub fn continue_at(&mut self, join: Join, results: usize) -> Vec<clif::Value> {
         self.out.switch_to(join.block);
         self.references = join.references;
@@ -181,6 +191,7 @@ impl Lowering<'_> {
         self.graph[block].params.iter().zip(params).for_each(|(&param, machine)| self.define(param, machine));
     }
 
+    /// Decides where each reference is on entry to a merge, and emits the jumps that have waited for that.
     fn open_merge(&mut self, block: Block) {
         let arrivals = std::mem::take(&mut self.arrivals[block]);
         let is_cold = arrivals.iter().all(|arrival| self.out.cursor.func.layout.is_cold(arrival.machine));
@@ -220,14 +231,15 @@ impl Lowering<'_> {
         }
     }
 
-    /// No object moves in such a loop, so what is in a register as it starts can stay there.
+    /// Whether no object can move in a loop, so that a reference in a register stays valid throughout.
     fn is_loop_without_safepoints(&self, header: Block) -> bool {
         let (graph, cfg) = (self.graph, self.cfg);
         let can_collect = |block: Block| graph[block].insts.iter().any(|&inst| graph.effects(inst).can_collect);
         cfg.is_natural(header) && cfg.cycle_at(header).is_some_and(|blocks| !blocks.iter().copied().any(can_collect))
     }
 
-    /// The references that the cycles through `header` use, unless calls would evict them anyway.
+    /// The references that a loop should keep in registers: those that its hot blocks use, unless its calls would spill
+    /// them anyway.
     fn worth_registers_in_loop(&self, header: Block) -> FxHashSet<Value> {
         let (graph, frequency) = (self.graph, &self.loops.frequency);
         let (mut used, mut calls) = (FxHashSet::default(), 0.0);
@@ -241,7 +253,7 @@ impl Lowering<'_> {
         if calls >= FREQUENT_CALLS * frequency[header] { FxHashSet::default() } else { used }
     }
 
-    /// Lowers the jump that ends `from`, or puts that off until its target is opened.
+    /// Lowers the jump that ends `from`, or queues it if its target has not been started.
     pub fn jump(&mut self, from: Block) {
         let end = &self.graph[from].end;
         let target = end.targets[0];

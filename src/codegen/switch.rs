@@ -9,7 +9,7 @@ use super::emitter::Emitter;
 const MOST_COMPARES: usize = 5;
 /// A table may have this many entries for each key.
 const SPARSEST_TABLE: i64 = 6;
-/// A key that has this share of what is left is tested first.
+/// A case that has this share of the remaining probability is tested first, by itself.
 const DOMINANT_SHARE: f32 = 0.3;
 
 /// `cases` pair keys with indexes into `targets` and `chances`; index 0 is the default.

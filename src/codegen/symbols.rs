@@ -1,7 +1,8 @@
-//! Code for people to read.
+//! Code for a listing, which must show names and no addresses.
 //!
-//! Addresses depend on the run, and on the order in which classes were loaded. So a listing lowers the
-//! graph once more, with a stand-in for each address that depends on the graph alone and leads back to a name.
+//! Addresses depend on the run, and on the order in which classes were loaded. So for a listing the graph is lowered
+//! once more, with a *stand-in* for each address: a recognizable number that depends on the graph alone. The report
+//! finds those numbers in the disassembly, and replaces them with names.
 
 use std::ops::Range;
 
@@ -16,9 +17,9 @@ use crate::contract::host::{Callee, ClassId, MethodId, ObjectId};
 use crate::contract::{CompileError, Exit};
 use crate::ir::{Block, FieldId, Graph, Pos, Value};
 
-/// The upper half of the first stand-in; each further symbol takes the next.
+/// Bits 16 to 31 of the first stand-in. Each further symbol counts up from there.
 const FIRST_HIGH_HALF: u16 = 0x5a01;
-/// The lower halves of a stand-in and of what lies just behind it.
+/// The low 16 bits of a stand-in, and of the addresses of the fields in its record.
 const LOW_HALVES: Range<u16> = 0x4d00..0x5100;
 /// Makes a stand-in as wide as a machine address.
 const MACHINE_PREFIX: u64 = 0x7f5a << 32;
@@ -71,7 +72,8 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    /// It takes as many instructions to make as the real number usually does.
+    /// The stand-in for a symbol. It is as wide as the real number usually is, so it takes the same instructions to
+    /// load.
     pub(super) fn stand_in(&mut self, symbol: Symbol) -> u64 {
         let index = *self.indexes.entry(symbol).or_insert_with(|| {
             self.list.push(symbol);
@@ -118,7 +120,7 @@ pub fn function_name(address: usize) -> &'static str {
         .map_or("foreign_math", |(_, name)| name)
 }
 
-/// Machine instructions with one origin. None spans two blocks.
+/// A range of machine instructions that come from one position. None spans two blocks.
 pub struct Stretch {
     pub range: Range<u32>,
     /// `None` for what only sets up the frame or moves registers between blocks.

@@ -110,8 +110,8 @@ pub struct ThreadContext {
     pub space: usize,
     /// The machine address of the stub that calls [`Upcalls::runtime_call`].
     pub runtime_stub: usize,
-    /// The frame pointer of the stub through which compiled code last entered the runtime. It is
-    /// overwritten by nested calls, so the runtime copies it on entry.
+    /// The frame pointer of the stub through which compiled code last entered the runtime. A nested call overwrites it,
+    /// so the runtime must copy it on entry.
     pub exit_frame: usize,
     /// Where the stub leaves the result of a [`RuntimeCall`].
     pub result: u64,
@@ -156,8 +156,8 @@ pub struct MethodRecord {
     pub entry: AtomicUsize,
 }
 
-/// A request from compiled code, with up to three operands. Unless it says that it is a leaf, it is a
-/// safepoint. Only those that say so can set [`ThreadContext::exception`].
+/// A request from compiled code, with up to three operands. Each is a safepoint, unless it is described as a leaf. Only
+/// those that are said to throw or to terminate set [`ThreadContext::exception`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 #[non_exhaustive]
@@ -225,8 +225,8 @@ pub struct RegisterArgs {
 pub struct Upcalls {
     /// Serves a [`RuntimeCall`].
     pub runtime_call: unsafe extern "C" fn(*mut ThreadContext, RuntimeCall, u64, u64, u64) -> u64,
-    /// Runs a method that has no compiled code, given its record's address, and returns its result's bits.
-    /// The arguments are no roots of the caller: the runtime must take them before any safepoint.
+    /// Runs a method that has no compiled code, given its record's address, and returns its result's bits. The caller
+    /// does not keep the arguments as roots, so the runtime must make them its own before any safepoint.
     pub call_method: unsafe extern "C" fn(*mut ThreadContext, Address, *const RegisterArgs) -> u64,
 }
 

@@ -130,7 +130,7 @@ pub struct DeoptObject {
     pub contents: Vec<(Address, Storage, Source)>,
     /// How many times the thread holds its lock.
     pub locks: u32,
-    /// An int and a reference, for an object that exists on some paths: if the int is 0, nothing is
-    /// rebuilt, and the reference, which may be null, stands for it.
+    /// For a lazy object, which is in the heap on some paths: a flag and a reference. If the flag is 0, nothing is
+    /// rebuilt, and the reference, which may be null, stands for the object. [`DeoptState::read`] sees to that.
     pub unless_real: Option<(Source, Source)>,
 }

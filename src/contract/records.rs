@@ -100,8 +100,8 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// What to record at the exit's position before compiling the method again; `None` where the code
-    /// is as good as it was. After `CallReturn`, `THREW` applies only if an exception is pending.
+    /// What the runtime should record at the exit's position before it compiles the method again; `None` if no
+    /// speculation has failed. After `CallReturn`, `THREW` applies only if an exception is pending.
     pub fn failure(self) -> Option<Failures> {
         match self {
             Self::NullCheck | Self::BoundsCheck | Self::ZeroCheck | Self::CastCheck => Some(Failures::CHECK),

@@ -1,4 +1,4 @@
-//! What each operation does besides giving its value. Every pass asks here.
+//! What each operation does besides giving its value. This is the only table of effects, and every pass asks it.
 
 use super::{Graph, Location, Op, Value};
 
@@ -20,19 +20,19 @@ pub struct Effects {
     pub writes: Heap,
     /// Whoever catches the exception can read everything.
     pub can_throw: bool,
-    /// The interpreter can then read everything.
+    /// It may deoptimize, and the interpreter can then read everything.
     pub can_deopt: bool,
-    /// Objects can move.
+    /// It is a safepoint, so objects can move.
     pub can_collect: bool,
     /// Other threads' stores become visible.
     pub acquires: bool,
     /// This thread's stores become visible.
     pub releases: bool,
-    /// It stays where it is.
+    /// It must not be moved, or merged with an equal instruction.
     pub is_pinned: bool,
     /// It stays even if its value is unused.
     pub is_required: bool,
-    /// Running it a second time would show, so a new checkpoint must follow.
+    /// It is a side effect: the interpreter must not run it again, so a new checkpoint must follow.
     pub is_observable: bool,
 }
 

@@ -29,7 +29,7 @@ entity_impl!(FieldId, "f");
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pos(pub u32);
 
-/// Most lists are short, and a pass is quicker if they lie inside their owner.
+/// Most lists are short, so they are kept inline.
 pub type Values = SmallVec<[Value; 4]>;
 
 /// Where the exception of an instruction goes.
@@ -43,20 +43,25 @@ pub enum OnThrow {
     Catch,
 }
 
+/// An instruction or a phi.
 #[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
     pub ty: Ty,
+    /// What the interpreter needs if this deoptimizes.
     pub state: Option<Box<FrameState>>,
+    /// The bytecode that it comes from.
     pub pos: Pos,
     pub on_throw: OnThrow,
-    /// It only sets up an object that nothing has seen, so an earlier checkpoint stays valid.
+    /// It is a store or a lock that initializes an object which nothing else has seen. The interpreter may do that
+    /// again, so it needs no new checkpoint.
     pub is_setup: bool,
-    /// It is the call that is left for the classes that have no test of their own.
+    /// It is the virtual call that remains after tests for the likely classes. The inliner must not test again.
     pub is_fallback: bool,
-    /// It allocates an object that the collector must see.
+    /// It allocates an object that the collector must see, such as one with a finalizer.
     pub is_tracked: bool,
+    /// Set by [`Graph::replace`].
     replacement: PackedOption<Value>,
 }
 
@@ -73,7 +78,7 @@ impl Inst {
         }
     }
 
-    /// The value that this one is another name for.
+    /// The value that this one is another name for: the subject of a guard or a `narrow`, or its replacement.
     pub fn renames(&self) -> Option<Value> {
         match self.op {
             Op::Narrow => Some(self.args[0]),
@@ -85,6 +90,7 @@ impl Inst {
 
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
+    /// Its phis.
     pub params: Values,
     pub insts: Values,
     pub end: Terminator,
@@ -115,6 +121,7 @@ pub struct Graph<'h> {
     blocks: PrimaryMap<Block, BlockData>,
     fields: PrimaryMap<FieldId, Field>,
     field_ids: FxHashMap<(u32, u32), FieldId>,
+    /// The values that belong to no block. Each exists once.
     floating: FxHashMap<Op, Value>,
 }
 
@@ -233,6 +240,7 @@ impl<'h> Graph<'h> {
         self.constant(Constant::Int(number))
     }
 
+    /// The value of an operation that belongs to no block.
     pub fn floating(&mut self, op: Op) -> Value {
         if let Some(&value) = self.floating.get(&op) {
             return value;
@@ -267,6 +275,7 @@ impl<'h> Graph<'h> {
         copy
     }
 
+    /// Makes an instruction at the end of a block, ahead of its terminator.
     pub fn append(&mut self, block: Block, op: Op, args: &[Value], pos: Pos) -> Value {
         let value = self.create(op, args, pos);
         self[block].insts.push(value);
@@ -280,6 +289,7 @@ impl<'h> Graph<'h> {
         narrow
     }
 
+    /// Adds what has been proven to a value's type. It must hold wherever the value is defined.
     pub fn sharpen(&mut self, value: Value, proven: Ty) {
         self[value].ty = self[value].ty.meet(proven, self.host);
     }
@@ -288,6 +298,7 @@ impl<'h> Graph<'h> {
         self.blocks.push(BlockData::default())
     }
 
+    /// Adds a phi. The caller must add an argument to each jump to the block.
     pub fn add_param(&mut self, block: Block, ty: Ty, pos: Pos) -> Value {
         let param = self.create(Op::Phi, &[], pos);
         self[param].ty = ty;
@@ -317,6 +328,7 @@ impl<'h> Graph<'h> {
         self[old].replacement = new.into();
     }
 
+    /// The value that has replaced this one, or else itself.
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(replacement) = self[value].replacement.expand() {
             value = replacement;
@@ -331,7 +343,7 @@ impl<'h> Graph<'h> {
         }
     }
 
-    /// The value behind all its narrower names.
+    /// The value behind all replacements, guards and `narrow`s. Two operands are the same value if their roots are.
     pub fn root(&self, mut value: Value) -> Value {
         while let Some(original) = self[value].renames() {
             value = original;
@@ -339,7 +351,7 @@ impl<'h> Graph<'h> {
         value
     }
 
-    /// The instruction that computes a value, behind all its narrower names.
+    /// The instruction of a value's [root](Graph::root).
     pub fn def(&self, value: Value) -> &Inst {
         &self[self.root(value)]
     }
@@ -371,7 +383,7 @@ impl<'h> Graph<'h> {
         }
     }
 
-    /// Whether the instruction never lets the next one run.
+    /// Whether the instruction always throws or deoptimizes, so that what follows it is unreachable.
     pub fn never_completes(&self, value: Value) -> bool {
         match self[value].op {
             Op::Guard { expect, .. } => self.as_int(self[value].args[0]).is_some_and(|test| (test != 0) != expect),

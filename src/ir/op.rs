@@ -49,11 +49,12 @@ pub enum Math {
     Convert(Kind),
     /// The same bits as this kind.
     Reinterpret(Kind),
-    /// What a field of this narrow storage gives back.
+    /// The int that a field of this narrow storage gives back after a store of the operand.
     Truncate(Storage),
 }
 
-/// A comparison. There are no opposites: a branch swaps its targets instead, so equal tests look equal.
+/// A comparison. There is no `NotEqual` or `Greater`: a branch swaps its targets or the operands instead, so value
+/// numbering finds tests that are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {
     Equal,
@@ -64,7 +65,8 @@ pub enum Relation {
     Below,
 }
 
-/// A family of memory cells. Cells of different families never overlap.
+/// A family of memory cells: one field in all objects, or all elements of one type. Cells of different families never
+/// overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
     /// No operands.
@@ -123,16 +125,16 @@ pub enum Op {
     Length,
     CurrentThread,
 
-    /// `(value)`: the value, under a name that holds only from here on.
+    /// `(value)`: the same value under a new name, whose type may rest on the branches that lead here.
     Narrow,
     /// `(test)` or `(test, value)`: deoptimizes unless the test gives `expect`; then as `Narrow`.
     Guard {
         expect: bool,
         reason: Reason,
     },
-    /// Holds the frame state for what follows.
+    /// Holds the frame state at which the guards and allocations after it resume. It emits no code.
     Checkpoint,
-    /// Lets other threads stop this one.
+    /// A safepoint poll: lets other threads stop this one.
     Poll,
     /// Throws if the stack is full; else as `Poll`.
     StackCheck,
@@ -169,7 +171,7 @@ pub enum Op {
     NewArray(ClassId),
     /// `(length, array)`: an array of references with the class of another.
     NewArrayLike,
-    /// `(object)`: its final fields are seen by whoever sees a later store.
+    /// `(object)`: the barrier at the end of a constructor. A thread that finds the object sees its final fields set.
     Publish,
     Fence,
     /// `(reference)`

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::registers::{Registers, UpdatedRuns};
+use super::registers::{Registers, UpdatedChunks};
 use super::{Location, Ty, Value, Values};
 use crate::bytecode::{Pc, Storage};
 use crate::contract::abi::elements_offset;
@@ -20,7 +20,7 @@ pub struct Frame {
     pub caller: Option<Rc<Frame>>,
 }
 
-/// Its own place tells nearly all frames apart.
+/// The innermost method and pc tell nearly all frames apart, so the callers are not hashed.
 impl Hash for Frame {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.method, self.pc).hash(hasher);
@@ -60,7 +60,7 @@ impl Shape {
     }
 }
 
-/// An object that is allocated only if its frame state is used.
+/// An object that escape analysis has removed. A deoptimization with this frame state allocates it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VirtualObject {
     pub shape: Shape,
@@ -71,7 +71,7 @@ pub struct VirtualObject {
     pub lazy: Option<[Value; 2]>,
 }
 
-/// A store that has not happened, and that an exit performs.
+/// A store that has been removed or delayed, and that a deoptimization must still perform.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PendingStore {
     pub location: Location,
@@ -97,11 +97,11 @@ pub struct FrameState {
 
 impl FrameState {
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
-        let shared = self.registers.shared.iter().flat_map(|run| run.iter());
+        let shared = self.registers.shared.iter().flat_map(|chunk| chunk.iter());
         shared.map(|&(_, value)| value).chain(self.own_values())
     }
 
-    /// All but those in shared runs.
+    /// All its values but those in shared chunks of registers.
     pub fn own_values(&self) -> impl Iterator<Item = Value> + '_ {
         let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.lazy.iter().flatten()));
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
@@ -109,11 +109,11 @@ impl FrameState {
     }
 
     pub fn update_values(&mut self, update: impl FnMut(Value) -> Value) {
-        self.update_values_once(&mut UpdatedRuns::default(), update);
+        self.update_values_once(&mut UpdatedChunks::default(), update);
     }
 
     /// For a walk that makes the same update to many states.
-    pub fn update_values_once(&mut self, updated: &mut UpdatedRuns, mut update: impl FnMut(Value) -> Value) {
+    pub fn update_values_once(&mut self, updated: &mut UpdatedChunks, mut update: impl FnMut(Value) -> Value) {
         self.registers.update(updated, &mut update);
         let mut visit = |values: &mut [Value]| values.iter_mut().for_each(|value| *value = update(*value));
         visit(self.throwing.as_mut_slice());

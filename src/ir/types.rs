@@ -111,7 +111,8 @@ impl Ty {
         Self { kind: Kind::Ref, class: Some(class), is_exact: host.class(class).is_final, nullness: Nullness::Maybe }
     }
 
-    /// What a declared type proves. The verifier lets anything pass for an interface or a missing class.
+    /// What the declared type of a field, a parameter or a result proves. An interface or a missing class proves
+    /// nothing, since the verifier lets any reference pass for those.
     pub fn declared(ty: &Type, host: &dyn Host) -> Self {
         if !ty.is_reference() {
             return Kind::of(ty).into();
@@ -185,7 +186,8 @@ impl Ty {
         Self { kind: Kind::Ref, class, is_exact, nullness }
     }
 
-    /// What holds for a value that has both types. Where they disagree, no code runs with an object.
+    /// What holds for a value that has both types. If they contradict each other, the code is dead or the value is
+    /// null, so either answer is right.
     pub fn meet(self, other: Self, host: &dyn Host) -> Self {
         if self == other || self.kind != Kind::Ref {
             return self;

@@ -1,9 +1,17 @@
-//! Moves loads, guards and arithmetic out of loops in which their operands do not change.
+//! Loop-invariant code motion: moves loads, guards and arithmetic to the preheader if their operands do not change in
+//! the loop.
 //!
-//! A load moves if nothing in the loop may write its cell, and its operands' own types make it safe
-//! ahead of the loop. A guard moves on speculation: ahead of the loop it may fail where the loop would
-//! never have reached it. That only starts the loop in the interpreter, and the guard stays put in the
-//! next compilation.
+//! ```text
+//! loop: p1 = guard-not null-check t, p          p1 = guard-not loop-predicate t, p
+//!       n = load p1.size                  =>    n = load p1.size
+//!       use n                                   loop: use n
+//! ```
+//!
+//! A load moves if nothing in the loop may write its cell, and the names of its operands prove it safe ahead of the
+//! loop. So it follows its guards, and never passes them.
+//!
+//! A guard moves on speculation: ahead of the loop it may fail where the loop would never have reached it. That is
+//! safe, since a failure only starts the loop in the interpreter. The next compilation leaves that guard in place.
 
 use cranelift_entity::SecondaryMap;
 
@@ -76,7 +84,8 @@ impl Hoister<'_, '_> {
         }
     }
 
-    /// A class that the loop `initializes` may set constant fields.
+    /// Whether a load gives the same in each iteration, and is safe ahead of the loop. If the loop `initializes` a
+    /// class, even constant fields may change.
     fn is_unchanged(&self, writes: &Writes, initializes: bool, load: Value, location: Location) -> bool {
         let graph = &self.unit.graph;
         let address = Address::new(graph, location, &graph[load].args);

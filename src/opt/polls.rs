@@ -1,7 +1,7 @@
-//! Gives every cycle a poll, so that other threads can stop this one.
+//! Puts a safepoint poll at each loop's header, so that other threads can stop this one.
 //!
-//! An innermost loop that makes no calls needs none if it ends soon by itself: it walks an array, or
-//! counts up to a small number.
+//! An innermost loop that makes no calls needs none if it soon ends by itself: if it walks an array, or counts to a
+//! small number.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -20,13 +20,17 @@ pub fn insert(unit: &mut Unit) {
     }
     let (cfg, loops, graph) = (unit.cfg(), unit.loops(), &mut unit.graph);
     let homes = cfg.homes(graph);
-    let judge = Judge { graph, cfg: &cfg, loops: &loops, homes: &homes };
-    let mut brief = EntitySet::new();
-    for lp in loops.all.iter().filter(|lp| judge.is_plain(lp) && (judge.walks_array(lp) || judge.counts_few(lp))) {
-        brief.insert(lp.header);
+    let inspector = LoopInspector { graph, cfg: &cfg, loops: &loops, homes: &homes };
+    let mut short = EntitySet::new();
+    for lp in loops
+        .all
+        .iter()
+        .filter(|lp| inspector.has_quick_iterations(lp) && (inspector.walks_array(lp) || inspector.counts_few(lp)))
+    {
+        short.insert(lp.header);
         unit.trace.count(Event::PollsLeftOut);
     }
-    for block in cfg.headers().filter(|&block| !brief.contains(block)) {
+    for block in cfg.headers().filter(|&block| !short.contains(block)) {
         let checkpoint = graph[block].insts.iter().position(|&inst| graph[inst].op == Op::Checkpoint);
         let pos = checkpoint.map_or(graph[block].end.pos, |index| graph[graph[block].insts[index]].pos);
         let poll = graph.create(Op::Poll, &[], pos);
@@ -34,16 +38,16 @@ pub fn insert(unit: &mut Unit) {
     }
 }
 
-struct Judge<'a> {
+struct LoopInspector<'a> {
     graph: &'a Graph<'a>,
     cfg: &'a Cfg,
     loops: &'a Loops,
     homes: &'a SecondaryMap<Value, Block>,
 }
 
-impl Judge<'_> {
+impl LoopInspector<'_> {
     /// Whether one iteration takes a short time.
-    fn is_plain(&self, lp: &Loop) -> bool {
+    fn has_quick_iterations(&self, lp: &Loop) -> bool {
         let graph = self.graph;
         let can_take_long = |&inst: &Value| {
             matches!(

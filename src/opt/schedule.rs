@@ -1,10 +1,17 @@
-//! Moves arithmetic down to where it is needed, if that runs less often.
+//! Code sinking: moves arithmetic down to the block that needs it, if that runs less often.
 //!
-//! What only a rare path or the code after a loop reads need not be computed on the way there. A value moves
-//! to a block that its own dominates, and that dominates all its uses, so its operands are the same there.
+//! ```text
+//! x = mul a, b                        if rare then b1 else b2
+//! if rare then b1 else b2       =>    b1: x = mul a, b; use x
+//! b1: use x
+//! ```
 //!
-//! A comparison that was hoisted goes back to its branch: the processor repeats it there in any case, and
-//! the operands should be seen to be live. So no pass that numbers values may follow.
+//! A value moves to a block that its own block dominates, and that dominates all its uses, so its operands are the same
+//! there.
+//!
+//! The pass also copies each hoisted comparison back to its branch. The processor must compare there in any case, and
+//! the register allocator should see that the operands are live. Value numbering would undo this, so it must not
+//! follow.
 
 use cranelift_entity::SecondaryMap;
 
@@ -13,7 +20,7 @@ use crate::analysis::{Cfg, Loops};
 use crate::ir::{Block, Graph, Kind, Op, Value, Values};
 use crate::trace::Event;
 
-/// A value moves if it is then computed at most this often, against its own block.
+/// A value moves if its new block runs less than this share as often as its old one.
 const MOST_SHARE: f32 = 0.5;
 /// How many dominators of a value's uses are considered.
 const MOST_CANDIDATES: usize = 32;
@@ -81,7 +88,7 @@ fn sink(unit: &mut Unit, cfg: &Cfg, loops: &Loops) -> bool {
     changed
 }
 
-/// For each value, the last block that dominates the uses seen so far.
+/// For each value, the nearest block that dominates all the uses seen so far.
 struct Needs<'a> {
     cfg: &'a Cfg,
     blocks: SecondaryMap<Value, Option<Block>>,
@@ -93,7 +100,7 @@ impl Needs<'_> {
     }
 }
 
-/// A reference that lived longer would keep its object alive.
+/// What has a reference among its operands stays, since moving it would keep that object alive for longer.
 fn is_movable(graph: &Graph, inst: Value) -> bool {
     graph.effects(inst).is_pure() && graph[inst].args.iter().all(|&arg| graph.kind(arg) != Kind::Ref)
 }

@@ -1,4 +1,11 @@
-//! Turns a branch whose arms only pick values into conditional moves, unless it is easy to predict.
+//! If-conversion: turns a branch whose arms only compute and pick values into conditional moves, unless the branch is
+//! easy to predict.
+//!
+//! ```text
+//! b0: if t then b1 else b2            b0: y = neg x
+//! b1: y = neg x; jump b3(y)     =>        z = select t, y, x
+//! b2: jump b3(x)                          jump b3(z)
+//! ```
 
 use super::Unit;
 use crate::analysis::speculation::is_safe_anywhere;
@@ -63,7 +70,7 @@ fn convert(graph: &mut Graph, block: Block) {
         if graph[inst].op == Op::Narrow {
             graph.replace(inst, graph[inst].args[0]);
         } else {
-            // Its type may rest on the names of the arm.
+            // Its type may have relied on the branch, which no longer guards it.
             graph[inst].ty = graph.kind(inst).into();
             graph[block].insts.push(inst);
         }

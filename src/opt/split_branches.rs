@@ -1,16 +1,17 @@
-//! Gives a predecessor its own copy of a small merge, where it decides the merge's test.
+//! Jump threading by tail duplication: a predecessor gets its own copy of a small merge if it decides the merge's test.
 //!
 //! ```text
-//! b1: jump b3(1)          b1: jump b4
-//! b2: jump b3(v7)    =>   b2: if v7 then b4 else b5
+//! b1: jump b3(1)                       b1: jump b4
+//! b2: jump b3(v7)                =>    b2: if v7 then b4 else b5
 //! b3(v): if v then b4 else b5
 //! ```
 //!
-//! A predecessor decides a test by the constants and the types that it passes, or by a branch on the
-//! same test that led to it. One that passes a new object also gets a copy, if the merge looks into the
-//! object and would force it into the heap. Loop headers are never split, so loops keep their shape
-//! and a phi is never mistaken for the last iteration's. Chains of phis need no care: clean-up has
-//! already sent jumps past merges that only pass values on.
+//! A predecessor decides a test by the constants and the types that it passes, or by an earlier branch on the same
+//! test. One that passes a new object also gets a copy if the merge reads from the object and the other predecessors
+//! pass another class: escape analysis could not merge those.
+//!
+//! Loop headers are never split. So loops keep their shape, and a phi is never mistaken for that of the last iteration.
+//! Chains of phis need no care, since clean-up has already sent jumps past merges that only pass values on.
 
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
@@ -20,11 +21,11 @@ use crate::analysis::Cfg;
 use crate::contract::Reason;
 use crate::contract::host::Constant;
 use crate::ir::{Block, Graph, OnThrow, Op, Relation, Terminator, Value};
-use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
+use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, make_target_a_merge};
 use crate::opt::tools::evaluate::evaluate;
 use crate::trace::Event;
 
-/// How many instructions that cost something a copy may have.
+/// The most instructions in a copy, apart from checkpoints and `narrow`s.
 const MOST_COPIED: usize = 8;
 /// How many dominators are searched for an earlier branch on the same test.
 const MOST_ANCESTORS: usize = 6;
@@ -57,7 +58,7 @@ struct Plan {
     block: Block,
     /// How many instructions are copied, if not the whole block.
     length: Option<usize>,
-    /// Who gets a copy, and the index of the target that the copy goes to, if that is decided.
+    /// The predecessors that get a copy, each with the index of the target that its copy jumps to, if that is decided.
     preds: Vec<(Block, Option<usize>)>,
 }
 
@@ -71,19 +72,19 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
             && !matches!(graph[inst].op, Op::Call(_) | Op::Unresolved(_))
     };
     let copyable = &insts[..insts.iter().take_while(can_copy).count()];
-    let views: Vec<_> = cfg.preds(block).iter().map(|&pred| View::new(graph, cfg, block, pred, copyable)).collect();
+    let views: Vec<_> = cfg.preds(block).iter().map(|&pred| EdgeView::new(graph, cfg, block, pred, copyable)).collect();
     if copyable.len() == insts.len() {
-        let decide = |view: &View| {
+        let decide = |view: &EdgeView| {
             let target = view.int(*end.args.first()?).and_then(|operand| end.target_for(operand))?;
             Some((view.pred, end.targets.iter().position(|&other| other == target)))
         };
-        let keeps_virtual = |view: &View| view.opens_new_object(cfg, block, copyable).then_some((view.pred, None));
+        let keeps_virtual = |view: &EdgeView| view.reads_new_object(cfg, block, copyable).then_some((view.pred, None));
         let preds: Vec<_> = views.iter().filter_map(|view| decide(view).or_else(|| keeps_virtual(view))).collect();
         if !preds.is_empty() {
             return Some(Plan { block, length: None, preds });
         }
     }
-    // A branch that was never taken has become a guard.
+    // The test may also be a guard, made from a branch that was never taken. Then the block is copied up to that guard.
     let is_branch = |inst: Value| matches!(graph[inst].op, Op::Guard { reason: Reason::UntakenBranch, .. });
     let guard = copyable.iter().position(|&inst| is_branch(inst))?;
     let deciding = views.iter().filter(|view| view.int(graph[insts[guard]].args[0]).is_some());
@@ -91,15 +92,16 @@ fn plan(graph: &Graph, cfg: &Cfg, block: Block) -> Option<Plan> {
     (!preds.is_empty()).then_some(Plan { block, length: Some(guard + 1), preds })
 }
 
-/// A merge as one of its predecessors sees it.
-struct View<'a> {
+/// The values of a merge when it is entered from one predecessor.
+struct EdgeView<'a> {
     graph: &'a Graph<'a>,
     pred: Block,
+    /// The argument for each phi.
     passed: Renaming,
     constants: FxHashMap<Value, Constant>,
 }
 
-impl<'a> View<'a> {
+impl<'a> EdgeView<'a> {
     fn new(graph: &'a Graph, cfg: &Cfg, block: Block, pred: Block, insts: &[Value]) -> Self {
         let passed = graph[block].params.iter().copied().zip(graph[pred].end.args.iter().copied()).collect();
         let mut view = Self { graph, pred, passed, constants: FxHashMap::default() };
@@ -120,6 +122,7 @@ impl<'a> View<'a> {
         view
     }
 
+    /// The argument that stands for a phi on this edge; any other value stands for itself.
     fn seen(&self, value: Value) -> Value {
         self.passed.get(&self.graph.root(value)).copied().unwrap_or(value)
     }
@@ -149,8 +152,8 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Whether the merge accesses an object that is new here, and of another class elsewhere.
-    fn opens_new_object(&self, cfg: &Cfg, block: Block, insts: &[Value]) -> bool {
+    /// Whether the merge reads from an object that is new on this edge, and of another class on some other.
+    fn reads_new_object(&self, cfg: &Cfg, block: Block, insts: &[Value]) -> bool {
         let graph = self.graph;
         let accesses = insts.iter().filter(|&&inst| matches!(graph[inst].op, Op::Load(_) | Op::Length));
         accesses.filter_map(|&inst| graph[inst].args.first()).any(|&object| {
@@ -180,12 +183,14 @@ fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: 
     for (pred, decided) in preds {
         let (copy, mut renaming) = (graph.add_block(), Renaming::default());
         let args = std::mem::take(&mut graph[pred].end.args);
-        // Parameters of its own keep the arguments apart from the versions that repair looks for.
+        // The copy gets phis of its own. With the arguments in their place, SSA repair would mistake one that is itself
+        // a copied value for a use to repair.
         copies.copy_params(graph, &mut renaming, block, copy);
         graph[pred].end = Terminator::jump(copy, &args, pos);
         copies.copy_block(graph, &mut renaming, block, copy);
-        let mut open =
-            |graph: &mut Graph, index: usize| *opened[index].get_or_insert_with(|| open_target(graph, block, index));
+        let mut open = |graph: &mut Graph, index: usize| {
+            *opened[index].get_or_insert_with(|| make_target_a_merge(graph, block, index))
+        };
         if let Some(index) = decided {
             graph[copy].end = Terminator::jump(open(graph, index), &[], pos);
             continue;

@@ -1,7 +1,14 @@
-//! Merges the phis of a block that always hold the same value.
+//! Merges congruent phis: those of one block that always hold the same value. Escape analysis and load forwarding make
+//! many.
 //!
-//! Escape analysis and forwarding make many. Twins in a loop depend on each other, so the search starts by
-//! taking all phis of one block and kind for twins, and splits them until their inputs agree.
+//! ```text
+//! b0: jump b1(0, 0)                       b0: jump b1(0)
+//! b1(i, j): ..                      =>    b1(i): ..
+//! b2: jump b1(j, i)                       b2: jump b1(i)
+//! ```
+//!
+//! The phis of a loop depend on each other, so the search is optimistic. It starts with all phis of one block and kind
+//! in one group, and splits the groups until the inputs of each agree.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,7 +34,8 @@ pub fn run(unit: &mut Unit) -> bool {
                 let inputs: SmallVec<[_; 4]> = inputs.map(|input| leaders[input].unwrap_or(input)).collect();
                 *groups.entry((graph.kind(phi), leaders[phi], inputs)).or_insert(phi)
             };
-            // All phis of a block are judged by the old groups, or those that feed each other would part.
+            // All phis of a block are compared by the old groups. Otherwise two that feed each other would be split
+            // apart.
             let regrouped: SmallVec<[_; 8]> = graph[block].params.iter().enumerate().map(leader_of).collect();
             for (&phi, leader) in graph[block].params.iter().zip(regrouped) {
                 is_settled &= leaders[phi].replace(leader) == Some(leader);

@@ -1,8 +1,16 @@
-//! Copies the bodies of small innermost loops.
+//! Loop unrolling, for small innermost loops.
 //!
-//! A loop with a few iterations, known in advance, is replaced by that many copies. A hot loop is
-//! repeated, so that several iterations share one poll and one jump back. Each copy keeps its exits, so
-//! neither form depends on the count being right.
+//! - *Flattening* puts all iterations of a loop with a small constant count ahead of it. `simplify` then folds their
+//!   tests, and the loop itself becomes unreachable.
+//! - A hot loop's body is *repeated* inside the loop, so that several iterations share one poll and one back edge.
+//!
+//! ```text
+//!                          flattened:  test; body; test; body; test; loop { test; body }
+//! loop { test; body }
+//!                          repeated:   loop { test; body; test; body }
+//! ```
+//!
+//! Each copy keeps its exit test, so neither form depends on the count being right.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +18,7 @@ use super::Unit;
 use crate::analysis::counted_loop::CountedLoop;
 use crate::analysis::{Cfg, Loop};
 use crate::ir::{Block, Graph, Location, Op, Value};
-use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, open_target};
+use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, make_target_a_merge};
 use crate::trace::Event;
 
 /// The most instructions in the unrolled loop.
@@ -21,7 +29,7 @@ const MOST_FLATTENED_INSTRUCTIONS: usize = 160;
 /// A loop must repeat this often each time it is entered, by its profile.
 const FEWEST_ITERATIONS: f32 = 16.0;
 
-/// Flattens the short loops that index a new array, which escape analysis can then take apart.
+/// Flattens the short loops that index a new array. With constant indexes, escape analysis can remove the array.
 pub fn flatten_over_new_arrays(unit: &mut Unit) -> bool {
     flatten(unit, |graph, inst| {
         let (Op::Load(Location::Element(_)) | Op::Store(Location::Element(_))) = graph[inst].op else { return false };
@@ -50,8 +58,8 @@ fn flatten(unit: &mut Unit, gains: fn(&Graph, Value) -> bool) -> bool {
     let plans: Vec<_> = loops.all.iter().filter_map(|lp| Some((lp, plan(lp)?))).collect();
     let mut copies = Copies::default();
     for (lp, (counted, count)) in &plans {
-        let rounds = copy_body(graph, &cfg, &mut copies, lp, *count);
-        chain(graph, counted.entry, &rounds, lp.header, counted.latch);
+        let bodies = copy_body(graph, &cfg, &mut copies, lp, *count);
+        chain(graph, counted.entry, &bodies, lp.header, counted.latch);
         unit.trace.count(Event::UnrollFlattened);
     }
     if !plans.is_empty() {
@@ -60,7 +68,8 @@ fn flatten(unit: &mut Unit, gains: fn(&Graph, Value) -> bool) -> bool {
     !plans.is_empty()
 }
 
-/// The instructions of a loop; `None` if it holds another, or something that outweighs its jumps.
+/// The number of instructions in a loop; `None` if it holds another loop, a call or an allocation, beside which the
+/// back edge costs nothing.
 fn size(graph: &Graph, cfg: &Cfg, lp: &Loop) -> Option<usize> {
     let ops = || lp.blocks.iter().flat_map(|&block| &graph[block].insts).map(|&inst| graph[inst].op);
     let is_heavy =
@@ -77,8 +86,8 @@ pub fn repeat_hot(unit: &mut Unit) -> bool {
         let is_hot = loops.frequency[lp.header] >= FEWEST_ITERATIONS * loops.frequency[entry].max(0.1);
         let factor = (MOST_INSTRUCTIONS / size).min(MOST_COPIES);
         if is_hot && factor > 1 {
-            let rounds = copy_body(graph, &cfg, &mut copies, lp, factor - 1);
-            chain(graph, latch, &rounds, lp.header, latch);
+            let bodies = copy_body(graph, &cfg, &mut copies, lp, factor - 1);
+            chain(graph, latch, &bodies, lp.header, latch);
             unit.trace.count(Event::UnrollLoop);
             changed = true;
         }
@@ -90,15 +99,15 @@ pub fn repeat_hot(unit: &mut Unit) -> bool {
 }
 
 /// Each block of a loop, with its copy.
-type Round = FxHashMap<Block, Block>;
+type BodyCopy = FxHashMap<Block, Block>;
 
-fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count: usize) -> Vec<Round> {
+fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count: usize) -> Vec<BodyCopy> {
     // Each way out gets a block of its own, which is copied with the loop.
     let mut blocks = lp.blocks.clone();
     for &block in &lp.blocks {
         for index in 0..graph[block].end.targets.len() {
             if !lp.blocks.contains(&graph[block].end.targets[index]) {
-                let exit = open_target(graph, block, index);
+                let exit = make_target_a_merge(graph, block, index);
                 let has_checkpoint =
                     |&block: &Block| graph[block].insts.iter().any(|&inst| graph[inst].op == Op::Checkpoint);
                 let above = std::iter::successors(Some(block), |&below| cfg.idom(below))
@@ -110,28 +119,29 @@ fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count
             }
         }
     }
-    let rounds: Vec<Round> =
+    let bodies: Vec<BodyCopy> =
         (0..count).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
-    for round in &rounds {
+    for body in &bodies {
         let mut renaming = Renaming::default();
         for &block in &blocks {
-            let copy = round[&block];
+            let copy = body[&block];
             copies.copy_params(graph, &mut renaming, block, copy);
             copies.copy_block(graph, &mut renaming, block, copy);
             graph[copy]
                 .end
                 .targets
                 .iter_mut()
-                .for_each(|target| *target = round.get(target).copied().unwrap_or(*target));
+                .for_each(|target| *target = body.get(target).copied().unwrap_or(*target));
             graph[copy].insts = graph[copy].insts.iter().copied().filter(|&inst| graph[inst].op != Op::Poll).collect();
         }
     }
-    rounds
+    bodies
 }
 
-/// Leads the jump that ends `first` through the copies, and then to the loop's own header.
-fn chain(graph: &mut Graph, first: Block, rounds: &[Round], header: Block, latch: Block) {
-    let sources = [first].into_iter().chain(rounds.iter().map(|round| round[&latch]));
-    let targets = rounds.iter().map(|round| round[&header]).chain([header]);
+/// Links the copies in a row: the jump that ends `first` enters the first copy, and the last copy's latch goes to the
+/// original header.
+fn chain(graph: &mut Graph, first: Block, bodies: &[BodyCopy], header: Block, latch: Block) {
+    let sources = [first].into_iter().chain(bodies.iter().map(|body| body[&latch]));
+    let targets = bodies.iter().map(|body| body[&header]).chain([header]);
     sources.zip(targets).for_each(|(source, target)| graph[source].end.targets[0] = target);
 }

@@ -8,10 +8,10 @@ use super::decode::{Decoded, Decoder, Flow, TARGET};
 use super::phrase::{Phrase, phrase};
 use super::place::{class_name, field_name, method_name};
 use crate::bytecode::smali::print_insn;
+use crate::bytecode::text::one_line;
 use crate::codegen::{CallTarget, Listing, Owner, Stretch, Symbol, function_name};
 use crate::contract::host::Dispatch;
 use crate::ir::{Graph, Pos};
-use crate::text::one_line;
 
 /// One line of a listing.
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use cranelift_entity::EntityRef;
 
 use super::snapshot::{BlockView, Line, Snapshot};
 use super::{MethodReport, Places};
+use crate::bytecode::text::one_line;
 use crate::ir::Block;
-use crate::text::one_line;
 
 /// Readers look for keywords and delimiters anywhere in a line, so text from the input must hold none.
 fn inert(text: &str) -> String {

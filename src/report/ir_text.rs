@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::phrase::{Phrase, phrase};
 use crate::analysis::Cfg;
+use crate::bytecode::text::one_line;
 use crate::contract::host::{ClassId, Constant, Dispatch};
 use crate::ir::{Block, FrameState, Graph, Kind, Location, Math, Nullness, OnThrow, Op, Transfer, Ty, Value};
-use crate::text::one_line;
 
 /// `LessOrEqual` as `less-or-equal`.
 fn dashed(name: impl fmt::Debug) -> String {

@@ -32,9 +32,9 @@ use self::assembly::Row;
 use self::place::Places;
 use self::snapshot::{Backdrop, Snapshot};
 use crate::bytecode::MethodRef;
+pub use crate::bytecode::text::{is_control, one_line};
 use crate::codegen::Counters;
 use crate::contract::{CompileError, CompiledCode};
-pub use crate::text::{is_control, one_line};
 use crate::trace::Stage;
 pub use crate::trace::Subject;
 

@@ -1,4 +1,4 @@
-//! Collects a report while a method is compiled.
+//! Builds a `MethodReport` while a method is compiled: it times each stage, and keeps the dumps that were asked for.
 
 use std::time::{Duration, Instant};
 

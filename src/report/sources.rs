@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Place;
+use crate::bytecode::text::one_line;
 use crate::bytecode::{ReadError, files_below};
-use crate::text::one_line;
 
 /// Smali, Java and Kotlin files. Only those that were added are ever read, whatever a class calls its source.
 #[derive(Debug, Default)]

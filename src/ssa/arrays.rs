@@ -7,9 +7,9 @@ use crate::contract::abi::{FailedCheck, elements_offset};
 use crate::contract::host::{Constant, Failures};
 use crate::ir::{Kind, Location, Op, Relation, Ty, Value};
 
-/// Longer array data goes in as plain words: no pass gains from seeing its elements.
+/// `fill-array-data` with more elements than this is stored as raw words, since no pass gains from seeing each element.
 const MOST_VISIBLE_ELEMENTS: usize = 64;
-/// No program relies on running out of memory for an array of this length.
+/// An unused allocation of at most this length may be removed: no program counts on it to run out of memory.
 const LONGEST_SURE_ARRAY: i32 = 1 << 12;
 
 impl Builder<'_, '_> {

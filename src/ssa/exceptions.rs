@@ -1,4 +1,15 @@
 //! Checks, throwing instructions, and the paths to their handlers.
+//!
+//! A check is a guard at first. If it fails, the interpreter runs the instruction again and throws. Once that has
+//! happened at a site, or with `Checks::Throw`, the check is a branch to a real throw:
+//!
+//! ```text
+//! v2 = guard-not null-check v1, v0        b0: if v1 then b2 else b1
+//!                                         b1: v2 = narrow v0
+//!                                         b2: fail null-pointer
+//! ```
+//!
+//! Likewise, the handlers of a call that has never thrown are left out, and an exception there deoptimizes.
 
 use super::builder::Builder;
 use crate::analysis::bytecode_blocks::live_handlers;
@@ -10,7 +21,7 @@ use crate::ir::{Block, FrameState, Graph, Kind, OnThrow, Op, Pos, Relation, Term
 
 /// Where an exception goes that the method being built does not catch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outer {
+pub enum Uncaught {
     Unwind,
     /// A caller has handlers that were left out.
     Deopt,
@@ -18,9 +29,9 @@ pub enum Outer {
     Handler(Block),
 }
 
-/// Ends `block`, whose last instruction can throw, with its two ways on. Returns the block that follows
-/// it, the block that has caught its exception, and the exception.
-pub fn append_landing(graph: &mut Graph, block: Block, thrower: Value) -> (Block, Block, Value) {
+/// Ends `block`, whose last instruction can throw, with a normal and an exceptional edge. Returns the normal successor,
+/// the landing pad, and the exception that the landing pad has caught.
+pub fn append_landing_pad(graph: &mut Graph, block: Block, thrower: Value) -> (Block, Block, Value) {
     let (normal, landing, pos) = (graph.add_block(), graph.add_block(), graph[thrower].pos);
     graph[thrower].on_throw = OnThrow::Catch;
     graph[block].end = Terminator::new(Transfer::Try, &[], &[normal, landing], pos);
@@ -30,8 +41,8 @@ pub fn append_landing(graph: &mut Graph, block: Block, thrower: Value) -> (Block
     (normal, landing, exception)
 }
 
-/// Lets jumps pass an exception to a block that took the pending one.
-pub fn open_handler(graph: &mut Graph, landing: Block) {
+/// Turns a landing pad's `catch` into a phi, so that jumps can pass it their exceptions.
+pub fn make_handler_a_merge(graph: &mut Graph, landing: Block) {
     let exception = graph[landing].insts.remove(0);
     graph[exception].op = Op::Phi;
     graph[landing].params.push(exception);
@@ -67,7 +78,7 @@ impl Builder<'_, '_> {
             let (targets, chance) =
                 if expect { ([passed, failed], 1.0 - Terminator::RARE) } else { ([failed, passed], Terminator::RARE) };
             self.graph[self.block].end = Terminator::branch(test, targets, chance, self.pos);
-            self.aside(failed, |builder| {
+            self.build_side_path(failed, |builder| {
                 builder.emit_throwing(Op::Fail(check), operands);
                 builder.end(Transfer::Unreachable, &[], &[]);
             });
@@ -109,12 +120,12 @@ impl Builder<'_, '_> {
         let is_profiled = self.body.profile.invocations > 0 && !matches!(op, Op::Fail(_) | Op::Unresolved(_));
         let never_threw = is_profiled && !self.failures().contains(Failures::THREW);
         self.graph[thrower].on_throw = match (self.outer(), has_handlers) {
-            (Outer::Unwind, false) => OnThrow::Unwind,
-            (Outer::Deopt, false) => OnThrow::Deopt,
+            (Uncaught::Unwind, false) => OnThrow::Unwind,
+            (Uncaught::Deopt, false) => OnThrow::Deopt,
             _ if never_threw => OnThrow::Deopt,
             _ => {
-                let (normal, landing, exception) = append_landing(self.graph, self.block, thrower);
-                self.aside(landing, |builder| builder.throw(exception));
+                let (normal, landing, exception) = append_landing_pad(self.graph, self.block, thrower);
+                self.build_side_path(landing, |builder| builder.throw(exception));
                 self.block = normal;
                 OnThrow::Catch
             }
@@ -122,8 +133,8 @@ impl Builder<'_, '_> {
         thrower
     }
 
-    fn outer(&self) -> Outer {
-        self.caller.as_ref().map_or(Outer::Unwind, |caller| caller.outer)
+    fn outer(&self) -> Uncaught {
+        self.caller.as_ref().map_or(Uncaught::Unwind, |caller| caller.outer)
     }
 
     /// Ends the current block by taking an exception, which is not null, to its handler.
@@ -138,13 +149,13 @@ impl Builder<'_, '_> {
             let is_caught = self.emit(Op::InstanceOf(class), &[exception]);
             let (caught, missed) = (self.graph.add_block(), self.graph.add_block());
             self.graph[self.block].end = Terminator::branch(is_caught, [caught, missed], 0.75, self.pos);
-            self.aside(caught, |builder| builder.jump(handler.target));
+            self.build_side_path(caught, |builder| builder.jump(handler.target));
             self.block = missed;
         }
         match self.caller.as_ref().map(|caller| (caller, caller.outer)) {
-            None | Some((_, Outer::Unwind)) => self.end(Transfer::Throw, &[exception], &[]),
-            Some((_, Outer::Handler(handler))) => self.end(Transfer::Jump, &[exception], &[handler]),
-            Some((caller, Outer::Deopt)) => {
+            None | Some((_, Uncaught::Unwind)) => self.end(Transfer::Throw, &[exception], &[]),
+            Some((_, Uncaught::Handler(handler))) => self.end(Transfer::Jump, &[exception], &[handler]),
+            Some((caller, Uncaught::Deopt)) => {
                 append_throwing_checkpoint(self.graph, self.block, caller.state.clone(), exception, caller.pos);
                 let own = std::mem::replace(&mut self.pos, caller.pos);
                 self.deoptimize(Reason::CallReturn);

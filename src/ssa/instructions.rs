@@ -13,13 +13,13 @@ use crate::contract::host::{ClassId, ClassKind, Constant, Dispatch, ObjectId};
 use crate::ir::{Arith, Kind, KnownMethod, Location, Math, Op, Relation, Terminator, Transfer, Value};
 
 impl Builder<'_, '_> {
-    /// Breaks if the instruction has ended the block.
+    /// Builds one instruction. Gives `Break` if it has ended the block.
     pub fn translate(&mut self, insn: &Insn) -> ControlFlow<()> {
         match *insn {
-            Insn::ReturnVoid => self.leave(None),
+            Insn::ReturnVoid => self.emit_return(None),
             Insn::Return { src, .. } => {
                 let result = self.read(src, Kind::of(&self.body.info.reference.proto.result));
-                self.leave(Some(result));
+                self.emit_return(Some(result));
             }
             Insn::Throw { exception } => {
                 let exception = self.object(exception);
@@ -144,7 +144,7 @@ impl Builder<'_, '_> {
         let is_null = self.is_null(object);
         let (passed, failed) = (self.graph.add_block(), self.graph.add_block());
         self.graph[self.block].end = Terminator::branch(is_null, [passed, failed], 0.5, self.pos);
-        self.aside(failed, |builder| {
+        self.build_side_path(failed, |builder| {
             builder.emit_throwing(Op::Unresolved(Kind::Void), &[object]);
             builder.end(Transfer::Unreachable, &[], &[]);
         });
@@ -178,7 +178,7 @@ impl Builder<'_, '_> {
         };
         let (fits, class) = (self.emit(Op::CanCast(class), &[object]), self.graph.int(class.0 as i32));
         let cast = self.check(fits, true, object, FailedCheck::Cast, &[object, class]);
-        // A constant zero may still be used as an int.
+        // If the register holds a constant 0, it keeps that: later code may still use it as an int.
         if self.registers[usize::from(reg)] == Some(object) {
             self.write(reg, cast);
         }

@@ -6,7 +6,7 @@ use crate::contract::host::{ClassId, Failures, Intrinsic};
 use crate::contract::{Checks, Reason};
 use crate::ir::{Arith, KnownClass, Math, Op, Relation, Ty, Value};
 
-/// Whether a call always becomes arithmetic, which needs nothing of its class.
+/// Whether a call always becomes arithmetic, so that its class need not be initialized.
 pub fn is_arithmetic(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(
@@ -62,7 +62,7 @@ impl Builder<'_, '_> {
         Some(self.emit(op, args))
     }
 
-    /// The interpreter makes a class's mirror when it is first needed.
+    /// `getClass`. If the `Class` object does not exist yet, the code deoptimizes, and the interpreter makes it.
     fn class_of(&mut self, object: Value) -> Value {
         let mirror = self.emit(Op::Mirror, &[object]);
         let is_missing = self.is_null(mirror);
@@ -78,7 +78,8 @@ impl Builder<'_, '_> {
         guarded
     }
 
-    /// Only the method itself throws with the right trace, so bad arguments must be left to the interpreter.
+    /// Whether bad arguments may be left to guards. If not, the method must be called, since only the real call throws
+    /// with the right stack trace.
     fn may_guard_arguments(&self) -> bool {
         self.options.checks == Checks::Deopt && !self.failures().intersects(Failures::CHECK | Failures::THREW)
     }
@@ -107,7 +108,8 @@ impl Builder<'_, '_> {
         Some(copy)
     }
 
-    /// Covers copies that neither throw nor check their elements. Any other sends the site back to a call.
+    /// `System.arraycopy`, with guards that it neither throws nor has to check each element. If one fails, the next
+    /// compilation calls the method.
     fn array_copy(&mut self, [source, from, destination, to, count]: [Value; 5]) -> Option<Value> {
         let host = self.graph.host;
         if !self.may_guard_arguments() {

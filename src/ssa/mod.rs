@@ -1,17 +1,27 @@
 //! From verified bytecode to typed SSA.
 //!
-//! DEX's registers and constants have no types. A forward analysis first finds what each register
-//! holds where control merges, so each phi is made with its type, and none is made for a register
-//! that is dead, holds conflicting things or is assigned only once. A constant, or a phi of constants, is an
-//! int or a long; a use that wants a float, a double or a reference gets the equivalent with the same bits.
+//! DEX's registers and constants have no types: `const v0, 0` may be an int, a float or null. So a forward analysis
+//! (`register_types`) first finds what each register holds where control merges. Each phi is then made with its type,
+//! and none is made for a register that is dead, holds conflicting things or is assigned only once.
+//!
+//! A constant, or a phi of constants, is an int or a long. A use that wants a float, a double or a reference gets the
+//! *equivalent* with the same bits, which `simplify` folds:
+//!
+//! ```text
+//! const v0, 0x3f800000            v5: float = reinterpret 1065353216
+//! add-float v1, v1, v0      =>    v6: float = add v4, v5
+//! ```
 //!
 //! The same builder inlines: it writes a callee's blocks straight into the caller's graph.
 
 mod arrays;
+mod branches;
 mod builder;
 mod exceptions;
+mod frame_states;
 mod instructions;
 mod intrinsics;
+mod merges;
 mod register_types;
 
 use std::rc::Rc;
@@ -20,9 +30,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::builder::{Builder, Caller};
-use self::exceptions::Outer;
-pub use self::exceptions::{append_landing, open_handler};
-use self::register_types::{RegisterTypes, Slot};
+use self::exceptions::Uncaught;
+pub use self::exceptions::{append_landing_pad, make_handler_a_merge};
+use self::register_types::{RegisterType, RegisterTypes};
 use crate::analysis::bytecode_blocks::Flow;
 use crate::analysis::live_registers::LiveRegisters;
 use crate::bytecode::{Code, Insn, limits};
@@ -30,7 +40,7 @@ use crate::contract::host::{Host, MethodId, MethodInfo, MethodProfile};
 use crate::contract::{CompileError, Entry, Options};
 use crate::ir::{Block, Graph, Kind, KnownMethod, OnThrow, Op, Pos, Terminator, Ty, Value};
 
-/// A method's code with all that is known about it before it is built.
+/// A method's bytecode, with its profile and the analyses that building it needs.
 pub struct Body {
     pub id: MethodId,
     pub info: Arc<MethodInfo>,
@@ -43,7 +53,7 @@ pub struct Body {
     is_reassigned: Vec<bool>,
 }
 
-/// The methods that one compilation has looked into.
+/// The bodies that one compilation has needed so far. Each is analyzed once, however often it is inlined.
 #[derive(Default)]
 pub struct Bodies(FxHashMap<MethodId, Rc<Body>>);
 
@@ -58,7 +68,8 @@ impl Bodies {
         let (info, flow) = (host.method(id), Flow::new(&code));
         let live = LiveRegisters::new(&code, &flow);
         limits::LIVE_REGISTERS.check(live.total()).map_err(CompileError::new)?;
-        // Copies are expanded as they are built, so the arrays' types must be known by then, even in phis.
+        // Finding classes loads them, so it is done only where needed: array copies are expanded while the method is
+        // built, which takes the arrays' types, even in phis.
         let copies = |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if matches!(KnownMethod::of(method), Some(KnownMethod::ArrayCopy | KnownMethod::Clone)));
         let types = if code.insns.iter().any(copies) {
             RegisterTypes::with_classes(&code, &flow, &info, host)
@@ -122,13 +133,13 @@ pub fn inline(graph: &mut Graph, options: &Options, body: &Body, block: Block, i
     let site = graph[call].clone();
     let state = *site.state.expect("calls keep their states until inlining is over");
     let outer = match site.on_throw {
-        OnThrow::Unwind => Outer::Unwind,
-        OnThrow::Deopt => Outer::Deopt,
+        OnThrow::Unwind => Uncaught::Unwind,
+        OnThrow::Deopt => Uncaught::Deopt,
         OnThrow::Catch => {
             let [normal, handler] = [0, 1].map(|index| graph[rest].end.targets[index]);
             graph[rest].end = Terminator::jump(normal, &[], site.pos);
-            open_handler(graph, handler);
-            Outer::Handler(handler)
+            make_handler_a_merge(graph, handler);
+            Uncaught::Handler(handler)
         }
     };
     if site.ty.kind == Kind::Void {
@@ -147,7 +158,7 @@ pub fn inline(graph: &mut Graph, options: &Options, body: &Body, block: Block, i
     rest
 }
 
-impl Slot {
+impl RegisterType {
     /// The type of the value that stands for the register.
     fn ty(self) -> Option<Ty> {
         match self {

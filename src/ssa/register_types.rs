@@ -8,7 +8,7 @@ use crate::contract::host::{Host, MethodInfo};
 use crate::ir::{Kind, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum RegisterType {
     /// Never written, half of a wide value, or different things on different paths.
     Dead,
     /// An int, a float or null, as its uses decide.
@@ -19,14 +19,14 @@ pub enum Slot {
     Typed(Ty),
 }
 
-impl Slot {
+impl RegisterType {
     fn is_wide(self) -> bool {
         self.ty().is_some_and(|ty| ty.kind.is_wide())
     }
 }
 
 /// For each block, its registers and then the result of a call or the exception that was caught.
-pub struct RegisterTypes(Vec<Vec<Slot>>);
+pub struct RegisterTypes(Vec<Vec<RegisterType>>);
 
 /// The types of the receiver and the parameters.
 pub fn parameter_types<'a>(method: &'a MethodInfo, host: &'a dyn Host) -> impl Iterator<Item = Ty> + 'a {
@@ -39,12 +39,13 @@ impl RegisterTypes {
         Solver { code, flow, host: None }.solve(method)
     }
 
-    /// With the classes of references too, which loads them. An entry at a loop has no other source for them.
+    /// As `kinds`, but with the classes of references, which loads them. An entry at a loop needs that, since it reads
+    /// its values from the interpreter's frame.
     pub fn with_classes(code: &Code, flow: &Flow, method: &MethodInfo, host: &dyn Host) -> Self {
         Solver { code, flow, host: Some(host) }.solve(method)
     }
 
-    pub fn at(&self, block: usize) -> &[Slot] {
+    pub fn at(&self, block: usize) -> &[RegisterType] {
         &self.0[block]
     }
 }
@@ -59,7 +60,7 @@ impl Solver<'_> {
     fn solve(&self, method: &MethodInfo) -> RegisterTypes {
         let (code, flow) = (self.code, self.flow);
         let mut entries = vec![Vec::new(); flow.blocks.len()];
-        entries[0] = vec![Slot::Dead; usize::from(code.registers) + 1];
+        entries[0] = vec![RegisterType::Dead; usize::from(code.registers) + 1];
         let mut reg = usize::from(code.registers - code.ins);
         let receiver = (!method.is_static).then_some(&method.reference.class);
         for param in receiver.into_iter().chain(method.reference.proto.params.iter()) {
@@ -70,7 +71,7 @@ impl Solver<'_> {
         while let Some(rank) = work.pop_first() {
             let block = &flow.blocks[flow.order[rank]];
             let mut slots = entries[flow.order[rank]].clone();
-            let mut flow_into = |target: usize, slots: &[Slot]| {
+            let mut flow_into = |target: usize, slots: &[RegisterType]| {
                 if self.merge(&mut entries[target], slots) {
                     work.insert(flow.blocks[target].rank);
                 }
@@ -78,7 +79,7 @@ impl Solver<'_> {
             for pc in block.pcs.clone() {
                 let insn = &code.insns[pc as usize];
                 if !block.handlers.is_empty() && insn.can_throw() {
-                    slots[usize::from(code.registers)] = Slot::Typed(Kind::Ref.into());
+                    slots[usize::from(code.registers)] = RegisterType::Typed(Kind::Ref.into());
                     live_handlers(code, pc).iter().for_each(|handler| flow_into(flow.block_at(handler.target), &slots));
                 }
                 self.step(insn, &mut slots);
@@ -88,7 +89,7 @@ impl Solver<'_> {
         RegisterTypes(entries)
     }
 
-    fn merge(&self, known: &mut Vec<Slot>, incoming: &[Slot]) -> bool {
+    fn merge(&self, known: &mut Vec<RegisterType>, incoming: &[RegisterType]) -> bool {
         if known.is_empty() {
             known.extend(incoming);
             return true;
@@ -96,53 +97,58 @@ impl Solver<'_> {
         let mut changed = false;
         for (known, &incoming) in known.iter_mut().zip(incoming).filter(|(known, incoming)| **known != **incoming) {
             let joined = match (*known, incoming) {
-                (a, b) if a.is_wide() != b.is_wide() => Slot::Dead,
-                (Slot::Zero, other) | (other, Slot::Zero) => other,
-                (Slot::Typed(ty), Slot::Untyped | Slot::UntypedWide)
-                | (Slot::Untyped | Slot::UntypedWide, Slot::Typed(ty))
+                (a, b) if a.is_wide() != b.is_wide() => RegisterType::Dead,
+                (RegisterType::Zero, other) | (other, RegisterType::Zero) => other,
+                (RegisterType::Typed(ty), RegisterType::Untyped | RegisterType::UntypedWide)
+                | (RegisterType::Untyped | RegisterType::UntypedWide, RegisterType::Typed(ty))
                     if ty.kind != Kind::Ref =>
                 {
-                    Slot::Typed(ty)
+                    RegisterType::Typed(ty)
                 }
-                (Slot::Typed(a), Slot::Typed(b)) if a.kind == b.kind => {
-                    Slot::Typed(self.host.map_or(a, |host| a.join(b, host)))
+                (RegisterType::Typed(a), RegisterType::Typed(b)) if a.kind == b.kind => {
+                    RegisterType::Typed(self.host.map_or(a, |host| a.join(b, host)))
                 }
-                _ => Slot::Dead,
+                _ => RegisterType::Dead,
             };
             changed |= std::mem::replace(known, joined) != joined;
         }
         changed
     }
 
-    fn declared(&self, ty: &Type) -> Slot {
-        Slot::Typed(self.host.map_or_else(|| Kind::of(ty).into(), |host| Ty::declared(ty, host)))
+    fn declared(&self, ty: &Type) -> RegisterType {
+        RegisterType::Typed(self.host.map_or_else(|| Kind::of(ty).into(), |host| Ty::declared(ty, host)))
     }
 
-    fn step(&self, insn: &Insn, slots: &mut [Slot]) {
+    fn step(&self, insn: &Insn, slots: &mut [RegisterType]) {
         let result = slots.len() - 1;
-        let typed = |kind: Kind| Slot::Typed(kind.into());
+        let typed = |kind: Kind| RegisterType::Typed(kind.into());
         let slot = match insn {
             Insn::Move { src, .. } => slots[usize::from(*src)],
             Insn::MoveResult { .. } | Insn::MoveException { .. } => slots[result],
-            Insn::Const { bits: 0, .. } => Slot::Zero,
-            Insn::Const { .. } => Slot::Untyped,
-            Insn::ConstWide { .. } => Slot::UntypedWide,
+            Insn::Const { bits: 0, .. } => RegisterType::Zero,
+            Insn::Const { .. } => RegisterType::Untyped,
+            Insn::ConstWide { .. } => RegisterType::UntypedWide,
             Insn::InstanceOf { .. } | Insn::ArrayLength { .. } | Insn::Compare { .. } => typed(Kind::Int),
             Insn::NewInstance { class, .. } | Insn::NewArray { class, .. } | Insn::FilledNewArray { class, .. } => {
                 self.declared(class)
             }
             Insn::CheckCast { object, class } => {
                 let object = &mut slots[usize::from(*object)];
-                if let (Slot::Typed(old), Slot::Typed(cast), Some(host)) = (*object, self.declared(class), self.host) {
-                    *object = Slot::Typed(if cast.class.is_some() { cast } else { old.join(cast, host) });
+                if let (RegisterType::Typed(old), RegisterType::Typed(cast), Some(host)) =
+                    (*object, self.declared(class), self.host)
+                {
+                    *object = RegisterType::Typed(if cast.class.is_some() { cast } else { old.join(cast, host) });
                 }
                 return;
             }
             Insn::ArrayGet { storage, array, .. } => match (slots[usize::from(*array)], self.host) {
-                // Only null is an untyped array. The load never completes, so its uses are free to disagree.
-                (Slot::Zero, _) if Kind::from(*storage).is_wide() => Slot::UntypedWide,
-                (Slot::Zero, _) => Slot::Zero,
-                (Slot::Typed(array), Some(host)) if *storage == Storage::Reference => Slot::Typed(array.element(host)),
+                // The array is the constant null, so the load always throws. The verifier lets its result be used as
+                // any type.
+                (RegisterType::Zero, _) if Kind::from(*storage).is_wide() => RegisterType::UntypedWide,
+                (RegisterType::Zero, _) => RegisterType::Zero,
+                (RegisterType::Typed(array), Some(host)) if *storage == Storage::Reference => {
+                    RegisterType::Typed(array.element(host))
+                }
                 _ => typed((*storage).into()),
             },
             Insn::FieldGet { field, .. } => self.declared(&field.ty),
@@ -175,11 +181,11 @@ impl Solver<'_> {
             return;
         };
         if dst > 0 && slots[dst - 1].is_wide() {
-            slots[dst - 1] = Slot::Dead;
+            slots[dst - 1] = RegisterType::Dead;
         }
         slots[dst] = slot;
         if slot.is_wide() {
-            slots[dst + 1] = Slot::Dead;
+            slots[dst + 1] = RegisterType::Dead;
         }
     }
 }

@@ -8,14 +8,16 @@ use crate::ir::{Block, Graph, Location, Math, Op, Value, Values};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
-    /// Not yet narrowed to the cell's storage.
+    /// This value. For a byte, a char or a short it still has to be truncated.
     Value(Value),
-    /// A phi in `block` would hold it. If one edge lacks the value, `missing` is how often that runs.
-    Merged { block: Block, missing: Option<f32> },
+    /// What a phi in `block` would hold. If one predecessor would have to load the cell, `reload_frequency` is how
+    /// often that runs.
+    Merged { block: Block, reload_frequency: Option<f32> },
 }
 
 impl Content {
-    /// What a cell holds after a store. A truncation that the cell repeats makes no difference.
+    /// What a cell holds after a store of `value`. A truncation that the store does anyway is stripped, so that equal
+    /// contents look equal.
     pub fn stored(graph: &Graph, storage: Storage, mut value: Value) -> Self {
         while matches!(graph.def(value).op, Op::Math(Math::Truncate(kept)) if kept.size() >= storage.size()) {
             value = graph.def(value).args[0];
@@ -23,10 +25,11 @@ impl Content {
         Self::Value(value)
     }
 
-    pub fn missing(self) -> Option<f32> {
+    /// How often a load would run to supply the content, if one is needed.
+    pub fn reload_frequency(self) -> Option<f32> {
         match self {
             Self::Value(_) => None,
-            Self::Merged { missing, .. } => missing,
+            Self::Merged { reload_frequency, .. } => reload_frequency,
         }
     }
 
@@ -39,7 +42,8 @@ impl Content {
 #[derive(Clone)]
 pub struct Cell {
     pub address: Address,
-    /// The names under which it was accessed. An index is missing if some path here has not checked it.
+    /// The operands of the access, whose names prove its checks. The index is left out if some path to here has not
+    /// checked it.
     pub operands: Values,
     pub content: Content,
 }
@@ -60,12 +64,13 @@ impl Cell {
         Some(Self::accessed(graph, location, args, args[location.operand_count()]))
     }
 
-    /// It says that a new array holds zero, wherever no other cell of that array is listed.
+    /// Whether this is an array's *default*: an entry without an index, which says that a new array holds zero wherever
+    /// no other entry may apply.
     pub fn is_default(&self) -> bool {
         matches!(self.address.location, Location::Element(_)) && self.address.index.is_none()
     }
 
-    /// Whether it certainly exists, so that loading it again is safe.
+    /// Whether its bounds have been checked on every path, so that loading it again is safe.
     pub fn is_checked(&self) -> bool {
         self.operands.len() == self.address.location.operand_count()
     }
@@ -81,7 +86,7 @@ impl Fact for Cell {
 pub struct Cells(pub CellMap<Cell>);
 
 impl Cells {
-    /// A listed cell, or else its array's default. That is not found among too many cells that may overlap.
+    /// The entry for a cell, or else its array's default if no entry with another value may alias it.
     pub fn find(&self, graph: &Graph, aliases: &Aliases, address: Address) -> Option<Cell> {
         let key = Key::new(graph, aliases, address);
         if let Some(cell) = self.0.get(key) {
@@ -97,8 +102,8 @@ impl Cells {
         self.0.insert(Key::new(graph, aliases, cell.address), cell);
     }
 
-    /// Asks what each cell that may overlap one holds from now on. An array that loses a cell loses its default too.
-    /// If there are too many to ask about, the whole family is forgotten.
+    /// Updates or removes each entry that may alias `address`, as `new_content` says. An array that loses an entry
+    /// loses its default too. If there are too many to visit, the whole family is forgotten.
     pub fn revise(
         &mut self,
         graph: &Graph,
@@ -160,7 +165,7 @@ impl Knowledge {
         self.part_mut(graph, aliases, cell.address).insert(graph, aliases, cell);
     }
 
-    /// Notes a store. A cell that holds the same value keeps it, whether or not it is the one written.
+    /// Notes a store. An entry that may alias it survives if it holds the same value, since it is right either way.
     pub fn write(&mut self, graph: &Graph, aliases: &Aliases, written: Cell) {
         let address = written.address;
         let part = self.part_mut(graph, aliases, address);

@@ -1,4 +1,13 @@
-//! What stays known where control merges, and in cycles.
+//! What stays known about cells at merges and at loop headers.
+//!
+//! A header starts from what its dominator knows, less what the loop may write. A cell that the loop itself updates
+//! stays known as a phi, which keeps it in a register:
+//!
+//! ```text
+//! loop: s = load p.sum                      s0 = load p.sum; jump loop(s0)
+//!       store p.sum, s + i          =>      loop(s): store p.sum, s + i
+//!       jump loop                                    jump loop(s + i)
+//! ```
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
@@ -32,7 +41,7 @@ pub struct Merger<'a> {
     pub block: Block,
 }
 
-/// An edge into the block, other than the first.
+/// An edge into the block, which is merged into the result for the `earlier` ones.
 struct Edge<'a> {
     pred: Block,
     earlier: &'a [Block],
@@ -40,7 +49,7 @@ struct Edge<'a> {
 }
 
 impl Merger<'_> {
-    /// `None` if nothing is.
+    /// `None` if nothing is known.
     pub fn knowledge_at_start(&self, at_end: &SecondaryMap<Block, Option<Knowledge>>) -> Option<Knowledge> {
         if self.cfg.closes_cycle(self.block) {
             return Some(
@@ -64,18 +73,20 @@ impl Merger<'_> {
         Some(known)
     }
 
-    /// The sides are what the earlier predecessors know together, and what the edge's own knows.
+    /// Merges two `sides`: what the earlier predecessors know together, and what the edge's own predecessor knows.
     fn merge_cells(&self, sides: [&Cells; 2], edge: &Edge, differences: &mut usize) -> Cells {
         let (graph, aliases) = (self.graph, self.aliases);
         let heat = |pred: Block| self.frequency.map_or(0.0, |frequency| frequency[pred]);
-        // A cell that is new after the second predecessor would have to be loaded in several.
-        let gaps = [if let [first] = *edge.earlier { Some(heat(first)) } else { None }, Some(heat(edge.pred))];
+        // How often a load would run that supplied a cell which one side lacks. For the first side that is allowed only
+        // if it is a single predecessor.
+        let reload_costs = [if let [first] = *edge.earlier { Some(heat(first)) } else { None }, Some(heat(edge.pred))];
         let mut incomplete = Vec::new();
         let mut merged = Cells(sides[0].0.merge(&sides[1].0, |listed| {
             *differences += 1;
             let mut cell = listed[0].or(listed[1])?.clone();
             let mut found = sides.map(|side| side.find(graph, aliases, cell.address));
-            // A phi asks each predecessor for its input, and one may not find a default that all have together.
+            // The first side knows the cell only by an array's default. A phi will ask each predecessor by itself, so
+            // each must find that default too.
             if listed[0].is_none() && found[0].is_some() {
                 *differences += edge.earlier.len();
                 let find = |&pred: &Block| edge.at_end[pred].as_ref()?.find(graph, aliases, cell.address);
@@ -84,17 +95,24 @@ impl Merger<'_> {
             if let Some(unchecked) = found.iter().flatten().find(|found| !found.is_checked()) {
                 cell.operands.truncate(unchecked.operands.len());
             }
-            let content = self.merge_contents(&cell, found.map(|found| Some(found?.content)), gaps);
-            let content = content.filter(|content| content.missing().is_none() || cell.is_checked());
-            incomplete.extend(content.is_none_or(|content| content.missing().is_some()).then_some(cell.address));
+            let content = self.merge_contents(&cell, found.map(|found| Some(found?.content)), reload_costs);
+            let content = content.filter(|content| content.reload_frequency().is_none() || cell.is_checked());
+            incomplete
+                .extend(content.is_none_or(|content| content.reload_frequency().is_some()).then_some(cell.address));
             Some(Cell { content: content?, ..cell })
         }));
         incomplete.into_iter().for_each(|element| merged.drop_default(graph, aliases, element));
         merged
     }
 
-    /// `gaps` say how often a load would run that stood in for a side, if one may.
-    fn merge_contents(&self, cell: &Cell, contents: [Option<Content>; 2], gaps: [Option<f32>; 2]) -> Option<Content> {
+    /// The content of a cell after the merge. At most one predecessor may have to load it, at the cost that
+    /// `reload_costs` gives for its side.
+    fn merge_contents(
+        &self,
+        cell: &Cell,
+        contents: [Option<Content>; 2],
+        reload_costs: [Option<f32>; 2],
+    ) -> Option<Content> {
         match contents {
             [Some(a), Some(b)] if a == b => return Some(a),
             [Some(a @ Content::Value(value)), Some(b)] if a.is_same_value(b, self.graph) => {
@@ -106,13 +124,19 @@ impl Merger<'_> {
         if self.frequency.is_none() || !has_address {
             return None;
         }
-        let missing = match contents {
-            [Some(a), Some(b)] if a.missing().is_none() || b.missing().is_none() => a.missing().or(b.missing()),
-            [Some(known), None] if known.missing().is_none() && self.can_load_anywhere(cell) => Some(gaps[1]?),
-            [None, Some(known)] if known.missing().is_none() && self.can_load_anywhere(cell) => Some(gaps[0]?),
+        let reload_frequency = match contents {
+            [Some(a), Some(b)] if a.reload_frequency().is_none() || b.reload_frequency().is_none() => {
+                a.reload_frequency().or(b.reload_frequency())
+            }
+            [Some(known), None] if known.reload_frequency().is_none() && self.can_load_anywhere(cell) => {
+                Some(reload_costs[1]?)
+            }
+            [None, Some(known)] if known.reload_frequency().is_none() && self.can_load_anywhere(cell) => {
+                Some(reload_costs[0]?)
+            }
             _ => return None,
         };
-        Some(Content::Merged { block: self.block, missing })
+        Some(Content::Merged { block: self.block, reload_frequency })
     }
 
     fn is_available(&self, value: Value) -> bool {
@@ -120,8 +144,8 @@ impl Merger<'_> {
         home != self.block && self.cfg.dominates(home, self.block)
     }
 
-    /// Whether the cell may be loaded on a path that did not access it. A constant field may not have
-    /// its value there yet.
+    /// Whether the cell may be loaded on a path that did not access it. A constant field may not: its constructor may
+    /// not have run there yet, and the early value would be kept.
     fn can_load_anywhere(&self, cell: &Cell) -> bool {
         let location = cell.address.location;
         cell.is_checked()
@@ -130,7 +154,7 @@ impl Merger<'_> {
             && is_safe_access(self.graph, location, &cell.operands)
     }
 
-    /// Starts from what the dominator knows, and allows for all that can run since.
+    /// The state at a header: what its dominator knows, corrected for all that `blocks` may write.
     fn enter_cycle(&self, before: &Knowledge, blocks: &[Block]) -> Knowledge {
         let (graph, aliases) = (self.graph, self.aliases);
         let writes = Writes::in_blocks(graph, aliases, blocks);
@@ -177,7 +201,7 @@ impl Merger<'_> {
         updates.sort_by(|a, b| frequency[b.block].total_cmp(&frequency[a.block]).then(a.inst.cmp(&b.inst)));
         let cells = updates.iter().filter_map(|write| Cell::stored_by(self.graph, write.inst));
         for mut cell in cells.filter(|cell| self.can_load_anywhere(cell)).take(MOST_CARRIED) {
-            cell.content = Content::Merged { block: self.block, missing: None };
+            cell.content = Content::Merged { block: self.block, reload_frequency: None };
             if known.find(self.graph, self.aliases, cell.address).is_none()
                 && self.content_in_cycle(&cell, writes, &writes.clobbers).is_some()
             {
@@ -186,7 +210,8 @@ impl Merger<'_> {
         }
     }
 
-    /// A cell that the cycle may change is known up to a phi, if that costs few loads.
+    /// A cell's content at the header. It is unchanged if the loop cannot write another value. Otherwise it is a phi,
+    /// provided that the loop rarely has to load the cell again.
     fn content_in_cycle(&self, cell: &Cell, writes: &Writes, clobbers: &[(Value, Block)]) -> Option<Content> {
         let graph = self.graph;
         let touching = writes.touching(graph, self.aliases, cell.address)?;
@@ -204,11 +229,11 @@ impl Merger<'_> {
         let kills = others.iter().map(|write| (write.inst, write.block)).chain(clobbers.iter().copied());
         let lasting = kills.filter(|&(kill, block)| !stores.iter().any(|store| self.makes_up_for(store, kill, block)));
         let reloads: f32 = lasting.map(|(_, block)| frequency[block]).sum();
-        let merged = Content::Merged { block: self.block, missing: cell.content.missing() };
+        let merged = Content::Merged { block: self.block, reload_frequency: cell.content.reload_frequency() };
         (reloads < RARE_RELOADS * frequency[self.block]).then_some(merged)
     }
 
-    /// Whether a store runs between a kill and the cycle's next iteration.
+    /// Whether a store makes the cell known again after a kill, before the next iteration starts.
     fn makes_up_for(&self, store: &Write, kill: Value, kill_block: Block) -> bool {
         let mut latches = self.cfg.preds(self.block).iter().filter(|&&pred| self.cfg.retreats(pred, self.block));
         self.aliases.comes_before(kill, store.inst)

@@ -1,20 +1,30 @@
-//! Replaces loads with values that are already at hand.
+//! Load elimination: replaces a load with the value that its cell is known to hold.
 //!
-//! One walk in reverse postorder keeps, for each block, what cells are known to hold. A store kills
-//! what may alias it; a call, a lock or a volatile load kills all but constant fields and private
-//! objects. An exceptional edge sees the kills of its instruction, but nothing that it would prove.
+//! One walk in reverse postorder keeps, for each block, what cells hold. A load or a store adds a cell. A store kills
+//! the cells that it may alias. A call, a lock or a volatile load kills all but constant fields and the cells of
+//! private objects. An exceptional edge sees the kills of its instruction, but not what a normal return would prove.
 //!
-//! The early form, `load-elimination`, keeps only what all predecessors agree on. The late form, `lse`,
-//! also notes that a cell is known *up to a phi*, at merges and at loop headers, irreducible ones too.
-//! The phi is made only when a load wants it, and gets its inputs after the walk; a predecessor that
-//! does not know the cell then loads it. So no guess can turn out wrong, and one walk is enough. The
-//! late form also removes stores of what the cell holds already.
+//! The early form, `load-elimination`, keeps at a merge only what all predecessors agree on. The late form, `lse`, also
+//! makes phis, at merges and at loop headers, irreducible ones too:
+//!
+//! ```text
+//! b1: store p.x, 1; jump b3            b1: store p.x, 1; jump b3(1)
+//! b2: call f(); jump b3          =>    b2: call f(); t = load p.x; jump b3(t)
+//! b3: y = load p.x                     b3(y):
+//! ```
+//!
+//! At the merge it only notes that a phi *would* hold the cell. The phi is made when a load wants it, and gets its
+//! inputs after the walk. A predecessor that does not know the cell then loads it, as `b2` does. That is partial
+//! redundancy elimination, and it also means that no guess about a back edge can turn out wrong: one walk is enough.
+//!
+//! The late form also removes stores of the value that the cell holds already.
 
 mod clobbers;
 mod constructors;
 mod knowledge;
+mod live_ranges;
 mod merge;
-mod reach;
+mod phis;
 mod same_values;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -22,15 +32,15 @@ use rustc_hash::FxHashMap;
 
 use self::clobbers::Clobbers;
 use self::knowledge::{Cell, Content, Knowledge};
+use self::live_ranges::LiveRangeBudget;
 use self::merge::Merger;
-use self::reach::Reach;
 use super::Unit;
 use crate::analysis::Cfg;
 use crate::analysis::alias::{Address, Aliases, written_cells};
-use crate::ir::{Block, Graph, Kind, Location, Math, Op, Transfer, Ty, Value};
+use crate::ir::{Block, Graph, Kind, Location, Math, Op, Transfer, Value};
 use crate::trace::{Event, Trace};
 
-/// A load moves to the paths that lack its value if they run at most this often, against the load.
+/// A load is moved to the predecessor that lacks its value if that runs at most this often, relative to the load.
 const MOST_RELOAD_SHARE: f32 = 0.6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,15 +69,17 @@ struct Forwarder<'a, 'h> {
     cfg: &'a Cfg,
     aliases: Aliases,
     homes: SecondaryMap<Value, Block>,
-    /// Only the late form has these, and makes phis.
+    /// Block frequencies. Only the late form has them.
     frequency: Option<&'a SecondaryMap<Block, f32>>,
+    /// What is known at the end of each block that has been visited.
     at_end: SecondaryMap<Block, Option<Knowledge>>,
+    /// The phis that have been made for cells.
     phis: FxHashMap<(Block, Address), Value>,
-    /// Phis that lack their inputs, in the order in which they were made.
+    /// The same phis, which still lack their inputs, in the order in which they were made.
     open_phis: Vec<(Block, Cell)>,
     /// Stores, with what their cells held before.
     overwrites: Vec<(Value, Content)>,
-    reach: Reach,
+    live_ranges: LiveRangeBudget,
     clobbers: Clobbers,
     changed: bool,
 }
@@ -95,14 +107,15 @@ fn run(unit: &mut Unit, form: Form) -> bool {
         phis: FxHashMap::default(),
         open_phis: Vec::new(),
         overwrites: Vec::new(),
-        reach: Reach::default(),
+        live_ranges: LiveRangeBudget::default(),
         clobbers: Clobbers::default(),
         changed: false,
     };
     forwarder.walk();
     forwarder.close_phis();
     for (store, held) in forwarder.same_value_stores() {
-        // After a merge, it is better to keep this store if that makes those on the arms dead.
+        // In `if (c) x = 1; else x = 1; x = 1;` it is better to keep the last store, and let the other two die. So a
+        // store after a merge waits for the last form.
         let is_in_loop = loops.as_ref().is_some_and(|loops| loops.depth(forwarder.homes[store]) > 0);
         if form == Form::Last || is_in_loop || matches!(held, Content::Value(_)) {
             if let Op::Store(location) = forwarder.graph[store].op {
@@ -133,7 +146,8 @@ impl Forwarder<'_, '_> {
         opens_cycle.extend(cfg.headers().filter_map(|header| cfg.idom(header)));
         for &block in &cfg.order {
             self.visit_block(block);
-            // Only phis look back, so the early form lets go of what all successors have taken.
+            // To save memory, the early form drops a block's state once all its successors have used it. The late form
+            // needs it for the inputs of phis.
             for &pred in cfg.preds(block) {
                 let is_passed = |&target: &Block| cfg.rank(target) <= cfg.rank(block);
                 if !self.is_late()
@@ -147,7 +161,7 @@ impl Forwarder<'_, '_> {
     }
 
     fn visit_block(&mut self, block: Block) {
-        self.reach.enter(block);
+        self.live_ranges.enter(block);
         if self.cfg.closes_cycle(block) {
             self.clobbers.pass();
         }
@@ -182,7 +196,7 @@ impl Forwarder<'_, '_> {
 
     fn visit(&mut self, known: &mut Knowledge, block: Block, inst: Value) {
         let effects = self.graph.effects(inst);
-        self.reach.pass(self.graph, inst, effects.can_collect);
+        self.live_ranges.pass(self.graph, inst, effects.can_collect);
         match self.graph[inst].op {
             Op::Load(location) if !effects.acquires => self.load(known, block, inst, location),
             Op::Store(_) if effects.releases => {}
@@ -233,14 +247,14 @@ impl Forwarder<'_, '_> {
 
     fn load(&mut self, known: &mut Knowledge, block: Block, load: Value, location: Location) {
         let mut cell = Cell::accessed(self.graph, location, &self.graph[load].args, load);
-        let is_cheap = |found: &Cell| match (found.content.missing(), self.frequency) {
-            (Some(missing), Some(frequency)) => missing <= MOST_RELOAD_SHARE * frequency[block],
+        let is_cheap = |found: &Cell| match (found.content.reload_frequency(), self.frequency) {
+            (Some(reload_frequency), Some(frequency)) => reload_frequency <= MOST_RELOAD_SHARE * frequency[block],
             _ => true,
         };
-        let is_in_reach = |found: &Cell| {
-            self.graph.kind(load) != Kind::Ref || self.reach.extend(self.graph, &self.homes, found.content)
+        let is_affordable = |found: &Cell| {
+            self.graph.kind(load) != Kind::Ref || self.live_ranges.extend(self.graph, &self.homes, found.content)
         };
-        let Some(found) = known.find(self.graph, &self.aliases, cell.address).filter(is_cheap).filter(is_in_reach)
+        let Some(found) = known.find(self.graph, &self.aliases, cell.address).filter(is_cheap).filter(is_affordable)
         else {
             return known.learn(self.graph, &self.aliases, cell);
         };
@@ -284,60 +298,12 @@ impl Forwarder<'_, '_> {
         }
     }
 
-    /// Such a store changes no memory, so all that the walk has found stays true without it.
+    /// The stores of what their cells hold already. They change no memory, so what the walk has found stays true
+    /// without them.
     fn same_value_stores(&self) -> Vec<(Value, Content)> {
         let is_same = |&(store, held): &(Value, Content)| {
             Cell::stored_by(self.graph, store).is_some_and(|cell| self.are_equal(cell.address, held, cell.content))
         };
         self.overwrites.iter().copied().filter(is_same).collect()
-    }
-
-    fn value_of(&mut self, cell: Cell) -> Value {
-        let block = match cell.content {
-            Content::Value(value) => return self.graph.resolve(value),
-            Content::Merged { block, .. } => block,
-        };
-        *self.phis.entry((block, cell.address)).or_insert_with(|| {
-            let ty = match cell.address.location {
-                Location::Static(field) | Location::Field(field) => self.graph[field].ty,
-                Location::Element(storage) => Ty::from(Kind::from(storage)),
-            };
-            let phi = self.graph.add_param(block, ty, self.graph[block].end.pos);
-            self.homes[phi] = block;
-            self.open_phis.push((block, cell));
-            self.trace.count(Event::LsePhi);
-            phi
-        })
-    }
-
-    fn close_phis(&mut self) {
-        let mut next = 0;
-        while let Some((block, cell)) = self.open_phis.get(next).cloned() {
-            for &pred in self.cfg.preds(block) {
-                let known = self.at_end[pred].as_ref().expect("the walk is over");
-                let input = match known.find(self.graph, &self.aliases, cell.address) {
-                    Some(found) => self.value_of(found),
-                    None => self.reload(pred, &cell),
-                };
-                self.graph[pred].end.args.push(input);
-            }
-            next += 1;
-        }
-    }
-
-    /// The cell was accessed on every path here, or its operands make that safe anywhere.
-    fn reload(&mut self, block: Block, cell: &Cell) -> Value {
-        assert!(cell.is_checked(), "each predecessor knows a cell that may not exist");
-        let mut operands: Vec<_> = cell.address.values().collect();
-        for (operand, &name) in operands.iter_mut().zip(&cell.operands) {
-            let name = self.graph.resolve(name);
-            if self.cfg.dominates(self.homes[name], block) {
-                *operand = name;
-            }
-        }
-        let load = self.graph.append(block, Op::Load(cell.address.location), &operands, self.graph[block].end.pos);
-        self.homes[load] = block;
-        self.trace.count(Event::LseMovedLoad);
-        load
     }
 }

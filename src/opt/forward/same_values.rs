@@ -1,12 +1,13 @@
-//! Proves that a cell holds a value already, where phis stand for one or both.
+//! Proves that a store writes what its cell holds already, where phis stand for one or both values.
 //!
 //! ```text
-//! x = n; y = n
-//! loop { swap(x, y) }
+//! p.x = n; p.y = n
+//! loop { t = p.x; p.x = p.y; p.y = t }      both stores write n again
 //! ```
 //!
-//! Two phis of one block are equal if their inputs are, edge by edge. A phi is equal to a value from
-//! above its block if each input is. A pair that comes up again was equal one iteration earlier.
+//! The proof is by induction over pairs of values. Two phis of one block are equal if their inputs are, edge by edge. A
+//! phi is equal to a value from above its block if each of its inputs is. A pair that comes up again may be taken as
+//! equal, since it then stands for an earlier iteration.
 
 use smallvec::SmallVec;
 
@@ -51,7 +52,8 @@ impl Forwarder<'_, '_> {
         }
     }
 
-    /// The block where the later of the two is defined, if all that is defined there are phis.
+    /// The merge whose edges are to be compared next: the block of the later of the two, if what is defined there is a
+    /// phi.
     fn merge_to_open(&self, pair: [Content; 2]) -> Option<Block> {
         let [a, b] = pair.map(|side| self.home(side));
         let (upper, lower) = if self.cfg.rank(a) < self.cfg.rank(b) { (a, b) } else { (b, a) };

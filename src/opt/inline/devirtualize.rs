@@ -1,4 +1,12 @@
-//! Turns virtual and interface calls into direct ones: by type, by class hierarchy, or by profile.
+//! Turns virtual and interface calls into direct ones. It tries these in turn:
+//!
+//! | Evidence | Result |
+//! | --- | --- |
+//! | The receiver's exact class is known | A direct call |
+//! | Only one loaded method can be the target | A direct call, and an assumption that the runtime watches |
+//! | The profile has one class | `guard has-class A; call A.f` |
+//! | The profile has two, or is mostly one or two | `if has-class A { call A.f } else ..`, ending in a guard or the
+//! virtual call |
 
 use super::policy::COLD;
 use super::{Inliner, Site};
@@ -6,7 +14,7 @@ use crate::contract::Reason;
 use crate::contract::host::{Assumption, Callee, ClassId, ClassKind, Dispatch, Failures, MethodId};
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Terminator, Ty, Value};
 use crate::opt::tools::cleanup::copy_opening_checkpoint;
-use crate::ssa::{append_landing, open_handler};
+use crate::ssa::{append_landing_pad, make_handler_a_merge};
 use crate::trace::{Event, Refusal};
 
 /// The least share of a call's receivers for which a class gets a test, if other classes come too.
@@ -76,7 +84,8 @@ impl Inliner<'_, '_> {
         Some(target)
     }
 
-    /// The classes worth a test, likeliest first, and whether any other may deoptimize.
+    /// The classes that are worth a test, likeliest first, and whether they are all that has been seen, so that any
+    /// other class may deoptimize.
     fn profiled_cases(&mut self, site: Site, callee: Callee) -> Result<(Vec<Case>, bool), Refusal> {
         let graph = &self.unit.graph;
         let (host, position, receiver) =
@@ -128,7 +137,7 @@ impl Inliner<'_, '_> {
             _ => (graph.split_block(block, index + 1), None),
         };
         graph[block].insts.pop();
-        handler.into_iter().for_each(|handler| open_handler(graph, handler));
+        handler.into_iter().for_each(|handler| make_handler_a_merge(graph, handler));
         let result = (graph.kind(call) != Kind::Void).then(|| graph.add_param(join, graph[call].ty, pos));
         let original = graph.duplicate(call);
         match result {
@@ -155,7 +164,7 @@ impl Inliner<'_, '_> {
             graph[original].is_fallback = true;
             finish_arm(graph, block, original, join, handler);
         }
-        self.rehome_from(first_block);
+        self.locate_new_calls(first_block);
         self.unit.trace.count(Event::InlineClassTest);
         Ok(())
     }
@@ -175,7 +184,7 @@ fn finish_arm(graph: &mut Graph, mut arm: Block, call: Value, join: Block, handl
     let pos = graph[call].pos;
     graph[arm].insts.push(call);
     if let Some(handler) = handler {
-        let (normal, landing, exception) = append_landing(graph, arm, call);
+        let (normal, landing, exception) = append_landing_pad(graph, arm, call);
         graph[landing].end = Terminator::jump(handler, &[exception], pos);
         arm = normal;
     }

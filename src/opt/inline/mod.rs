@@ -1,8 +1,9 @@
-//! Replaces calls with the code of their targets.
+//! Inlining: replaces calls with the code of their targets. `ssa` builds that code into the graph; this pass chooses
+//! the calls.
 //!
-//! Calls are taken hottest first, and so are the calls that inlining uncovers, as far as the profile tells
-//! how hot they are. A call with several receivers waits for the next run, since the passes in between may
-//! find its exact one.
+//! Calls are taken hottest first, from a queue that the calls inside an inlined callee join too. A virtual call is
+//! first made direct, if `devirtualize` can. A nested call with several receivers waits for the next round, since the
+//! passes in between may find its exact receiver.
 
 mod devirtualize;
 mod policy;
@@ -24,9 +25,9 @@ use crate::trace::{Event, Refusal};
 struct Site {
     call: Value,
     frequency: f32,
-    /// It was found in this run's own work.
+    /// It is inside a callee that this round has inlined.
     is_nested: bool,
-    /// No profile tells its frequency, which is only its caller's.
+    /// The callee around it has no profile, so its frequency is only that of the outer call.
     is_guessed: bool,
 }
 
@@ -34,7 +35,7 @@ struct Site {
 #[derive(Default)]
 struct Queue {
     sites: Vec<Site>,
-    /// The bits of a frequency order as it does.
+    /// Frequencies are not negative, so their bits sort as they do.
     order: BinaryHeap<(u32, usize)>,
 }
 
@@ -101,8 +102,8 @@ impl Inliner<'_, '_> {
         (block, self.unit.graph[block].insts.iter().rposition(|&inst| inst == call).expect("a call is in its home"))
     }
 
-    /// Notes where the calls in the blocks from `first` on are now.
-    fn rehome_from(&mut self, first: usize) -> Vec<Value> {
+    /// Notes the block of each call in the blocks from `first` on, which are new, and returns those calls.
+    fn locate_new_calls(&mut self, first: usize) -> Vec<Value> {
         let (graph, mut calls) = (&self.unit.graph, Vec::new());
         for block in (first..graph.block_count()).map(Block::new) {
             calls.extend(calls_in(graph, block).inspect(|&call| self.homes[call] = block));
@@ -115,7 +116,7 @@ impl Inliner<'_, '_> {
         let (first_block, first_value) = (self.unit.graph.block_count(), self.unit.graph.value_count());
         ssa::inline(&mut self.unit.graph, self.unit.options, body, block, index);
         self.unit.trace.count(Event::InlineCall);
-        let nested = self.rehome_from(first_block).into_iter().filter(|call| call.index() >= first_value);
+        let nested = self.locate_new_calls(first_block).into_iter().filter(|call| call.index() >= first_value);
         for call in nested {
             let pc = self.unit.graph.position(self.unit.graph[call].pos).pc;
             let runs = body.profile.site(pc).and_then(|seen| seen.counts.first()).filter(|_| !site.is_guessed);

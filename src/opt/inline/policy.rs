@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Site;
 use crate::analysis::Cfg;
-use crate::bytecode::Insn;
-use crate::contract::Inlining;
+use crate::bytecode::{Insn, MethodRef};
 use crate::contract::host::{Constant, MethodId};
+use crate::contract::{Inlining, Options};
 use crate::ir::{Graph, Op, Value};
 use crate::opt::Unit;
 use crate::ssa::Body;
@@ -14,18 +14,18 @@ use crate::trace::Refusal;
 
 /// A callee this small is no larger than its call.
 const TINY: usize = 10;
-/// How many instructions of the IR a large method may have for each of its own, by inlining tiny callees.
+/// By inlining tiny callees, a large method may grow to this many IR instructions for each DEX instruction.
 const TINY_GROWTH: usize = 12;
 /// A call that runs less often than this for each entry is left alone.
 pub const COLD: f32 = 0.004;
 /// A call that runs this often may take a large callee.
 const HOT: f32 = 0.15;
-/// A callee that runs an instruction this often in each call has a long loop.
+/// A callee has a long loop if one of its branches runs this often in each call.
 const LONG_LOOP: u32 = 40;
 /// A method that has been compiled to this many bytes is not worth compiling again inside another.
 const LARGE_CODE: usize = 3000;
 const MOST_DEPTH: usize = 16;
-/// How often a method may stand among the callers of its own copy.
+/// How many levels of a recursion are inlined.
 const MOST_RECURSION: usize = 1;
 
 struct Limits {
@@ -43,8 +43,8 @@ const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, alloca
 pub struct Policy {
     limits: &'static Limits,
     size: usize,
-    /// For tiny callees, and where only constructors are inlined. It grows with the method, or a large one would
-    /// keep all its objects.
+    /// The most IR instructions where the callee is tiny, or only constructors are inlined. It grows with the method:
+    /// otherwise a large one could not inline its constructors, and all its objects would escape.
     wide_budget: usize,
 }
 
@@ -65,36 +65,24 @@ impl Policy {
 
     /// The size of a callee that should be inlined, or why it should not.
     pub fn judge(&self, unit: &Unit, site: Site, target: MethodId) -> Result<usize, Refusal> {
-        let (graph, options) = (&unit.graph, unit.options);
-        let method = &graph.host.method(target).reference;
-        let only_constructors = options.inlining == Inlining::Constructors;
-        if options.inlining == Inlining::None || (only_constructors && !method.is_constructor()) {
-            return Err(Refusal::SwitchedOff);
-        }
-        if options.never_inline.iter().any(|pattern| method.to_string().contains(pattern)) {
-            return Err(Refusal::Excluded);
-        }
-        // An object that one cold path constructs out of line is real at the merge, so that pays a little longer.
-        if site.frequency < COLD && !(method.is_constructor() && site.frequency >= COLD / 4.0) {
+        let (graph, method) = (&unit.graph, &unit.graph.host.method(target).reference);
+        let only_constructors = unit.options.inlining == Inlining::Constructors;
+        check_options(unit.options, method)?;
+        // A constructor that is not inlined lets its object escape, which also costs the hot paths that it merges with.
+        // So constructors may be colder than other callees.
+        if site.frequency < if method.is_constructor() { COLD / 4.0 } else { COLD } {
             return Err(Refusal::Cold);
         }
         let code = graph.host.code(target).ok_or(Refusal::NoBytecode)?;
-        let callers = std::iter::successors(Some(graph.position(graph[site.call].pos)), |inner| {
-            inner.caller.map(|caller| graph.positions[caller as usize])
-        });
-        if callers.clone().count() > MOST_DEPTH {
-            return Err(Refusal::TooDeep);
-        }
-        if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
-            return Err(Refusal::Recursive);
-        }
-        let is_informed =
+        check_nesting(graph, site, target)?;
+        let args = &graph[site.call].args;
+        let is_new_or_constant =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
-        if !only_constructors && !graph[site.call].args.iter().any(is_informed) && loops_for_long(graph, target) {
+        if !only_constructors && !args.iter().any(is_new_or_constant) && loops_for_long(graph, target) {
             return Err(Refusal::LongLoops);
         }
-        // A constructor's object is always new, so that says little about it.
-        let gains = graph[site.call].args.iter().skip(method.is_constructor().into()).any(is_informed);
+        // A constructor's receiver is always new, so only its other arguments count.
+        let gains = args.iter().skip(method.is_constructor().into()).any(is_new_or_constant);
         let largest_code = if gains { 4 * LARGE_CODE } else { LARGE_CODE };
         if graph.host.code_size(target).is_some_and(|bytes| bytes > largest_code) {
             return Err(Refusal::LargeMachineCode);
@@ -105,9 +93,7 @@ impl Policy {
         let largest = match site.frequency {
             _ if site.is_guessed => TINY,
             _ if only_constructors => self.limits.allocating_callee,
-            HOT.. if returns_new() || graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg)) => {
-                self.limits.allocating_callee
-            }
+            HOT.. if returns_new() || args.iter().any(|&arg| may_be_new(graph, arg)) => self.limits.allocating_callee,
             HOT.. => self.limits.hot_callee,
             _ => self.limits.warm_callee,
         };
@@ -121,7 +107,31 @@ impl Policy {
     }
 }
 
-/// Such a method gains nothing from inlining, and its loops get better registers in a function of their own.
+fn check_options(options: &Options, callee: &MethodRef) -> Result<(), Refusal> {
+    if options.inlining == Inlining::None || (options.inlining == Inlining::Constructors && !callee.is_constructor()) {
+        return Err(Refusal::SwitchedOff);
+    }
+    if options.never_inline.iter().any(|pattern| callee.to_string().contains(pattern)) {
+        return Err(Refusal::Excluded);
+    }
+    Ok(())
+}
+
+fn check_nesting(graph: &Graph, site: Site, target: MethodId) -> Result<(), Refusal> {
+    let callers = std::iter::successors(Some(graph.position(graph[site.call].pos)), |inner| {
+        inner.caller.map(|caller| graph.positions[caller as usize])
+    });
+    if callers.clone().count() > MOST_DEPTH {
+        return Err(Refusal::TooDeep);
+    }
+    if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {
+        return Err(Refusal::Recursive);
+    }
+    Ok(())
+}
+
+/// Whether the profile shows a long loop. The call then costs nothing in comparison, and the loop gets better registers
+/// in a function of its own.
 fn loops_for_long(graph: &Graph, method: MethodId) -> bool {
     graph.host.profile(method).is_some_and(|profile| {
         let busiest = profile.sites.iter().flat_map(|site| &site.counts).max();
@@ -129,7 +139,8 @@ fn loops_for_long(graph: &Graph, method: MethodId) -> bool {
     })
 }
 
-/// A phi that is exact and never null is taken for a merge of allocations.
+/// Whether escape analysis might remove the object. A phi that is exact and never null is taken for a merge of
+/// allocations.
 fn may_be_new(graph: &Graph, value: Value) -> bool {
     let def = graph.def(value);
     matches!(def.op, Op::New(_))

@@ -26,7 +26,8 @@ impl Simplifier<'_, '_> {
         }
     }
 
-    /// A constant goes right, null furthest; else the older value goes left.
+    /// Puts commuting operands in a canonical order, for value numbering: constants right, null rightmost, and else the
+    /// older value left.
     fn order_operands(&mut self, value: Value, a: Value, b: Value) -> (Value, Value) {
         let rank = |operand| {
             let constant = self.graph.as_constant(operand);
@@ -84,7 +85,7 @@ impl Simplifier<'_, '_> {
         })
     }
 
-    /// Two shifts of one value that make up a rotation.
+    /// Turns `x << n | x >>> (width - n)` into a rotation.
     fn rotation(&mut self, high: Value, low: Value) -> Option<Value> {
         let (graph, (left, right)) = (&*self.graph, (self.graph.def(high), self.graph.def(low)));
         if (left.op, right.op) != (Op::Arith(Arith::Shl), Op::Arith(Arith::Ushr)) {
@@ -106,7 +107,7 @@ impl Simplifier<'_, '_> {
         Some(self.emit(Op::Arith(Arith::RotateLeft), &[operand, up]))
     }
 
-    /// The reciprocal of a power of two is exact.
+    /// Turns a division of doubles by a power of two into a multiplication, since that reciprocal is exact.
     fn multiply_by_reciprocal(&mut self, a: Value, divisor: Value) -> Option<Value> {
         let Constant::Double(bits) = self.graph.as_constant(divisor)? else { return None };
         let reciprocal = f64::from_bits(bits).recip();
@@ -135,7 +136,8 @@ impl Simplifier<'_, '_> {
         }
     }
 
-    /// A phi of untyped constants that is used as a float gets a twin of that type.
+    /// For a phi of untyped constants that is used as a float or a double: makes a second phi, of those constants in
+    /// that type.
     fn equivalent_phi(&mut self, reinterpret: Math, phi: Value) -> Option<Value> {
         let cfg = self.cfg;
         let mut near = std::iter::successors(Some(self.block), |&block| cfg.idom(block)).take(8);
@@ -160,7 +162,7 @@ impl Simplifier<'_, '_> {
         self.emit(Op::Arith(Arith::Xor), &[test, one])
     }
 
-    /// The test behind a negation, and whether there was one.
+    /// Strips the `xor 1` from a negated test, and tells whether there was one.
     pub(super) fn without_negation(&self, test: Value) -> (Value, bool) {
         let inst = self.graph.def(test);
         if inst.op == Op::Arith(Arith::Xor)
@@ -185,7 +187,8 @@ impl Simplifier<'_, '_> {
         }
     }
 
-    /// Turns a test of a three-way comparison against zero into a test of its operands.
+    /// Turns `compare(a, b) < 0` into `a < b`, and likewise for `== 0` and `> 0`. If NaN makes the test true, the
+    /// result is the negation of the opposite comparison.
     fn test_sign(&mut self, sign: Value, relation: Relation, is_positive: bool) -> Option<Value> {
         let (Op::Compare(kind), &[a, b]) = (self.graph.def(sign).op, &self.graph.def(sign).args[..]) else {
             return None;

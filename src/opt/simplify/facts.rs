@@ -1,58 +1,20 @@
 //! What dominating branches and guards have shown about tests and ints.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
-
+use super::scoped::Scoped;
 use crate::analysis::{Cfg, Range};
 use crate::ir::{Arith, Block, Graph, Kind, Op, Relation, Value};
 
-/// A map whose entries last as long as a walk down the dominator tree stays below their block.
-pub struct Scoped<K, V> {
-    map: FxHashMap<K, V>,
-    /// Each entry's key, with what it hides.
-    undo: Vec<(K, Option<V>)>,
-    scopes: Vec<(Block, usize)>,
-}
-
-impl<K, V> Default for Scoped<K, V> {
-    fn default() -> Self {
-        Self { map: FxHashMap::default(), undo: Vec::new(), scopes: Vec::new() }
-    }
-}
-
-impl<K: Copy + Eq + Hash, V> Scoped<K, V> {
-    pub fn enter(&mut self, block: Block, cfg: &Cfg) {
-        while let Some((_, start)) = self.scopes.pop_if(|(outer, _)| !cfg.dominates(*outer, block)) {
-            for (key, hidden) in self.undo.drain(start..).rev() {
-                match hidden {
-                    Some(hidden) => self.map.insert(key, hidden),
-                    None => self.map.remove(&key),
-                };
-            }
-        }
-        self.scopes.push((block, self.undo.len()));
-    }
-
-    pub fn get(&self, key: &K) -> Option<&V> {
-        self.map.get(key)
-    }
-
-    pub fn insert(&mut self, key: K, value: V) {
-        self.undo.push((key, self.map.insert(key, value)));
-    }
-}
-
+/// A test, in a form that is the same for equal comparisons.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Question {
+enum Condition {
     Compare(Relation, Value, Value),
     Other(Value),
 }
 
 #[derive(Default)]
 pub struct Facts {
-    /// The outcome of each test, with the guard that names its subject, if one does.
-    outcomes: Scoped<Question, (bool, Option<Value>)>,
+    /// The outcome of each test. If a guard showed it and gave its subject a name, that guard too.
+    outcomes: Scoped<Condition, (bool, Option<Value>)>,
     ranges: Scoped<Value, Range>,
 }
 
@@ -62,10 +24,10 @@ impl Facts {
         self.ranges.enter(block, cfg);
     }
 
-    fn question(graph: &Graph, test: Value) -> Question {
+    fn condition(graph: &Graph, test: Value) -> Condition {
         match (graph[test].op, &graph[test].args[..]) {
-            (Op::Test(relation), &[a, b]) => Question::Compare(relation, graph.root(a), graph.root(b)),
-            _ => Question::Other(test),
+            (Op::Test(relation), &[a, b]) => Condition::Compare(relation, graph.root(a), graph.root(b)),
+            _ => Condition::Other(test),
         }
     }
 
@@ -73,10 +35,10 @@ impl Facts {
         Range::given(graph, value, &|value| self.ranges.get(&value).copied())
     }
 
-    pub fn learn(&mut self, graph: &Graph, test: Value, outcome: bool, witness: Option<Value>) {
-        let question = Self::question(graph, test);
-        self.outcomes.insert(question, (outcome, witness));
-        let Question::Compare(relation, a, b) = question else { return };
+    pub fn learn(&mut self, graph: &Graph, test: Value, outcome: bool, proving_guard: Option<Value>) {
+        let condition = Self::condition(graph, test);
+        self.outcomes.insert(condition, (outcome, proving_guard));
+        let Condition::Compare(relation, a, b) = condition else { return };
         if graph.kind(a) != Kind::Int {
             return;
         }
@@ -87,7 +49,7 @@ impl Facts {
             (Relation::Less, true) => (Range(left.0, left.1.min(right.1 - 1)), Range(right.0.max(left.0 + 1), right.1)),
             (Relation::Less, false) => (Range(left.0.max(right.0), left.1), Range(right.0, right.1.min(left.1))),
             (Relation::Below, true) if right.0 >= 0 => {
-                self.outcomes.insert(Question::Compare(Relation::Less, a, b), (true, None));
+                self.outcomes.insert(Condition::Compare(Relation::Less, a, b), (true, None));
                 (left.intersect(Range(0, right.1 - 1)), Range(right.0.max(left.0.max(0) + 1), right.1))
             }
             _ => return,
@@ -101,17 +63,17 @@ impl Facts {
         if let Some(constant) = graph.as_int(test) {
             return Some((constant != 0, None));
         }
-        let question = Self::question(graph, test);
-        let derived = || match question {
-            Question::Compare(relation, a, b) if graph.kind(a) == Kind::Int => self.compare(graph, relation, a, b),
+        let condition = Self::condition(graph, test);
+        let derived = || match condition {
+            Condition::Compare(relation, a, b) if graph.kind(a) == Kind::Int => self.compare(graph, relation, a, b),
             _ => None,
         };
-        self.outcomes.get(&question).copied().or_else(|| Some((derived()?, None)))
+        self.outcomes.get(&condition).copied().or_else(|| Some((derived()?, None)))
     }
 
     fn compare(&self, graph: &Graph, relation: Relation, a: Value, b: Value) -> Option<bool> {
         let (left, right) = (self.range(graph, a), self.range(graph, b));
-        let is_less = |a, b| self.outcomes.get(&Question::Compare(Relation::Less, a, b)).is_some_and(|known| known.0);
+        let is_less = |a, b| self.outcomes.get(&Condition::Compare(Relation::Less, a, b)).is_some_and(|known| known.0);
         let less = left.1 < right.0 || is_less(a, b) || self.is_derived_below(graph, a, b, right);
         let greater = left.0 > right.1 || is_less(b, a);
         match relation {
@@ -124,7 +86,7 @@ impl Facts {
         }
     }
 
-    /// Whether `a` is `limit - 1`, `x & (limit - 1)` or `x % limit`, for a positive limit.
+    /// Whether `a < limit` follows from its form: `limit - 1`, `x & (limit - 1)` or `x % limit`, for a positive limit.
     fn is_derived_below(&self, graph: &Graph, a: Value, limit: Value, limits: Range) -> bool {
         let is_one_less = |value: Value| {
             let inst = graph.def(value);

@@ -1,17 +1,27 @@
-//! Folds constants, numbers values, narrows types, and removes tests whose outcome is known.
+//! Constant folding, global value numbering, type narrowing, and removal of tests whose outcome is known.
 //!
-//! One walk down the dominator tree does all four, since each feeds the others. What it learns in a
-//! block holds in the blocks that this dominates. Each use of a reference is pointed at the narrowest
-//! name that the reference has there, so later passes need only look at an operand's type.
+//! ```text
+//! t = equal p, null                        t = equal p, null
+//! p1 = guard-not null-check t, p           p1 = guard-not null-check t, p
+//! u = equal p, null                  =>    x = load p1.x
+//! p2 = guard-not null-check u, p           return x
+//! x = load p2.x; y = mul x, 1; return y
+//! ```
+//!
+//! One walk down the dominator tree does all four, since each feeds the others. What it learns in a block holds in the
+//! blocks that this dominates. Each use of a reference is pointed at the name with the sharpest type that the reference
+//! has there, so later passes need only look at an operand's type.
 
 mod algebra;
 mod facts;
 mod phi_types;
 mod references;
+mod scoped;
 
 use rustc_hash::FxHashMap;
 
-use self::facts::{Facts, Scoped};
+use self::facts::Facts;
+use self::scoped::Scoped;
 use super::Unit;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values};
@@ -24,8 +34,9 @@ struct Simplifier<'a, 'h> {
     cfg: &'a Cfg,
     block: Block,
     pos: Pos,
-    /// Room for a block's old instructions, which lets the block keep its own.
+    /// A buffer for the instructions of the block being rebuilt. It is reused, to save allocations.
     unvisited: Vec<Value>,
+    /// The table of value numbering: the latest pure instruction with each operation and operands, and its block.
     computed: FxHashMap<(Op, Values), (Block, Value)>,
     /// The narrowest name of each reference.
     names: Scoped<Value, Value>,
@@ -99,6 +110,7 @@ impl Simplifier<'_, '_> {
         self.visit(value)
     }
 
+    /// Adds an instruction to the current block, or replaces it with a simpler value. Gives the one that is left.
     fn visit(&mut self, value: Value) -> Value {
         let op = self.graph[value].op;
         if op == Op::Checkpoint {
@@ -107,7 +119,7 @@ impl Simplifier<'_, '_> {
         }
         for index in 0..self.graph[value].args.len() {
             let arg = self.graph[value].args[index];
-            // A test that needs no narrow operand is free to leave a loop.
+            // A test that takes any operand gets the root. It then depends on no guard, and can be hoisted.
             let is_free = op.is_test() && !op.dereferences();
             self.graph[value].args[index] = if is_free { self.graph.root(arg) } else { self.best_name(arg) };
         }
@@ -151,7 +163,8 @@ impl Simplifier<'_, '_> {
         Some(known.1).filter(|&earlier| earlier != value).inspect(|_| self.trace.count(Event::SimplifyNumbered))
     }
 
-    /// A name for a reference stays only if it says something new. One for an int marks a checked index.
+    /// Gives the replacement of a `narrow` whose type says nothing new, and records any other name. A name for an int
+    /// always stays: it marks an index or a divisor as checked.
     fn visit_name(&mut self, name: Value) -> Option<Value> {
         let original = self.graph[name].renames().filter(|&original| self.graph.kind(original) == Kind::Ref)?;
         if self.graph[name].ty == self.graph[original].ty {
@@ -161,6 +174,7 @@ impl Simplifier<'_, '_> {
         None
     }
 
+    /// Gives the replacement of a guard that cannot fail, and learns from any other.
     fn visit_guard(&mut self, guard: Value) -> Option<Value> {
         let Op::Guard { expect, reason } = self.graph[guard].op else { return None };
         let (test, is_negated) = self.without_negation(self.graph[guard].args[0]);
@@ -183,14 +197,15 @@ impl Simplifier<'_, '_> {
                 self.graph[guard].args[0] = self.graph.int(outcome.into());
                 None
             }
-            Some((_, witness)) => {
+            Some((_, proving_guard)) => {
                 self.trace.count(Event::SimplifyCheck);
                 let Some(subject) = subject else { return Some(test) };
-                let is_same_subject = |&witness: &Value| self.graph.root(witness) == self.graph.root(subject);
+                let is_same_subject =
+                    |&proving_guard: &Value| self.graph.root(proving_guard) == self.graph.root(subject);
                 if self.graph.as_constant(test).is_some() {
                     return Some(subject);
                 }
-                witness.filter(is_same_subject).or_else(|| {
+                proving_guard.filter(is_same_subject).or_else(|| {
                     let inst = &mut self.graph[guard];
                     (inst.op, inst.args) = (Op::Narrow, [subject][..].into());
                     self.visit_name(guard)

@@ -3,7 +3,7 @@
 use crate::analysis::Cfg;
 use crate::ir::{Block, Graph, Kind, Ty, Value};
 
-/// How often the phis are visited before the hope that they settle is given up.
+/// If the types have not settled after so many rounds, the phis keep those that they have.
 const MOST_ROUNDS: usize = 12;
 
 /// Gives each phi of a block the join of its inputs' types.
@@ -16,7 +16,7 @@ pub fn sharpen(graph: &mut Graph, cfg: &Cfg, block: Block) {
     }
 }
 
-/// Types phis in cycles too: it starts from nothing, and widens until all inputs are covered.
+/// Types the phis of loops optimistically: each starts with no type, and is widened until it covers all its inputs.
 pub fn infer(graph: &mut Graph, cfg: &Cfg) {
     if !cfg.has_cycles() {
         return;

@@ -1,4 +1,4 @@
-//! What types and constant objects decide.
+//! Folds the tests and loads that the types of references, or constant objects, decide.
 
 use super::Simplifier;
 use crate::contract::Reason;
@@ -41,7 +41,8 @@ impl Simplifier<'_, '_> {
         Some(self.graph.int(outcome.into()))
     }
 
-    /// Code behind a cast that always fails may use a constant as what it is not.
+    /// The constant object behind a value, if it is an instance of `class`. In dead code, behind a cast that always
+    /// fails, it may not be.
     fn constant_instance(&self, value: Value, class: ClassId) -> Option<ObjectId> {
         let Constant::Object(object) = self.graph.as_constant(value)? else { return None };
         self.graph.host.is_subtype(self.graph.host.class_of(object), class).then_some(object)
@@ -80,7 +81,8 @@ impl Simplifier<'_, '_> {
         Some(self.emit(Op::Select, &[is_null, yes, no]))
     }
 
-    /// A null check right after a cast of the same value makes the cast refuse null too, which is one test less.
+    /// Merges a null check into the cast of the same value just before it. `can-cast` becomes `instance-of`, which
+    /// fails for null too, so one guard is left.
     pub(super) fn merge_with_cast(&mut self, guard: Value) -> Option<Value> {
         let (Op::Guard { reason: Reason::NullCheck, .. }, &[is_null, cast]) =
             (self.graph[guard].op, &self.graph[guard].args[..])

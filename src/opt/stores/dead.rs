@@ -1,17 +1,25 @@
-//! Removes stores that nothing can read: on every path the cell is overwritten first, or its object is
-//! private and is never looked at again.
+//! Dead store elimination: removes a store whose cell is overwritten on every path before anything can read it.
 //!
-//! One backward walk keeps, for each block, the cells that are about to be overwritten. Nothing is
-//! carried backward around a loop, so all addresses belong to one iteration. A loop that cannot see a
-//! cell is stepped over as a whole.
+//! A guard between the two stores does not keep the first. It becomes a *pending store* of the guard's frame state,
+//! which the exit performs:
+//!
+//! ```text
+//! store p.x, 1                  guard t {.. | pending p.x, 1}
+//! guard t {..}            =>    store p.x, 2
+//! store p.x, 2
+//! ```
+//!
+//! One backward walk keeps, for each block, the cells that are about to be overwritten. Nothing is carried backward
+//! around a loop, so all addresses belong to one iteration. A loop that cannot read a cell is stepped over as a whole.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::unread;
 use crate::analysis::alias::{Address, Aliases};
 use crate::analysis::cell_map::{CellMap, Fact, Key};
-use crate::analysis::{Cfg, Liveness, Loop, Loops};
+use crate::analysis::{Loop, Loops};
 use crate::ir::{Block, Graph, Heap, Location, Op, PendingStore, Value};
 use crate::opt::Unit;
 use crate::trace::{Event, Trace};
@@ -57,7 +65,8 @@ impl Cells {
         });
     }
 
-    /// An exit below a merge is also reached by paths that lack a store above it.
+    /// The cells as the predecessors of a merge see them. Those with exits are dropped: other paths reach such an exit
+    /// too, and must not perform this path's store.
     fn above_merge(mut self) -> Self {
         if std::mem::take(&mut self.has_exits) {
             self.retain(|cell| cell.exits.is_empty());
@@ -70,8 +79,8 @@ pub fn run(unit: &mut Unit) -> bool {
     let (cfg, loops, graph, trace) = (unit.cfg(), unit.loops(), &mut unit.graph, &mut unit.trace);
     let aliases = Aliases::new(graph, &cfg);
     let loop_at: FxHashMap<_, _> = loops.all.iter().map(|lp| (lp.header, lp)).collect();
-    let mut walk = Walk { graph, trace, aliases, at_start: SecondaryMap::new(), changed: false };
-    walk.remove_unread(&cfg);
+    let changed = unread::remove(graph, &cfg, &aliases, trace);
+    let mut walk = Walk { graph, trace, aliases, at_start: SecondaryMap::new(), changed };
     for &block in cfg.order.iter().rev() {
         let mut cells = walk.ahead_of(walk.graph[block].end.targets.iter().copied());
         for inst in walk.graph[block].insts.clone().into_iter().rev() {
@@ -86,7 +95,6 @@ pub fn run(unit: &mut Unit) -> bool {
         }
         walk.at_start[block] = cells;
     }
-    // With a store gone, the next one may only put back what the cell holds.
     unit.may_have_same_value_stores |= walk.changed;
     walk.changed
 }
@@ -170,52 +178,15 @@ impl Walk<'_, '_> {
             for &exit in &cell.exits {
                 self.graph[exit].state.as_mut().expect("an exit has a state").pending.insert(0, pending.clone());
             }
-            self.remove(store, if cell.exits.is_empty() { Event::LseDeadStore } else { Event::LsePendingStore });
+            self.graph.remove(store);
+            self.trace.count(if cell.exits.is_empty() { Event::LseDeadStore } else { Event::LsePendingStore });
+            self.changed = true;
         }
-        // An earlier store that an exit performed would land on top of this one.
+        // An earlier store that may alias this one must not become pending at a later exit, where it would overwrite
+        // this one.
         if cells.has_exits {
             self.forget(cells, address, |cell| !cell.exits.is_empty());
         }
         cells.map.insert(key, Overwritten { address, exits: SmallVec::new() });
-    }
-
-    fn remove(&mut self, store: Value, event: Event) {
-        self.graph.remove(store);
-        self.trace.count(event);
-        self.changed = true;
-    }
-
-    /// The private objects that an instruction, or the interpreter after it, may look into.
-    fn objects_read(&self, inst: Value) -> impl Iterator<Item = Value> {
-        let inst = &self.graph[inst];
-        let loaded = inst.args.first().copied().filter(|_| matches!(inst.op, Op::Load(_)));
-        let objects = inst.state.iter().flat_map(|state| state.values()).chain(loaded);
-        objects.map(|object| self.graph.root(object)).filter(|&object| self.aliases.is_private(self.graph, object))
-    }
-
-    /// Removes the stores to a private object that follow all its loads and frame states.
-    fn remove_unread(&mut self, cfg: &Cfg) {
-        let mut reads = Vec::new();
-        for &block in &cfg.order {
-            let objects = self.graph[block].insts.iter().flat_map(|&inst| self.objects_read(inst));
-            reads.extend(objects.map(|object| (object, block)));
-        }
-        let liveness = Liveness::of_uses(self.graph, cfg, reads);
-        for &block in &cfg.order {
-            let (insts, targets) = (self.graph[block].insts.clone(), self.graph[block].end.targets.clone());
-            let mut read_here = FxHashSet::default();
-            for inst in insts.into_iter().rev() {
-                read_here.extend(self.objects_read(inst));
-                if let Op::Store(Location::Field(_) | Location::Element(_)) = self.graph[inst].op
-                    && let object = self.graph.root(self.graph[inst].args[0])
-                    && self.aliases.is_private(self.graph, object)
-                    && !read_here.contains(&object)
-                    && targets.iter().all(|&target| liveness.live_in(target).binary_search(&object).is_err())
-                    && !self.graph.effects(inst).releases
-                {
-                    self.remove(inst, Event::LseUnreadStore);
-                }
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod dead;
 mod sink;
+mod unread;
 
 pub use dead::run as remove_dead;
 pub use sink::run as sink;

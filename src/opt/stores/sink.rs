@@ -1,8 +1,17 @@
-//! Keeps a cell that a loop updates in a register, and stores it once at each way out.
+//! Store sinking: a cell that a loop updates is kept in a register, and stored once at each way out.
 //!
-//! Forwarding has already replaced the cell's loads with phis. If nothing else in the loop can touch the
-//! cell, and the loop neither calls nor synchronizes, no one can tell when the stores happen. A path that
-//! stored nothing must still store nothing, since that could undo another thread's write; so a flag goes
+//! ```text
+//! loop(s): if done then exit           loop(s, stored): if done then exit
+//!   store p.sum, s + i           =>      jump loop(s + i, 1)
+//!   jump loop(s + i)                   exit: if stored { store p.sum, s }
+//! exit:
+//! ```
+//!
+//! Load forwarding has already replaced the cell's loads with phis. If nothing else in the loop can touch the cell, and
+//! the loop neither calls nor synchronizes, nothing can tell when the stores happen. The frame states in the loop get a
+//! pending store.
+//!
+//! A path that stored nothing must still store nothing, since that could undo another thread's write. So a flag goes
 //! along with the value, unless the cell was written just before the loop.
 
 use std::cell::OnceCell;
@@ -91,7 +100,8 @@ impl Sinker<'_> {
         sinkable.map(|&(store, ..)| store).take(MOST_CELLS).collect()
     }
 
-    /// The value of a store to the cell just before the loop. It is taken over if nothing sees it.
+    /// The value that the preheader stores to the cell, if it does. That store is removed too, unless something after
+    /// it may read the cell or deoptimize.
     fn take_earlier_store(&self, graph: &mut Graph, entry: Block, address: Address) -> Option<Value> {
         let mut is_seen = false;
         for inst in graph[entry].insts.clone().into_iter().rev() {

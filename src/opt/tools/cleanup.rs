@@ -1,8 +1,10 @@
-//! Brings the graph back to its normal form after a pass.
+//! Brings the graph back to its normal form after a pass:
 //!
-//! Removed instructions leave their blocks, decided branches become jumps, phis with one input go,
-//! straight chains of blocks become one, each loop gets one entry and one latch, and whatever nothing
-//! needs is deleted.
+//! - A branch on a constant becomes a jump, and what follows an instruction that never completes is cut off.
+//! - A phi with only one distinct input is replaced by that input.
+//! - A block is joined with its only predecessor, and jumps skip merges that only pass values on.
+//! - Each loop has one preheader and one latch.
+//! - Operands point at the replacements of removed values, and dead code is deleted.
 
 use super::dead_code;
 use crate::analysis::Cfg;
@@ -10,10 +12,10 @@ use crate::ir::{Block, Graph, Kind, OnThrow, Op, Terminator, Transfer, Value};
 
 /// Gives the order and the predecessors of the blocks that are left.
 pub fn run(graph: &mut Graph) -> Cfg {
-    let mut cfg = settle_terminators(graph);
-    // A phi that goes can be the test of a branch.
+    let mut cfg = fold_terminators(graph);
+    // A phi that turns out to be a constant may decide another branch.
     while remove_trivial_phis(graph, &cfg) {
-        cfg = settle_terminators(graph);
+        cfg = fold_terminators(graph);
     }
     if join_blocks(graph, &cfg) {
         cfg = Cfg::without_dominators(graph);
@@ -27,17 +29,17 @@ pub fn run(graph: &mut Graph) -> Cfg {
     cfg
 }
 
-fn settle_terminators(graph: &mut Graph) -> Cfg {
+fn fold_terminators(graph: &mut Graph) -> Cfg {
     let cfg = Cfg::without_dominators(graph);
     let mut lost_edges = false;
     for &block in &cfg.order {
-        lost_edges |= settle_terminator(graph, block);
+        lost_edges |= fold_terminator(graph, block);
     }
     if lost_edges { Cfg::without_dominators(graph) } else { cfg }
 }
 
-/// Tells whether it may have taken an edge away.
-fn settle_terminator(graph: &mut Graph, block: Block) -> bool {
+/// Simplifies the end of one block, and tells whether that may have removed an edge.
+fn fold_terminator(graph: &mut Graph, block: Block) -> bool {
     if let Some(index) = graph[block].insts.iter().position(|&inst| graph.never_completes(inst)) {
         graph[block].insts.truncate(index + 1);
         let lost = if graph[graph[block].insts[index]].on_throw == OnThrow::Catch {
@@ -70,7 +72,8 @@ fn remove_trivial_phis(graph: &mut Graph, cfg: &Cfg) -> bool {
             for index in 0..graph[block].params.len() {
                 let phi = graph[block].params[index];
                 if let Some(replacement) = graph[phi].renames() {
-                    // This shortens the chains that nested loops leave.
+                    // It has been replaced already. This compresses the chain of replacements, which nested loops make
+                    // long.
                     graph.replace(phi, replacement);
                 } else if graph[phi].op == Op::Phi
                     && let Some(input) = only_input(graph, cfg, block, index)
@@ -89,7 +92,7 @@ fn remove_trivial_phis(graph: &mut Graph, cfg: &Cfg) -> bool {
                 }
             }
         }
-        // The phis of nested loops go from the inside out.
+        // Alternating the direction removes the phis of nested loops from the inside out, in few sweeps.
         blocks.reverse();
     }
     found_constant
@@ -126,7 +129,7 @@ fn join_blocks(graph: &mut Graph, cfg: &Cfg) -> bool {
     changed
 }
 
-/// Takes a jump past a merge that only passes values on to another merge.
+/// Jump threading: redirects a jump past a merge that only passes values on to another merge.
 fn skip_empty_merge(graph: &mut Graph, cfg: &Cfg, block: Block) -> bool {
     let (Transfer::Jump, &[merge]) = (&graph[block].end.transfer, &graph[block].end.targets[..]) else { return false };
     let (Transfer::Jump, &[target]) = (&graph[merge].end.transfer, &graph[merge].end.targets[..]) else { return false };
@@ -168,8 +171,8 @@ fn merge_ahead_of(graph: &mut Graph, target: Block) -> Block {
     merge
 }
 
-/// Appends to `block` the checkpoint that `merge` opens with, as it is when `merge` receives `args`.
-/// Tells whether there is one.
+/// Appends to `block` a copy of the checkpoint that `merge` opens with, in which `args` replace the phis of `merge`.
+/// Tells whether there is such a checkpoint.
 pub fn copy_opening_checkpoint(graph: &mut Graph, merge: Block, block: Block, args: &[Value]) -> bool {
     let first = graph[merge].insts.iter().find(|&&inst| !matches!(graph[inst].op, Op::Narrow | Op::Removed));
     let Some(&checkpoint) = first.filter(|&&first| graph[first].op == Op::Checkpoint) else { return false };
@@ -184,7 +187,8 @@ pub fn copy_opening_checkpoint(graph: &mut Graph, merge: Block, block: Block, ar
     true
 }
 
-/// Drops the narrower names of values. Nothing may move after this.
+/// Points all operands at their roots, and drops the `narrow`s. That loses what ties a load to its checks, so nothing
+/// may be moved afterwards.
 pub fn erase_names(graph: &mut Graph) {
     let cfg = Cfg::without_dominators(graph);
     let insts: Vec<_> = cfg.order.iter().flat_map(|&block| graph[block].insts.iter().copied()).collect();

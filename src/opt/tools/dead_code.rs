@@ -1,10 +1,10 @@
-//! Points all uses at the replacements of removed values, and deletes what nothing needs.
+//! Dead code elimination by mark and sweep. Marking also points each operand at the replacement of a removed value.
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::analysis::Cfg;
-use crate::ir::{Block, Graph, Op, UpdatedRuns, Value};
+use crate::ir::{Block, Graph, Op, UpdatedChunks, Value};
 
 pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
     let mut marker = Marker {
@@ -20,12 +20,12 @@ pub fn sweep(graph: &mut Graph, cfg: &Cfg) {
             .zip(0..)
             .for_each(|(&param, index)| marker.phi_places[param] = (block.into(), index));
     }
-    graph[graph.entry].params.iter().for_each(|&param| _ = marker.need(param));
-    let mut updated = UpdatedRuns::default();
-    // Following the needs block by block finds their instructions still in the processor's cache.
+    graph[graph.entry].params.iter().for_each(|&param| _ = marker.mark(param));
+    let mut updated = UpdatedChunks::default();
+    // Marking block by block finds the instructions still in the processor's cache.
     for &block in &cfg.order {
-        marker.need_what_is_required(graph, block);
-        marker.follow_needs(graph, &mut updated);
+        marker.mark_required(graph, block);
+        marker.mark_operands(graph, &mut updated);
     }
     cfg.order.iter().for_each(|&block| delete_unneeded(graph, cfg, block, &marker.is_needed));
 }
@@ -34,29 +34,30 @@ struct Marker<'a> {
     cfg: &'a Cfg,
     phi_places: SecondaryMap<Value, (PackedOption<Block>, u32)>,
     is_needed: Vec<bool>,
-    /// Needed values whose own needs have not been followed.
+    /// Marked values whose operands have not been marked yet.
     work: Vec<Value>,
 }
 
 impl Marker<'_> {
-    fn need(&mut self, value: Value) -> Value {
+    fn mark(&mut self, value: Value) -> Value {
         if !std::mem::replace(&mut self.is_needed[value.index()], true) {
             self.work.push(value);
         }
         value
     }
 
-    /// Of two checkpoints with nothing between them, the later one is enough.
-    fn need_what_is_required(&mut self, graph: &mut Graph, block: Block) {
+    /// Marks the block's side effects and the operands of its terminator. Of two checkpoints in a row, only the later
+    /// is needed.
+    fn mark_required(&mut self, graph: &mut Graph, block: Block) {
         for index in 0..graph[block].end.args.len() {
             let arg = graph.resolve(graph[block].end.args[index]);
-            graph[block].end.args[index] = if graph[block].end.is_jump() { arg } else { self.need(arg) };
+            graph[block].end.args[index] = if graph[block].end.is_jump() { arg } else { self.mark(arg) };
         }
         let mut next_is_checkpoint = false;
         for &inst in graph[block].insts.iter().rev() {
             let op = graph[inst].op;
             if graph.effects(inst).is_required && !(op == Op::Checkpoint && next_is_checkpoint) {
-                self.need(inst);
+                self.mark(inst);
             }
             if !matches!(op, Op::Narrow | Op::Removed) {
                 next_is_checkpoint =
@@ -65,20 +66,20 @@ impl Marker<'_> {
         }
     }
 
-    fn follow_needs(&mut self, graph: &mut Graph, updated: &mut UpdatedRuns) {
+    fn mark_operands(&mut self, graph: &mut Graph, updated: &mut UpdatedChunks) {
         while let Some(value) = self.work.pop() {
             for index in 0..graph[value].args.len() {
-                graph[value].args[index] = self.need(graph.resolve(graph[value].args[index]));
+                graph[value].args[index] = self.mark(graph.resolve(graph[value].args[index]));
             }
             if let Some(mut state) = graph[value].state.take() {
-                state.update_values_once(updated, |held| self.need(graph.root(held)));
+                state.update_values_once(updated, |held| self.mark(graph.root(held)));
                 graph[value].state = Some(state);
             }
             if let (block, index) = self.phi_places[value]
                 && let Some(block) = block.expand()
             {
                 for input in self.cfg.inputs(graph, block, index as usize) {
-                    self.need(input);
+                    self.mark(input);
                 }
             }
         }

@@ -1,4 +1,12 @@
 //! Copies blocks, and repairs SSA for the values that then have several definitions.
+//!
+//! ```text
+//! b1: x = add a, 1; jump b2           b1:  x = add a, 1; jump b2(x)
+//! b2: use x                     =>    b1': x' = add a, 1; jump b2(x')
+//!                                     b2(x''): use x''
+//! ```
+//!
+//! A pass copies what it wants, rewires the edges, and then calls [`Copies::repair`] once.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -80,9 +88,9 @@ impl Copies {
     }
 }
 
-/// Puts an empty block on the edge to the target with this index, which lets other blocks jump to that
-/// target too. As a merge it needs a checkpoint, so it gets the last one of `block`.
-pub fn open_target(graph: &mut Graph, block: Block, index: usize) -> Block {
+/// Puts an empty block on the edge to the target with this index, so that other blocks can jump to the target too, and
+/// returns the target. That will be a merge, so it gets a copy of the last checkpoint of `block`.
+pub fn make_target_a_merge(graph: &mut Graph, block: Block, index: usize) -> Block {
     let (target, edge) = (graph[block].end.targets[index], graph.add_block());
     graph[edge].end = Terminator::jump(target, &[], graph[block].end.pos);
     graph[block].end.targets[index] = edge;

@@ -1,4 +1,4 @@
-//! The values of operations on constants.
+//! Constant folding: the value of an operation whose operands are constants.
 
 use crate::bytecode::{CompareKind, Storage};
 use crate::contract::host::Constant::{self, Double, Float, Int, Long, Null, Object};
@@ -10,7 +10,7 @@ pub fn evaluate(op: Op, operands: &[Constant]) -> Option<Constant> {
         (Op::Arith(op), &[Int(a), Int(b)]) => integer(op, a.into(), b.into(), 32).map(|result| Int(result as i32)),
         (Op::Arith(op), &[Long(a), Long(b)]) => integer(op, a, b, 64).map(Long),
         (Op::Arith(op), &[Long(a), Int(distance)]) => integer(op, a, distance.into(), 64).map(Long),
-        // Rounding a double's sum, product or quotient of floats gives the float's own.
+        // Floats are computed as doubles. For these operations, rounding twice gives the same as rounding once.
         (Op::Arith(op), &[a, b]) => from_real(real(op, as_real(a)?, as_real(b)?)?, matches!(a, Double(_))),
         (Op::Math(op), &[a]) => math(op, a),
         (Op::Compare(kind), &[a, b]) => {
@@ -67,7 +67,7 @@ fn as_real(constant: Constant) -> Option<f64> {
     }
 }
 
-/// The bits of a NaN are the target's business.
+/// A NaN is not folded, since its bits depend on the processor.
 fn from_real(number: f64, is_wide: bool) -> Option<Constant> {
     (!number.is_nan()).then(|| if is_wide { Double(number.to_bits()) } else { Float((number as f32).to_bits()) })
 }
@@ -122,7 +122,7 @@ fn order(a: Constant, b: Constant) -> Option<Option<std::cmp::Ordering>> {
 fn test(relation: Relation, a: Constant, b: Constant) -> Option<bool> {
     Some(match (relation, a, b) {
         (_, Null, _) | (_, _, Null) => a == b,
-        // Two roots may hold one object.
+        // Two different constants may still be the same object.
         (_, Object(_), _) => (a == b).then_some(true)?,
         (Relation::Below, ..) => (as_integer(a)? as u64) < as_integer(b)? as u64,
         (Relation::Equal, ..) => order(a, b)?.is_some_and(|order| order.is_eq()),

@@ -1,7 +1,7 @@
-//! Puts something that is assigned in several blocks into SSA form.
+//! SSA construction for one variable that is assigned in several blocks, like LLVM's `SSAUpdater`.
 //!
-//! Phis can only be needed in the iterated dominance frontier of the assignments, and are made when a read reaches
-//! them. Elsewhere the value is that of the nearest dominator that has one. So the cost does not grow with the
+//! Phis can only be needed in the iterated dominance frontier of the assignments, and each is made when a read reaches
+//! it. Anywhere else the value is that of the nearest dominator that has one. So the cost does not grow with the
 //! distance from an assignment to a read.
 
 use rustc_hash::FxHashMap;
@@ -10,12 +10,12 @@ use crate::analysis::{Cfg, Frontiers};
 use crate::ir::{Block, Graph, Ty, Value};
 
 /// A block that assigns the variable, may need a phi for it, or both.
-struct Source {
+struct Definition {
     block: Block,
     assigned: Option<Value>,
     is_join: bool,
     phi: Option<Value>,
-    /// The index of the nearest source that dominates it.
+    /// The index of the nearest definition that dominates it.
     above: Option<usize>,
 }
 
@@ -23,7 +23,7 @@ pub struct Variable<'a> {
     cfg: &'a Cfg,
     ty: Ty,
     /// In a preorder of the dominator tree.
-    sources: Vec<Source>,
+    definitions: Vec<Definition>,
 }
 
 impl<'a> Variable<'a> {
@@ -34,23 +34,24 @@ impl<'a> Variable<'a> {
         ty: Ty,
         assignments: impl IntoIterator<Item = (Block, Value)>,
     ) -> Self {
-        let source = |block, assigned| Source { block, assigned, is_join: false, phi: None, above: None };
+        let definition = |block, assigned| Definition { block, assigned, is_join: false, phi: None, above: None };
         let reachable = assignments.into_iter().filter(|&(block, _)| cfg.is_reachable(block));
-        let mut found: FxHashMap<_, _> = reachable.map(|(block, value)| (block, source(block, Some(value)))).collect();
+        let mut found: FxHashMap<_, _> =
+            reachable.map(|(block, value)| (block, definition(block, Some(value)))).collect();
         let mut work: Vec<_> = found.keys().copied().collect();
         while let Some(block) = work.pop() {
             for &join in frontiers.of(block) {
                 let new = || {
                     work.push(join);
-                    source(join, None)
+                    definition(join, None)
                 };
                 found.entry(join).or_insert_with(new).is_join = true;
             }
         }
-        let mut variable = Self { cfg, ty, sources: found.into_values().collect() };
-        variable.sources.sort_unstable_by_key(|source| cfg.preorder_number(source.block));
-        for index in 1..variable.sources.len() {
-            variable.sources[index].above = variable.climb(index - 1, variable.sources[index].block);
+        let mut variable = Self { cfg, ty, definitions: found.into_values().collect() };
+        variable.definitions.sort_unstable_by_key(|definition| cfg.preorder_number(definition.block));
+        for index in 1..variable.definitions.len() {
+            variable.definitions[index].above = variable.climb(index - 1, variable.definitions[index].block);
         }
         variable
     }
@@ -59,7 +60,7 @@ impl<'a> Variable<'a> {
     pub fn read(&mut self, graph: &mut Graph, block: Block) -> Value {
         let (cfg, mut open) = (self.cfg, Vec::new());
         let value = match self.nearest(block) {
-            index if self.sources[index].block != block => self.at_end(graph, index, &mut open),
+            index if self.definitions[index].block != block => self.at_end(graph, index, &mut open),
             index => self.at_start(graph, index, &mut open),
         };
         while let Some(join) = open.pop() {
@@ -71,25 +72,27 @@ impl<'a> Variable<'a> {
         value
     }
 
-    /// The last source that dominates a block, or is that block.
+    /// The index of the nearest definition that dominates a block, or is in that block.
     fn nearest(&self, block: Block) -> usize {
         let number = self.cfg.preorder_number(block);
-        let earlier = self.sources.partition_point(|source| self.cfg.preorder_number(source.block) <= number);
+        let earlier =
+            self.definitions.partition_point(|definition| self.cfg.preorder_number(definition.block) <= number);
         earlier.checked_sub(1).and_then(|last| self.climb(last, block)).expect("each path to a read has an assignment")
     }
 
     fn climb(&self, start: usize, block: Block) -> Option<usize> {
-        let mut upward = std::iter::successors(Some(start), |&index| self.sources[index].above);
-        upward.find(|&index| self.cfg.dominates(self.sources[index].block, block))
+        let mut upward = std::iter::successors(Some(start), |&index| self.definitions[index].above);
+        upward.find(|&index| self.cfg.dominates(self.definitions[index].block, block))
     }
 
     fn at_end(&mut self, graph: &mut Graph, index: usize, open: &mut Vec<Block>) -> Value {
-        self.sources[index].assigned.unwrap_or_else(|| self.at_start(graph, index, open))
+        self.definitions[index].assigned.unwrap_or_else(|| self.at_start(graph, index, open))
     }
 
-    /// A new phi is noted in `open`, since it lacks its inputs.
+    /// The value as a definition's block starts. The block of a new phi is added to `open`, since the phi still lacks
+    /// its inputs.
     fn at_start(&mut self, graph: &mut Graph, index: usize, open: &mut Vec<Block>) -> Value {
-        let Source { block, is_join, above, ref mut phi, .. } = self.sources[index];
+        let Definition { block, is_join, above, ref mut phi, .. } = self.definitions[index];
         if !is_join {
             return self.at_end(graph, above.expect("each path to a read has an assignment"), open);
         }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::runs::{Runs, TakenExit, stays};
+use crate::bytecode::text::one_line;
 use crate::codegen::Owner;
 use crate::ir::{Block, Value};
 use crate::report::assembly::Row;
@@ -15,7 +16,6 @@ use crate::report::phrase::{Phrase, Word};
 use crate::report::place::{class_name, field_name, method_name};
 use crate::report::snapshot::{Backdrop, BlockView, Line, Snapshot};
 use crate::report::{MethodReport, Place, Remark, Sources, rounded};
-use crate::text::one_line;
 
 pub fn json(report: &MethodReport, runs: Option<&Runs>, sources: &Sources) -> Json {
     let (mut packer, mut steps, mut last) = (Packer::default(), Vec::new(), None);

@@ -15,7 +15,7 @@ use self::runs::Runs;
 use super::place::class_name;
 use super::{MethodReport, Sources};
 use crate::bytecode::MethodRef;
-use crate::text::one_line;
+use crate::bytecode::text::one_line;
 
 macro_rules! viewer_files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../viewer/", $name)))),*] };

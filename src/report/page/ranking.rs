@@ -7,11 +7,11 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::runs::Runs;
+use crate::bytecode::text::one_line;
 use crate::bytecode::{MethodRef, Pc};
 use crate::ir::Value;
 use crate::report::place::method_name;
 use crate::report::{MethodReport, Outcome, Place, Sources, Subject};
-use crate::text::one_line;
 
 /// How many sites of one topic are listed.
 const MOST_SITES: usize = 50;

@@ -6,9 +6,9 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::{Outcome, Remark};
+use crate::bytecode::text::one_line;
 use crate::report::place::method_name;
 use crate::report::{MethodReport, Place, Sources};
-use crate::text::one_line;
 use crate::trace::Subject;
 
 /// Rises when a key of the JSON changes its meaning or goes away.

@@ -1,4 +1,8 @@
-//! Why a load or a store stays: what lies between it and the accesses to the same cell before or after it.
+//! Why a load or a store stays.
+//!
+//! A search follows the control flow from the access, backward for a load and forward for a store. It looks for a
+//! *partner*, another access to the same cell that would make this one redundant, and for an *obstacle* between the
+//! two.
 
 use std::collections::VecDeque;
 
@@ -55,8 +59,8 @@ impl Search<'_> {
         (first..count).map(rank_at).map(|rank| params.get(rank).copied().unwrap_or_else(|| insts[rank - params.len()]))
     }
 
-    /// Follows each path until it meets a partner, or the cell's object or index becomes another. `None` if that
-    /// takes too long.
+    /// Follows each path until it meets a partner, or the definition of the cell's object or index, beyond which the
+    /// address means another cell. `None` if that takes too many steps.
     fn search(
         &self,
         access: Value,

@@ -1,29 +1,29 @@
-//! A budget for keeping references at hand.
+//! A budget for extending the live ranges of references.
 //!
-//! Each safepoint saves all the references that are live. To forward thousands of them past thousands of safepoints
-//! would make code of that product's size, where a load costs one instruction.
+//! Each safepoint saves all the references that are live. Forwarding thousands of references past thousands of
+//! safepoints would make code as large as that product, to save one load each.
 
 use cranelift_entity::SecondaryMap;
 
 use super::knowledge::Content;
 use crate::ir::{Block, Graph, Kind, Op, Value};
 
-/// Going past so few safepoints is not charged.
+/// So many safepoints may be crossed for free each time.
 const FREE: u32 = 16;
 /// How many pairs of a reference and a safepoint one walk may add.
 const BUDGET: u32 = 1 << 15;
 
-/// It follows the walk, and measures a place by the safepoints that come before it.
+/// It follows the walk. A place in the method is measured by the number of safepoints that the walk has passed.
 #[derive(Default)]
-pub struct Reach {
+pub struct LiveRangeBudget {
     here: u32,
     starts: SecondaryMap<Block, u32>,
-    /// How far each reference is known to be live.
+    /// Up to which place each reference is live already.
     ends: SecondaryMap<Value, u32>,
     spent: u32,
 }
 
-impl Reach {
+impl LiveRangeBudget {
     pub fn enter(&mut self, block: Block) {
         self.starts[block] = self.here;
     }
@@ -35,7 +35,7 @@ impl Reach {
         }
     }
 
-    /// Whether a cell's content may stay live until here. If so, that is paid for.
+    /// Whether the budget lets a cell's content stay live up to here. If so, the cost is charged.
     pub fn extend(&mut self, graph: &Graph, homes: &SecondaryMap<Value, Block>, content: Content) -> bool {
         let value = match content {
             Content::Value(value) => graph.root(value),

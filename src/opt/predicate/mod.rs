@@ -1,18 +1,28 @@
-//! Replaces the bounds checks of a counted loop with checks of the first and the last index, ahead of it.
+//! Loop predication: replaces the bounds checks of a counted loop with checks of the first and the last index, ahead of
+//! it.
 //!
-//! An index that is linear in the counter moves one way, so it is in bounds throughout if it is at both
-//! ends. The ends are computed in 64 bits, where nothing wraps, and the counter is checked not to wrap
-//! either. A failed predicate only starts the loop in the interpreter, as a hoisted guard does.
+//! ```text
+//! for (i = start; i < n; i++)            guard start + 1 >= 0
+//!     guard 0 <= i + 1 < length    =>    guard n < length
+//!     load a[i + 1]                      for (i = start; i < n; i++) load a[i + 1]
+//! ```
+//!
+//! An index that is linear in the counter moves one way, so it is in bounds throughout if it is at both ends. The ends
+//! are computed in 64 bits, where nothing wraps, and further guards check that the counter does not wrap either. A
+//! failed guard only starts the loop in the interpreter, as a hoisted one does.
+
+mod sum;
 
 use cranelift_entity::SecondaryMap;
 
+use self::sum::Sum;
 use super::Unit;
 use crate::analysis::alias::split_offset;
 use crate::analysis::counted_loop::{CountedLoop, LARGEST_CONSTANT};
 use crate::analysis::{Cfg, Loop, Loops, Range};
 use crate::contract::Reason;
 use crate::contract::host::Constant;
-use crate::ir::{Arith, Block, Graph, Kind, Math, Op, Pos, Relation, Value};
+use crate::ir::{Arith, Block, Graph, Op, Pos, Relation, Value};
 use crate::trace::Event;
 
 /// How many operations deep an index is taken apart.
@@ -31,58 +41,6 @@ pub fn run(unit: &mut Unit) -> bool {
     changed
 }
 
-/// A sum of multiples of ints and longs, and a constant, with no wrapping.
-#[derive(Clone, Default)]
-struct Sum {
-    terms: Vec<(Value, i64)>,
-    constant: i64,
-}
-
-impl Sum {
-    fn constant(constant: i64) -> Self {
-        Self { terms: Vec::new(), constant }
-    }
-
-    fn of(graph: &Graph, value: Value) -> Self {
-        graph
-            .as_integer(value)
-            .map_or_else(|| Self { terms: vec![(graph.root(value), 1)], constant: 0 }, Self::constant)
-    }
-
-    fn plus(mut self, other: &Self, times: i64) -> Self {
-        self.constant += other.constant * times;
-        for &(value, factor) in &other.terms {
-            match self.terms.iter_mut().find(|term| term.0 == value) {
-                Some(term) => term.1 += factor * times,
-                None => self.terms.push((value, factor * times)),
-            }
-        }
-        self.terms.retain(|term| term.1 != 0);
-        self
-    }
-
-    fn is_never_negative(&self, graph: &Graph) -> bool {
-        let least = |&(value, factor): &(Value, i64)| {
-            let Range(low, high) = (graph.kind(value) == Kind::Int).then(|| Range::of(graph, value))?;
-            Some((low * factor).min(high * factor))
-        };
-        self.terms.iter().map(least).sum::<Option<i64>>().is_some_and(|least| least + self.constant >= 0)
-    }
-
-    fn emit(&self, graph: &mut Graph, block: Block, pos: Pos) -> Value {
-        let mut sum = graph.constant(Constant::Long(self.constant));
-        for &(mut value, factor) in &self.terms {
-            if graph.kind(value) == Kind::Int {
-                value = graph.append(block, Op::Math(Math::Convert(Kind::Long)), &[value], pos);
-            }
-            let size = graph.constant(Constant::Long(factor.abs()));
-            let term = graph.append(block, Op::Arith(Arith::Mul), &[value, size], pos);
-            sum = graph.append(block, Op::Arith(if factor > 0 { Arith::Add } else { Arith::Sub }), &[sum, term], pos);
-        }
-        sum
-    }
-}
-
 struct Predicator<'a> {
     cfg: &'a Cfg,
     loops: &'a Loops,
@@ -96,7 +54,7 @@ impl Predicator<'_> {
         !self.loops.contains(self.lp, self.homes[graph.root(value)])
     }
 
-    /// An int as a sum in the counter and in invariants, equal to it in its low 32 bits.
+    /// An int as a linear expression in the counter and in invariants. The int is the low 32 bits of that.
     fn linear(&self, graph: &Graph, value: Value, depth: u32) -> Option<Sum> {
         let inst = graph.def(value);
         if graph.root(value) == self.counted.counter || self.is_invariant(graph, value) {
@@ -119,21 +77,23 @@ impl Predicator<'_> {
             .then_some(sum)
     }
 
-    /// The furthest value of the counter that passes the test. For a loop that runs at all, it is reached.
+    /// The last value of the counter that passes the loop's test.
     fn last_passing(&self, graph: &mut Graph, start: &Sum, pos: Pos) -> Sum {
         let CountedLoop { entry, step, offset, limit, slack, .. } = self.counted;
         let bound = self.start_or_limit(graph, limit).plus(&Sum::constant(slack - offset), 1);
         if step.abs() == 1 {
             return bound;
         }
-        // With one more step in it, the distance is not negative for a loop that just fails to run.
+        // Adding one step keeps the distance from being negative where the loop runs zero times, so the division rounds
+        // the right way.
         let distance = bound.plus(start, -1).plus(&Sum::constant(step), 1).emit(graph, entry, pos);
         let stride = graph.constant(Constant::Long(step));
         let iterations = graph.append(entry, Op::Arith(Arith::Div), &[distance, stride], pos);
         start.clone().plus(&Sum::of(graph, iterations), step).plus(&Sum::constant(step), -1)
     }
 
-    /// `length - 1` is taken apart, since it cannot wrap and often cancels.
+    /// The loop's start or limit as an expression. `length - 1` is taken apart, since it cannot wrap and often cancels
+    /// against the array's length.
     fn start_or_limit(&self, graph: &Graph, value: Value) -> Sum {
         match split_offset(graph, value) {
             (Some(base), offset @ ..0) if Range::of(graph, base).0 >= 0 => {
@@ -162,6 +122,7 @@ impl Predicator<'_> {
         changed
     }
 
+    /// The index and the length of a bounds check whose index is linear in the counter.
     fn bounds_check(&self, graph: &Graph, inst: Value) -> Option<(Sum, Value)> {
         let Op::Guard { expect: true, .. } = graph[inst].op else { return None };
         let test = &graph[graph[inst].args[0]];
@@ -170,6 +131,8 @@ impl Predicator<'_> {
         index.terms.iter().any(|term| term.0 == self.counted.counter).then_some((index, length))
     }
 
+    /// Emits guards in the preheader, each of the form `expression >= 0`, and turns the check into a `narrow`.
+    /// `is_tested` tells whether the check comes after the loop's test.
     fn replace_check(&self, graph: &mut Graph, guard: Value, index: Sum, length: Value, is_tested: bool) {
         let CountedLoop { entry, counter, step, offset, .. } = self.counted;
         let (pos, start) = (graph[guard].pos, self.start_or_limit(graph, self.counted.start));
@@ -179,13 +142,15 @@ impl Predicator<'_> {
         let index_at =
             |at: &Sum| index.clone().plus(&Sum { terms: vec![(counter, 1)], constant: 0 }, -scale).plus(at, scale);
         let room_above = |index: &Sum| Sum::of(graph, length).plus(index, -1).plus(&Sum::constant(1), -1);
-        // Ahead of the test, a check also runs for the value that fails it, and at least once.
+        // A check that comes before the loop's test also runs for the counter that fails the test, and runs at least
+        // once.
         let (first, end) = (index_at(&start), index_at(if is_tested { &last } else { &beyond }));
         let (low, high) = if (scale > 0) == (step > 0) { (&first, &end) } else { (&end, &first) };
         let mut conditions = vec![low.clone(), room_above(high)];
         if !is_tested {
             conditions.extend([first.clone(), room_above(&first)]);
         }
+        // `value + offset` has not passed the end of the ints in this direction.
         let fits_int = |value: &Sum, offset: i64, direction: i64| {
             let edge = i64::from(if direction > 0 { i32::MAX } else { i32::MIN });
             Sum::default().plus(&Sum::constant(edge - offset).plus(value, -1), direction.signum())
