@@ -198,7 +198,8 @@ impl Annotator<'_> {
             rows.extend(labels.contains_key(&offset).then(|| Row::Label(label(offset))));
             let stretch = self.stretch_at(offset);
             let owner = stretch.and_then(|stretch| stretch.owner);
-            let pos = owner.map(|owner| owner.pos(self.graph));
+            // What no bytecode stands for, such as a trap, has the default position.
+            let pos = owner.map(|owner| owner.pos(self.graph)).filter(|&pos| pos != Pos::default());
             if let Some(pos) = pos.filter(|&pos| shown.replace(&self.places[pos]) != Some(&self.places[pos])) {
                 rows.push(Row::Origin(pos, self.origin(pos)));
             }

@@ -356,6 +356,7 @@ fn all_can_be_selected_by_keyboard() -> Outcome {
         assert!(page.text("#ir .selected")?.starts_with("b0"));
         page.press("ArrowDown")?;
         assert!(page.text("#ir .selected")?.contains("parameter"));
+        assert!(page.texts("#bytecode .related")?.is_empty(), "a parameter comes from no bytecode");
         page.press("End")?;
         for _ in page.texts("#ir .row")? {
             page.press("ArrowDown")?;

@@ -148,6 +148,14 @@ export function linesOf(step) {
 }
 
 /**
+ * A parameter or a trap stands for no bytecode, and has the position of the method's entry.
+ * @param {Line} line
+ */
+export function hasBytecode(line) {
+  return line.pos !== 0;
+}
+
+/**
  * Whether an id names the last line of a block, which has no value.
  * @param {string} id
  */

@@ -67,6 +67,8 @@ function showFrame(entry, problem) {
 export function showSummary(problem) {
   showFrame(null, problem);
   byId("run").hidden = !index.ranking;
+  // So that the keys scroll it.
+  byId("run").focus({ preventScroll: true });
   refill("totals", [], () => totals(index.ranking ?? []));
   refill("summary", [], () => summarySections(index.ranking ?? [], index.failures));
 }
@@ -91,8 +93,9 @@ function showControls(view) {
  * @param {Set<string>} related
  */
 function markItems(pane, id, related) {
-  for (const old of all(pane, ".selected, .related, .followed"))
-    old.classList.remove("selected", "related", "followed");
+  for (const mark of ["selected", "related", "followed"]) {
+    for (const old of all(pane, `.${mark}`)) old.classList.remove(mark);
+  }
   for (const target of id || related.size ? all(pane, "[data-select]") : []) {
     const [own, isItem] = [target.dataset.select ?? "", target.classList.contains("item")];
     if (own === id) target.classList.add(isItem ? "selected" : "followed");
@@ -160,8 +163,9 @@ export function showMethod({ entry, method, step }, view, problem, origin) {
   markSteps(method, step, view.select);
   for (const pane of all(byId("method"), ".pane:not([hidden])")) {
     const marked = markSelection(pane, method, step, selection);
-    const firstChange =
-      pane.id === "ir" && isNewIr && view.pass ? pane.querySelector(".added, .changed, .moved, .removed") : null;
-    if (pane !== origin && pane.id !== "value") reveal(marked ?? firstChange);
+    if (pane !== origin && pane.id !== "value") reveal(marked);
+    if (!marked && pane.id === "ir" && isNewIr && view.pass) {
+      reveal(pane.querySelector(".added, .changed, .moved, .removed"));
+    }
   }
 }

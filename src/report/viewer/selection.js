@@ -4,7 +4,7 @@
 // instruction 7 of the first body, and `source-0-7` for the line of source that starts there.
 
 /** @import { Block, Line, Method, Step } from "viewer/model.js" */
-import { chainOf, findLine, linesOf } from "viewer/model.js";
+import { chainOf, findLine, hasBytecode, linesOf } from "viewer/model.js";
 
 /**
  * @typedef {{kind: "line", line: Line} | {kind: "block", block: Block}
@@ -39,6 +39,7 @@ function sourceRange(method, { body, pc }) {
  * @param {Line} line
  */
 function originsOf(method, line) {
+  if (!hasBytecode(line)) return [];
   const place = method.places[line.pos];
   return [codeId("bytecode", place), codeId("source", { ...place, pc: sourceRange(method, place)[0] })];
 }
@@ -56,12 +57,10 @@ function selectCode(method, step, id) {
   if (!["bytecode", "source"].includes(kind) || !method.bytecode[body]?.insns[pc]) return null;
   const [first, last] = kind === "source" ? sourceRange(method, { body, pc }) : [pc, pc];
   const isInside = method.places.map((place) => place.body === body && place.pc >= first && place.pc <= last);
-  const holds = (/** @type {Line} */ line) => chainOf(method, line.pos).some((pos) => isInside[pos]);
-  const lines = [
-    ...linesOf(step),
-    ...(step.before ? linesOf(step.before) : []).filter(({ id }) => !step.lines.has(id)),
-  ];
-  const related = new Set(lines.filter(holds).map((line) => line.id));
+  const holds = (/** @type {Line} */ line) =>
+    hasBytecode(line) && chainOf(method, line.pos).some((pos) => isInside[pos]);
+  const removed = step.before ? linesOf(step.before).filter((line) => !step.lines.has(line.id)) : [];
+  const related = new Set([...linesOf(step), ...removed].filter(holds).map((line) => line.id));
   for (let at = first; at <= last; at++) related.add(codeId("bytecode", { body, pc: at }));
   return { kind: "code", id, holds, related };
 }
@@ -74,8 +73,9 @@ function selectCode(method, step, id) {
  */
 export function select(method, step, id) {
   const block = step.blocks.get(id);
-  if (block)
-    return { kind: "block", id, block, related: new Set(block.lines.map((line) => originsOf(method, line)[0])) };
+  if (block) {
+    return { kind: "block", id, block, related: new Set(block.lines.flatMap((line) => originsOf(method, line))) };
+  }
   const line = findLine(method, step, id);
   return line ? { kind: "line", id, line, related: new Set(originsOf(method, line)) } : selectCode(method, step, id);
 }

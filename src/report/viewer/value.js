@@ -4,7 +4,7 @@
 /** @import { Line, Method, Step } from "viewer/model.js" */
 /** @import { Selection } from "viewer/selection.js" */
 import { all, element, fill, having, hint } from "viewer/dom.js";
-import { successorsOf } from "viewer/fate.js";
+import { fateOf, successorsOf } from "viewer/fate.js";
 import { historyOf, linesOf, mentions } from "viewer/model.js";
 import { remarkCard } from "viewer/remarks.js";
 import { lineReferences, lineText, phraseText, placeText, reference, stepButton } from "viewer/text.js";
@@ -71,10 +71,11 @@ export function valuePane(method, step, selection) {
     element("div", "event", stepButton(when), element("div", "code", ...eventText(method, when, id))),
   );
   const [state, others] = [step.lines.get(id)?.line.state ?? [], linesOf(step)];
+  const family = new Set([id, ...fateOf(method, line).heirs.map((heir) => heir.id)]);
   const content = fill(element("div", ""), [
     ...section(`${line.type ? id : `This ${line.operation}`} through the passes`, events),
     hint(`From ${placeText(method, line.pos)}`),
-    ...method.remarks.filter((remark) => remark.value === id).map((remark) => remarkCard(method, remark)),
+    ...method.remarks.filter((remark) => family.has(remark.value)).map((remark) => remarkCard(method, remark)),
     ...section(
       "Frame state",
       state.map((part) => element("div", "code row", ...phraseText(part))),
