@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::{Code, Condition, FieldRef, Insn, InvokeKind, JavaString, MethodRef, Pc, Proto, Reg, Storage, Type};
+use crate::model::well_known::STRING;
+use crate::model::{Code, Condition, FieldRef, Insn, InvokeKind, JavaString, MethodRef, Pc, Proto, Reg, Storage, Type};
 
 /// A register with the type of what it holds.
 #[derive(Clone)]
@@ -61,7 +62,7 @@ impl Builder {
     }
 
     pub(super) fn string(&mut self, temporary: usize, text: JavaString) -> Value {
-        let value = Self::temporary(temporary, &Type::new("Ljava/lang/String;"));
+        let value = Self::temporary(temporary, &Type::new(STRING));
         self.emit(Insn::ConstString { dst: value.register, text });
         value
     }

@@ -1,10 +1,8 @@
 //! Casts, boxing and widening between the type that a site has and the one that its target wants.
 
 use super::builder::{Builder, Value, method};
-use crate::names::OBJECT;
-use crate::{Insn, InvokeKind, Storage, Type, UnaryOp, Width};
-
-pub(super) const STRING: &str = "Ljava/lang/String;";
+use crate::model::well_known::OBJECT;
+use crate::model::{Insn, InvokeKind, Storage, Type, UnaryOp, Width};
 
 /// Each primitive with its box.
 const BOXES: [(&str, &str); 8] = [
@@ -18,7 +16,7 @@ const BOXES: [(&str, &str); 8] = [
     ("D", "Ljava/lang/Double;"),
 ];
 
-pub(super) fn object() -> Type {
+fn object() -> Type {
     Type::new(OBJECT)
 }
 
@@ -46,9 +44,9 @@ impl Builder {
                 Some(self.evaluate(temporary, InvokeKind::Static, &value_of, &[value]).typed(to))
             }
             (true, false) => {
-                let (class, primitive) = match (primitive_in(&value.ty), to.descriptor()) {
+                let (class, primitive) = match (primitive_in(&value.ty), to.storage()?) {
                     (Some(primitive), _) => (value.ty.descriptor(), primitive),
-                    (None, "Z" | "C") => (box_of(to)?, to.clone()),
+                    (None, Storage::Boolean | Storage::Char) => (box_of(to)?, to.clone()),
                     (None, _) => ("Ljava/lang/Number;", to.clone()),
                 };
                 let boxed = self.cast(temporary, value, &Type::new(class));
@@ -71,7 +69,7 @@ impl Builder {
     }
 
     pub(super) fn cast(&mut self, temporary: usize, value: &Value, to: &Type) -> Value {
-        if value.ty == *to || to.descriptor() == OBJECT {
+        if value.ty == *to || to.is_object() {
             return value.typed(to);
         }
         let cast = Self::temporary(temporary, to);

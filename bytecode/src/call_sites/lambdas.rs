@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, method};
-use super::{MAX_PARAMETERS, add_method};
-use crate::names::OBJECT;
-use crate::{
+use super::classes::{MAX_PARAMETERS, add_method};
+use crate::model::well_known::{CLASS_INITIALIZER, CONSTRUCTOR, OBJECT, SERIALIZABLE};
+use crate::model::{
     AccessFlags, CallSite, Class, Code, EncodedValue, Field, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
     MethodHandle, MethodRef, Proto, Type,
 };
@@ -20,7 +20,7 @@ pub(super) fn lower(class: &mut Class, site: &CallSite) -> Option<Arc<MethodRef>
     let [MethodType(erased), MethodHandle(target), MethodType(enforced), extras @ ..] = &site.arguments[..] else {
         return None;
     };
-    if !site.proto.result.descriptor().starts_with('L') || site.name.starts_with('<') {
+    if !site.proto.result.is_class() || site.name.starts_with('<') {
         return None;
     }
     class.interfaces.push(site.proto.result.clone());
@@ -60,7 +60,7 @@ fn read_extras<'a>(extras: &'a [EncodedValue], interfaces: &mut Vec<Type>, proto
         }
         _ => None,
     };
-    let serializable = EncodedValue::Type(Type::new("Ljava/io/Serializable;"));
+    let serializable = EncodedValue::Type(Type::new(SERIALIZABLE));
     for marker in counted(FLAG_MARKERS)?.iter().chain((flags & FLAG_SERIALIZABLE != 0).then_some(&serializable)) {
         let EncodedValue::Type(marker) = marker else { return None };
         if !interfaces.contains(marker) {
@@ -83,16 +83,16 @@ fn add_field(class: &mut Class, name: &str, ty: &Type, flags: AccessFlags) -> Ar
 
 fn add_constructor(class: &mut Class, captures: &[Arc<FieldRef>], params: Arc<[Type]>) -> Arc<MethodRef> {
     let (mut code, arguments) = Builder::new(Some(&class.name), &params, 0);
-    code.call(InvokeKind::Direct, &method(OBJECT, "<init>", &[], "V"), &arguments[..1]);
+    code.call(InvokeKind::Direct, &method(OBJECT, CONSTRUCTOR, &[], "V"), &arguments[..1]);
     for (field, value) in captures.iter().zip(&arguments[1..]) {
         code.put(value, Some(&arguments[0]), field);
     }
     code.emit(Insn::ReturnVoid);
     let flags = AccessFlags::PRIVATE | AccessFlags::CONSTRUCTOR;
-    add_method(class, "<init>", Proto { params, result: Type::new("V") }, flags, code.finish())
+    add_method(class, CONSTRUCTOR, Proto { params, result: Type::new("V") }, flags, code.finish())
 }
 
-/// A lambda that captures nothing has one instance, in the field that this gives.
+/// Adds the static field that holds the one instance of a lambda that captures nothing.
 fn add_singleton(class: &mut Class, constructor: &Arc<MethodRef>) -> Arc<FieldRef> {
     let flags = AccessFlags::PRIVATE | AccessFlags::STATIC | AccessFlags::FINAL;
     let field = add_field(class, "INSTANCE", &constructor.class, flags);
@@ -101,7 +101,7 @@ fn add_singleton(class: &mut Class, constructor: &Arc<MethodRef>) -> Arc<FieldRe
     code.put(&instance, None, &field);
     code.emit(Insn::ReturnVoid);
     let flags = AccessFlags::STATIC | AccessFlags::CONSTRUCTOR;
-    add_method(class, "<clinit>", constructor.proto.clone(), flags, code.finish());
+    add_method(class, CLASS_INITIALIZER, constructor.proto.clone(), flags, code.finish());
     field
 }
 
@@ -136,7 +136,8 @@ fn forward(
     for (argument, enforced) in arguments[1..].iter().zip(enforced.params.iter()) {
         let n = values.len();
         let value = if argument.ty.is_reference() { code.convert(n, argument, enforced)? } else { argument.clone() };
-        // The enforced type is a subtype of the wanted one, and a cast would need access to that.
+        // The argument already has a subtype of the parameter's type. A cast would add nothing, and could fail because
+        // this class may not access that type.
         let is_upcast = value.ty.is_reference() && wanted[n].is_reference();
         values.push(if is_upcast { value } else { code.convert(n, &value, wanted[n])? });
     }

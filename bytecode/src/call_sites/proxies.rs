@@ -1,9 +1,9 @@
 //! The classes of `java.lang.reflect.Proxy`.
 
 use super::builder::{Builder, method};
-use super::{MAX_PARAMETERS, add_method, empty_class};
-use crate::names::OBJECT;
-use crate::{AccessFlags, Class, Insn, InvokeKind, Proto, Type};
+use super::classes::{MAX_PARAMETERS, add_method, empty_class};
+use crate::model::well_known::{CONSTRUCTOR, OBJECT, OBJECT_ARRAY};
+use crate::model::{AccessFlags, Class, Insn, InvokeKind, Proto, Type};
 
 const PROXY: &str = "Ljava/lang/reflect/Proxy;";
 
@@ -13,14 +13,14 @@ pub fn proxy_class(name: Type, interfaces: Vec<Type>, methods: Vec<(&str, Proto)
     let flags = AccessFlags::PUBLIC | AccessFlags::FINAL;
     let mut class = Class { flags, superclass: Some(Type::new(PROXY)), interfaces, ..empty_class(name) };
 
-    let constructor = method(PROXY, "<init>", &["Ljava/lang/reflect/InvocationHandler;"], "V");
+    let constructor = method(PROXY, CONSTRUCTOR, &["Ljava/lang/reflect/InvocationHandler;"], "V");
     let (mut code, arguments) = Builder::new(Some(&class.name), &constructor.proto.params, 0);
     code.call(InvokeKind::Direct, &constructor, &arguments);
     code.emit(Insn::ReturnVoid);
     let constructor_flags = AccessFlags::PUBLIC | AccessFlags::CONSTRUCTOR;
-    add_method(&mut class, "<init>", constructor.proto.clone(), constructor_flags, code.finish());
+    add_method(&mut class, CONSTRUCTOR, constructor.proto.clone(), constructor_flags, code.finish());
 
-    let dispatch = method(PROXY, "dispatch$", &["I", "[Ljava/lang/Object;"], OBJECT);
+    let dispatch = method(PROXY, "dispatch$", &["I", OBJECT_ARRAY], OBJECT);
     for (number, (name, proto)) in (0..).zip(methods) {
         if proto.params.len() > MAX_PARAMETERS {
             return None;

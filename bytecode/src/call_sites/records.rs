@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::builder::{Builder, Value, method};
 use super::conversions::box_of;
 use super::strings::Concatenation;
-use crate::names::OBJECT;
-use crate::{
+use crate::model::well_known::OBJECT;
+use crate::model::{
     BinaryOp, CallSite, Class, Code, Condition, EncodedValue, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
     Numeric, Operand, Storage, Type,
 };

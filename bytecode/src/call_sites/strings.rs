@@ -1,9 +1,8 @@
 //! `StringConcatFactory`: concatenation with a `StringBuilder`.
 
 use super::builder::{Builder, Value, method};
-use super::conversions::STRING;
-use crate::names::OBJECT;
-use crate::{CallSite, Code, EncodedValue, InvokeKind};
+use crate::model::well_known::{CONSTRUCTOR, OBJECT, STRING};
+use crate::model::{CallSite, Code, EncodedValue, InvokeKind};
 
 const STRING_BUILDER: &str = "Ljava/lang/StringBuilder;";
 
@@ -20,7 +19,7 @@ pub(super) struct Concatenation(Value);
 impl Concatenation {
     pub(super) fn start(code: &mut Builder, text_length: usize, values: usize) -> Self {
         let capacity = code.int(1, (text_length + USUAL_LENGTH * values).min(u16::MAX.into()) as i32);
-        Self(code.construct(0, &method(STRING_BUILDER, "<init>", &["I"], "V"), &[capacity]))
+        Self(code.construct(0, &method(STRING_BUILDER, CONSTRUCTOR, &["I"], "V"), &[capacity]))
     }
 
     pub(super) fn value(&self, code: &mut Builder, value: Value) {

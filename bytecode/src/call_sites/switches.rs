@@ -1,9 +1,8 @@
 //! `SwitchBootstraps`: finds the first label of a pattern switch that matches.
 
 use super::builder::{Builder, Value, method};
-use super::conversions::STRING;
-use crate::names::OBJECT;
-use crate::{CallSite, Code, Condition, EncodedValue, InvokeKind, JavaString, Pc, Type};
+use crate::model::well_known::{OBJECT, STRING};
+use crate::model::{CallSite, Code, Condition, EncodedValue, InvokeKind, JavaString, Pc, Type};
 
 /// The site takes the selector and the label to start from, which moves on when a guard fails. It gives the
 /// number of the label, -1 for null, and the number of labels if none matches. In an enum switch, strings name

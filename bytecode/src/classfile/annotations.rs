@@ -6,41 +6,47 @@ use noak::reader::attributes::Record;
 use noak::reader::cpool::Index;
 use noak::reader::{Attribute, AttributeContent};
 
+use super::attributes::{Kind, each_attribute};
+use super::fault::{Fault, Result};
 use super::pool::Pool;
-use super::{Fault, Result, each_attribute, typed_constant};
 use crate::limits::VALUE_NESTING;
-use crate::{Annotation, EncodedValue, FieldRef, Name, Type, Visibility};
+use crate::model::{Annotation, EncodedValue, FieldRef, Name, SystemAnnotation, Type, Visibility};
 
 /// The number that DEX gives to [`Visibility::Runtime`].
 const RUNTIME_VISIBILITY: i8 = 1;
 
-/// Adds the annotations that the attribute called `name` stands for, if any.
+/// Adds the annotations that an attribute stands for, if any.
 pub(super) fn collect<'a>(
     bytes: &[u8],
     pool: &Pool<'a>,
-    name: &[u8],
+    kind: Kind,
     attribute: &Attribute<'a>,
     annotations: &mut Vec<Annotation>,
 ) -> Result<()> {
-    if name == b"RuntimeVisibleAnnotations" {
+    if kind == Kind::Annotations {
         let read = Cursor { pool, rest: attribute.content() }.list(|cursor| cursor.annotation(0));
         annotations.extend(read.unwrap_or_else(damaged));
     }
-    if !matches!(name, b"Signature" | b"Exceptions" | b"PermittedSubclasses" | b"MethodParameters" | b"Record") {
+    if !matches!(
+        kind,
+        Kind::Signature | Kind::Exceptions | Kind::PermittedSubclasses | Kind::MethodParameters | Kind::Record
+    ) {
         return Ok(());
     }
     let class = |index| Ok(EncodedValue::Type(pool.class(index)?));
     annotations.push(match attribute.read_content(pool.entries())? {
         AttributeContent::Signature(content) => {
             let text = EncodedValue::String(pool.string(content.signature())?);
-            Annotation::system("Signature", [("value", EncodedValue::Array(vec![text]))])
+            Annotation::system(SystemAnnotation::Signature, [("value", EncodedValue::Array(vec![text]))])
         }
-        AttributeContent::Exceptions(content) => {
-            Annotation::system("Throws", [("value", array(content.exceptions(), |index| class(index?))?)])
-        }
-        AttributeContent::PermittedSubclasses(content) => {
-            Annotation::system("PermittedSubclasses", [("value", array(content.classes(), |index| class(index?))?)])
-        }
+        AttributeContent::Exceptions(content) => Annotation::system(
+            SystemAnnotation::Throws,
+            [("value", array(content.exceptions(), |index| class(index?))?)],
+        ),
+        AttributeContent::PermittedSubclasses(content) => Annotation::system(
+            SystemAnnotation::PermittedSubclasses,
+            [("value", array(content.classes(), |index| class(index?))?)],
+        ),
         AttributeContent::MethodParameters(content) => {
             let flags = array(content.parameters(), |entry| Ok(EncodedValue::Int(entry?.access_flags().bits().into())));
             let names = array(content.parameters(), |entry| {
@@ -48,7 +54,7 @@ pub(super) fn collect<'a>(
             });
             // HotSpot loads a class whose names of parameters are damaged. Like debug information, they are dropped.
             let (Ok(flags), Ok(names)) = (flags, names) else { return Ok(()) };
-            Annotation::system("MethodParameters", [("accessFlags", flags), ("names", names)])
+            Annotation::system(SystemAnnotation::MethodParameters, [("accessFlags", flags), ("names", names)])
         }
         AttributeContent::Record(content) => record(bytes, pool, &content)?,
         _ => return Ok(()),
@@ -78,7 +84,7 @@ fn damaged(fault: Fault) -> Vec<Annotation> {
 /// The annotation in which DEX gathers the defaults of all elements of the interface `class`.
 pub(super) fn defaults(class: Type, elements: Vec<(Name, EncodedValue)>) -> Annotation {
     let values = Annotation { visibility: Visibility::Runtime, class, elements };
-    Annotation::system("AnnotationDefault", [("value", EncodedValue::Annotation(values))])
+    Annotation::system(SystemAnnotation::AnnotationDefault, [("value", EncodedValue::Annotation(values))])
 }
 
 fn array<T>(items: impl IntoIterator<Item = T>, value: impl FnMut(T) -> Result<EncodedValue>) -> Result<EncodedValue> {
@@ -90,8 +96,8 @@ fn record<'a>(bytes: &[u8], pool: &Pool<'a>, record: &Record<'a>) -> Result<Anno
     for component in record.components() {
         let component = component?;
         let mut found = Vec::new();
-        each_attribute(bytes, pool, &component.attributes(), |name, attribute| match name {
-            b"Signature" | b"RuntimeVisibleAnnotations" => collect(bytes, pool, name, attribute, &mut found),
+        each_attribute(bytes, pool, &component.attributes(), |kind, attribute| match kind {
+            Kind::Signature | Kind::Annotations => collect(bytes, pool, kind, attribute, &mut found),
             _ => Ok(()),
         })?;
         let (mut signature, visible): (Vec<_>, Vec<_>) =
@@ -111,10 +117,10 @@ fn record<'a>(bytes: &[u8], pool: &Pool<'a>, record: &Record<'a>) -> Result<Anno
         ("componentSignatures", signatures),
         ("componentTypes", types),
     ];
-    Ok(Annotation::system("Record", elements.map(|(name, values)| (name, EncodedValue::Array(values)))))
+    Ok(Annotation::system(SystemAnnotation::Record, elements.map(|(name, values)| (name, EncodedValue::Array(values)))))
 }
 
-/// What is left of an attribute that holds annotations. noak would recurse through these with no limit.
+/// Reads an attribute that holds annotations. The `noak` crate would recurse through nested ones with no limit.
 struct Cursor<'p, 'a> {
     pool: &'p Pool<'a>,
     rest: &'a [u8],
@@ -146,7 +152,7 @@ impl Cursor<'_, '_> {
         let pool = self.pool;
         Ok(match self.take::<1>()?[0] {
             tag @ (b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D') => {
-                typed_constant(&Type::new(char::from(tag).to_string()), pool.constant(self.index()?)?)?
+                pool.typed_constant(&Type::new(char::from(tag).to_string()), self.index()?)?
             }
             b's' => EncodedValue::String(pool.string(self.index()?)?),
             b'c' => EncodedValue::Type(pool.descriptor(self.index()?)?),

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::decode::Op;
+use super::fault::{Fault, Result};
 use super::frame::{Fact, Location};
 use super::translate::Translator;
-use super::{Fault, Result};
-use crate::{ArrayData, BinaryOp, Condition, Insn, Numeric, Operand, Pc, Reg, Storage, Type, Width};
+use crate::model::{ArrayData, BinaryOp, Condition, Insn, Numeric, Operand, Pc, Reg, Storage, Type, Width};
 
 /// A shorter initializer stays a list of stores, which the optimizer can see through.
 const MIN_FILLED_ELEMENTS: usize = 9;
@@ -27,7 +27,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Takes the stores of constants to the elements 0, 1, 2 and so on that follow, as javac writes them.
+    /// Folds the code that javac emits for `{1, 2, 3}`, stores of constants to the elements in order, into array data.
     fn take_initializer(&mut self, element: Storage, length: i64) -> Option<ArrayData> {
         let stored_as = if element == Storage::Boolean { Storage::Byte } else { element };
         let size = element.size() as usize;
@@ -78,7 +78,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Leaves the first of `levels` in `array`, with the rest inside it. Uses the registers above `array`.
+    /// Emits loops that make an array of the first level in the register `array`, and fill it with arrays of the later
+    /// levels. The registers above `array` are scratch.
     fn nested_loops(&mut self, levels: &[(Type, Reg)], array: Reg) {
         let [(class, length), inner @ ..] = levels else { return };
         self.emit(Insn::NewArray { dst: array, length: *length, class: class.clone() });

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use noak::reader::attributes::{self, ArrayType, RawInstruction};
 use noak::reader::cpool::{Index, Item};
 
+use super::fault::{Fault, Result};
 use super::pool::Pool;
-use super::{Fault, Result};
-use crate::Numeric::{Double, Float, Int, Long};
-use crate::Width::{Reference, Single, Wide};
 use crate::limits::SITE_ARGUMENTS;
-use crate::{
+use crate::model::Numeric::{Double, Float, Int, Long};
+use crate::model::Width::{Reference, Single, Wide};
+use crate::model::{
     BinaryOp, CallSite, CompareKind, Condition, EncodedValue, FieldRef, InvokeKind, MethodRef, Numeric, Storage, Type,
     UnaryOp, Width,
 };

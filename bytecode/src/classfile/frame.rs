@@ -1,12 +1,12 @@
 //! The JVM's frame during translation: where each value is, and the little that must be known of it.
 //!
-//! Each slot of the operand stack has a home register, numbered by its depth. A value goes there only when it
-//! has to: until then its entry names the local, the constant or the deeper entry that it is a copy of. Since a
-//! deeper entry is popped later, its register outlives its copies. Only a write to a local, or a jump, forces
-//! entries home.
+//! Each slot of the operand stack has a register, its *home*, numbered by its depth. Pushing a local, a constant or a
+//! duplicate emits no move: the stack entry only records where the value is, and the instruction that pops it reads it
+//! there. A duplicate refers to a deeper entry, which is popped later and so stays valid. An entry is moved to its home
+//! only when the local that it refers to is written, or at a jump.
 
-use super::{Fault, Result};
-use crate::{Insn, Reg, Storage, Type, Width};
+use super::fault::{Fault, Result};
+use crate::model::{Insn, Reg, Storage, Type, Width};
 
 /// What is known of a value beyond its width: enough to tell arrays of booleans from arrays of bytes, and to
 /// leave out the narrowing that the JVM does, where that would change nothing.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::decode::Op;
+use super::fault::{Fault, Result};
 use super::frame::{Entry, Fact, Location, slots};
 use super::translate::Translator;
-use super::{Fault, Result};
-use crate::Width::{Reference, Single};
-use crate::call_sites::access_mode_result;
-use crate::{
+use crate::model::Width::{Reference, Single};
+use crate::model::var_handle::Access;
+use crate::model::well_known::{METHOD_HANDLE, OBJECT, OBJECT_ARRAY, VAR_HANDLE};
+use crate::model::{
     BinaryOp, EncodedValue, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Operand, Pc, Proto, Reg, Storage,
     SwitchTable, Type, UnaryOp, Width,
 };
@@ -30,11 +31,11 @@ fn literal(entry: Entry) -> Option<i16> {
 fn polymorphic_declaration(method: &MethodRef) -> Option<MethodRef> {
     let name = &*method.name;
     let result = match method.class.descriptor() {
-        "Ljava/lang/invoke/MethodHandle;" if matches!(name, "invoke" | "invokeExact") => "Ljava/lang/Object;",
-        "Ljava/lang/invoke/VarHandle;" => access_mode_result(name)?,
+        METHOD_HANDLE if matches!(name, "invoke" | "invokeExact") => OBJECT,
+        VAR_HANDLE => Access::of_method(name)?.declared_result(),
         _ => return None,
     };
-    let proto = Proto { params: [Type::new("[Ljava/lang/Object;")].into(), result: Type::new(result) };
+    let proto = Proto { params: [Type::new(OBJECT_ARRAY)].into(), result: Type::new(result) };
     Some(MethodRef { proto, ..method.clone() })
 }
 
@@ -175,7 +176,8 @@ impl Translator<'_> {
         for entry in copied.iter().chain(&old) {
             self.push(entry.width, entry.fact, Some(entry.location))?;
         }
-        // Values in the homes that change hands move up, the highest first; the copies are then made from there.
+        // The entries have new homes, and a value that sits in one of the old ones must move. The highest moves first, so
+        // that none is overwritten. The inserted copies are then read from the moved originals.
         let homes = old[0].home..self.body.registers.stack;
         for position in (first_moved..self.frame.stack.len()).rev() {
             let mut entry = self.frame.stack[position];
@@ -197,7 +199,8 @@ impl Translator<'_> {
         Ok((self.register(array), array.fact, if holds_booleans { Storage::Boolean } else { storage }))
     }
 
-    /// A register with `value` as a field or an element must get it. The store itself cuts off high bytes.
+    /// A register with `value`, ready to be stored. A boolean is masked to one bit; for other small types the store
+    /// itself drops the high bytes.
     fn stored(&mut self, value: Entry, storage: Storage) -> Reg {
         if storage == Storage::Boolean { self.narrowed(value, storage) } else { self.register(value) }
     }

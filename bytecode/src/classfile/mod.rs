@@ -6,8 +6,11 @@
 
 mod annotations;
 mod arrays;
+mod attributes;
 mod body;
+mod code;
 mod decode;
+mod fault;
 mod frame;
 mod instructions;
 mod pool;
@@ -16,19 +19,18 @@ mod subroutines;
 mod tests;
 mod translate;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use noak::error::DecodeError;
-use noak::reader::{Attribute, AttributeContent, DecodeMany};
+use noak::reader::AttributeContent;
 
+use self::attributes::{Kind, each_attribute, range_in};
+use self::code::Declaration;
+use self::fault::{Fault, Result};
 use self::pool::Pool;
-use super::declarations::{finish_class, finish_method};
-use super::limits::Limit;
-use super::{
-    AccessFlags, Class, Code, CodeSource, EncodedValue, Field, InnerClass, Method, Name, Nesting, Place, Proto,
-    ReadError, Type,
-};
+use crate::error::ReadError;
+use crate::model::well_known::CLASS_INITIALIZER;
+use crate::model::{AccessFlags, Class, Code, CodeSource, EncodedValue, Field, InnerClass, Method, Name, Nesting};
+use crate::reading::declarations::{finish_class, finish_method};
 
 /// Reads the class in `bytes`. `file` names it in errors.
 pub fn read(file: &str, bytes: Arc<[u8]>) -> std::result::Result<Class, ReadError> {
@@ -38,43 +40,6 @@ pub fn read(file: &str, bytes: Arc<[u8]>) -> std::result::Result<Class, ReadErro
         source.parsed.with_dependent(|bytes, pool| read_class(&source, bytes, pool))
     };
     read().map_err(|fault| fault.in_file(file))
-}
-
-/// What is wrong with a class file.
-#[derive(Clone, Debug)]
-struct Fault {
-    message: String,
-    offset: Option<usize>,
-}
-
-type Result<T> = std::result::Result<T, Fault>;
-
-impl Fault {
-    fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), offset: None }
-    }
-
-    /// Gives the fault a place, unless it has a closer one.
-    fn at(self, offset: usize) -> Self {
-        Self { offset: self.offset.or(Some(offset)), ..self }
-    }
-
-    fn in_file(self, file: &str) -> ReadError {
-        let place = self.offset.map_or(Place::File, |offset| Place::Offset(offset as u64));
-        ReadError { file: file.to_owned(), place, message: self.message }
-    }
-}
-
-impl From<DecodeError> for Fault {
-    fn from(error: DecodeError) -> Self {
-        Self { message: format!("bad class file: {}", error.kind()), offset: error.position() }
-    }
-}
-
-impl From<Limit> for Fault {
-    fn from(limit: Limit) -> Self {
-        Self::new(limit.to_string())
-    }
 }
 
 self_cell::self_cell!(
@@ -91,63 +56,20 @@ struct Source {
     parsed: Parsed,
 }
 
-/// A method whose code has not been looked at.
+/// A method's code, which is translated each time it is loaded.
 struct LazyCode {
     source: Arc<Source>,
-    /// Its place among the class's methods.
-    index: usize,
-    /// Where the content of its `Code` attribute lies in the file.
-    content: Range<usize>,
-    name: Name,
-    proto: Proto,
-    flags: AccessFlags,
+    method: Declaration,
 }
 
 impl CodeSource for LazyCode {
     fn load(&self) -> std::result::Result<Code, ReadError> {
-        let translated = self.source.parsed.with_dependent(|bytes, pool| body::translate(self, bytes, pool));
+        let translated = self.source.parsed.with_dependent(|bytes, pool| code::translate(&self.method, bytes, pool));
         translated.map_err(|fault| {
-            let message = format!("in {}{}: {}", self.name, self.proto, fault.message);
-            Fault { message, ..fault }.at(self.content.start).in_file(&self.source.file)
+            let message = format!("in {}{}: {}", self.method.name, self.method.proto, fault.message);
+            Fault { message, ..fault }.at(self.method.content.start).in_file(&self.source.file)
         })
     }
-}
-
-type Attributes<'a> = DecodeMany<'a, Attribute<'a>, u16>;
-
-/// The version of the format from which an attribute has a meaning. In an older file it may hold anything.
-fn first_version(attribute: &[u8]) -> u16 {
-    match attribute {
-        b"Signature" | b"EnclosingMethod" | b"AnnotationDefault" => 49,
-        b"RuntimeVisibleAnnotations" | b"RuntimeVisibleParameterAnnotations" => 49,
-        b"NestHost" | b"NestMembers" => 55,
-        b"Record" => 60,
-        b"PermittedSubclasses" => 61,
-        _ => 0,
-    }
-}
-
-/// Calls `visit` with each attribute that the file's version knows, and its name.
-fn each_attribute<'a>(
-    bytes: &[u8],
-    pool: &Pool<'a>,
-    attributes: &Attributes<'a>,
-    mut visit: impl FnMut(&[u8], &Attribute<'a>) -> Result<()>,
-) -> Result<()> {
-    attributes.iter().try_for_each(|attribute| {
-        let attribute = attribute?;
-        let visited = pool.text(attribute.name()).and_then(|name| {
-            let is_known = first_version(name.as_bytes()) <= pool.file.version().major;
-            if is_known { visit(name.as_bytes(), &attribute) } else { Ok(()) }
-        });
-        visited.map_err(|fault| fault.at(range_in(bytes, attribute.content()).start))
-    })
-}
-
-/// Where `part` lies in `whole`.
-fn range_in(whole: &[u8], part: &[u8]) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 fn flags(flags: noak::AccessFlags) -> AccessFlags {
@@ -183,11 +105,11 @@ fn read_class<'a>(source: &Arc<Source>, bytes: &[u8], pool: &Pool<'a>) -> Result
     if !defaults.is_empty() {
         class.annotations.push(annotations::defaults(class.name.clone(), defaults));
     }
-    each_attribute(bytes, pool, &file.attributes(), |name, attribute| match name {
-        b"SourceFile" | b"NestHost" | b"NestMembers" | b"EnclosingMethod" | b"InnerClasses" => {
+    each_attribute(bytes, pool, &file.attributes(), |kind, attribute| match kind {
+        Kind::SourceFile | Kind::NestHost | Kind::NestMembers | Kind::EnclosingMethod | Kind::InnerClasses => {
             read_class_attribute(&mut class, pool, attribute.read_content(pool.entries())?)
         }
-        _ => annotations::collect(bytes, pool, name, attribute, &mut class.annotations),
+        _ => annotations::collect(bytes, pool, kind, attribute, &mut class.annotations),
     })?;
     finish_class(&mut class).map_err(Fault::new)?;
     Ok(class)
@@ -228,32 +150,16 @@ fn read_class_attribute<'a>(class: &mut Class, pool: &Pool<'a>, content: Attribu
 fn read_field<'a>(bytes: &[u8], pool: &Pool<'a>, field: &noak::reader::Field<'a>) -> Result<Field> {
     let (name, ty) = (pool.name(field.name())?, pool.value_type(field.descriptor())?);
     let mut read = Field { name, ty, flags: flags(field.access_flags()), initial: None, annotations: Vec::new() };
-    each_attribute(bytes, pool, &field.attributes(), |name, attribute| {
-        if name == b"ConstantValue"
+    each_attribute(bytes, pool, &field.attributes(), |kind, attribute| {
+        if kind == Kind::ConstantValue
             && read.flags.contains(AccessFlags::STATIC)
             && let AttributeContent::ConstantValue(content) = attribute.read_content(pool.entries())?
         {
-            read.initial = Some(typed_constant(&read.ty, pool.constant(content.value())?)?);
+            read.initial = Some(pool.typed_constant(&read.ty, content.value())?);
         }
-        annotations::collect(bytes, pool, name, attribute, &mut read.annotations)
+        annotations::collect(bytes, pool, kind, attribute, &mut read.annotations)
     })?;
     Ok(read)
-}
-
-/// Gives a constant of the pool, where everything smaller is an int, the type that it is declared with.
-fn typed_constant(ty: &Type, value: EncodedValue) -> Result<EncodedValue> {
-    Ok(match (ty.descriptor(), value) {
-        ("Z", EncodedValue::Int(value)) => EncodedValue::Boolean(value & 1 != 0),
-        ("B", EncodedValue::Int(value)) => EncodedValue::Byte(value as i8),
-        ("C", EncodedValue::Int(value)) => EncodedValue::Char(value as u16),
-        ("S", EncodedValue::Int(value)) => EncodedValue::Short(value as i16),
-        ("I", value @ EncodedValue::Int(_))
-        | ("J", value @ EncodedValue::Long(_))
-        | ("F", value @ EncodedValue::Float(_))
-        | ("D", value @ EncodedValue::Double(_))
-        | ("Ljava/lang/String;", value @ EncodedValue::String(_)) => value,
-        _ => return Err(Fault::new(format!("the constant is not of the type {}", ty.java_name()))),
-    })
 }
 
 fn read_method<'a>(
@@ -265,7 +171,7 @@ fn read_method<'a>(
 ) -> Result<Method> {
     let (name, proto) = (pool.name(method.name())?, pool.proto(method.descriptor())?);
     let mut flags = flags(method.access_flags());
-    if &*name == "<clinit>" {
+    if &*name == CLASS_INITIALIZER {
         flags = AccessFlags::STATIC;
     }
     if flags.contains(AccessFlags::SYNCHRONIZED) {
@@ -274,19 +180,20 @@ fn read_method<'a>(
     }
     let mut read =
         Method { name, proto, flags, code: None, annotations: Vec::new(), parameter_annotations: Vec::new() };
-    each_attribute(bytes, pool, &method.attributes(), |name, attribute| {
-        match name {
-            b"Code" if read.code.is_some() => return Err(Fault::new("a method has two Code attributes")),
-            b"Code" => {
+    each_attribute(bytes, pool, &method.attributes(), |kind, attribute| {
+        match kind {
+            Kind::Code if read.code.is_some() => return Err(Fault::new("a method has two Code attributes")),
+            Kind::Code => {
                 let content = range_in(bytes, attribute.content());
                 let (name, proto) = (read.name.clone(), read.proto.clone());
-                read.code = Some(Arc::new(LazyCode { source: source.clone(), index, content, name, proto, flags }));
+                let method = Declaration { index, content, name, proto, flags };
+                read.code = Some(Arc::new(LazyCode { source: source.clone(), method }));
             }
-            b"AnnotationDefault" => defaults.push((read.name.clone(), annotations::default_value(pool, attribute))),
-            b"RuntimeVisibleParameterAnnotations" => {
+            Kind::AnnotationDefault => defaults.push((read.name.clone(), annotations::default_value(pool, attribute))),
+            Kind::ParameterAnnotations => {
                 read.parameter_annotations = annotations::of_parameters(pool, attribute);
             }
-            _ => annotations::collect(bytes, pool, name, attribute, &mut read.annotations)?,
+            _ => annotations::collect(bytes, pool, kind, attribute, &mut read.annotations)?,
         }
         Ok(())
     })?;

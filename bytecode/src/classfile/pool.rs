@@ -7,18 +7,20 @@ use noak::reader::attributes::BootstrapMethods;
 use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
 use rustc_hash::FxHashMap;
 
-use super::{Fault, Result};
-use crate::mutf8::decode_mutf8;
-use crate::{
-    CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto, Type,
+use super::fault::{Fault, Result};
+use crate::model::well_known::STRING;
+use crate::model::{
+    CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto,
+    Storage, Type,
 };
+use crate::reading::mutf8::decode_mutf8;
 
 /// The JVM's limit on the slots that a method's parameters take.
 const MAX_PARAMETER_SLOTS: usize = 255;
 
 pub(super) type Text<'a> = Index<cpool::Utf8<'a>>;
 
-/// Entries that were converted before. Sharing them keeps memory in proportion to the file.
+/// A cache of converted entries, by index. Many uses share one copy, so memory stays in proportion to the file.
 struct Memo<T>(Mutex<FxHashMap<u16, T>>);
 
 impl<T> Default for Memo<T> {
@@ -113,7 +115,7 @@ impl<'a> Pool<'a> {
         let text = self.entry(index)?.name;
         self.classes.get(text, || {
             let name = self.name(text)?;
-            let parsed = if name.starts_with('[') { Type::parse(&name) } else { Type::parse(&format!("L{name};")) };
+            let parsed = if name.starts_with('[') { Type::parse(&name) } else { Type::of_class(&name) };
             parsed.ok_or_else(|| Fault::new(format!("{name:?} is not a class name")))
         })
     }
@@ -201,6 +203,22 @@ impl<'a> Pool<'a> {
         })
     }
 
+    /// A constant as a value of `ty`. The pool stores booleans, bytes, chars and shorts as ints.
+    pub(super) fn typed_constant(&self, ty: &Type, index: Index<Item<'a>>) -> Result<EncodedValue> {
+        Ok(match (ty.storage(), self.constant(index)?) {
+            (Some(Storage::Boolean), EncodedValue::Int(value)) => EncodedValue::Boolean(value & 1 != 0),
+            (Some(Storage::Byte), EncodedValue::Int(value)) => EncodedValue::Byte(value as i8),
+            (Some(Storage::Char), EncodedValue::Int(value)) => EncodedValue::Char(value as u16),
+            (Some(Storage::Short), EncodedValue::Int(value)) => EncodedValue::Short(value as i16),
+            (Some(Storage::Int), value @ EncodedValue::Int(_))
+            | (Some(Storage::Long), value @ EncodedValue::Long(_))
+            | (Some(Storage::Float), value @ EncodedValue::Float(_))
+            | (Some(Storage::Double), value @ EncodedValue::Double(_)) => value,
+            (_, value @ EncodedValue::String(_)) if ty.descriptor() == STRING => value,
+            _ => return Err(Fault::new(format!("the constant is not of the type {}", ty.java_name()))),
+        })
+    }
+
     fn bootstrap(&self, number: u16) -> Result<&Bootstrap<'a>> {
         let read = || {
             let table = self.file.attributes().find_attribute::<BootstrapMethods<'a>>(self.entries())?;
@@ -232,7 +250,7 @@ impl<'a> Pool<'a> {
     fn site(&self, number: u16, name: Text<'a>, proto: Proto) -> Result<CallSite> {
         let Bootstrap { handle, arguments } = self.bootstrap(number)?;
         let arguments = arguments.iter().map(|&index| match self.entry(index)? {
-            // DEX has no value for a dynamic constant. No site that is lowered takes an array.
+            // DEX has no value for a dynamic constant. An empty array stands in, which keeps the site from being lowered.
             Item::Dynamic(entry) => Ok(self.switch_label(entry).unwrap_or(EncodedValue::Array(Vec::new()))),
             _ => self.constant(index),
         });
@@ -249,7 +267,7 @@ impl<'a> Pool<'a> {
         let &[class, name] = self.factory_arguments(entry, "Ljava/lang/Enum$EnumDesc;")? else { return None };
         let Item::Dynamic(class) = self.entry(class).ok()? else { return None };
         let &[class] = self.factory_arguments(class, "Ljava/lang/constant/ClassDesc;")? else { return None };
-        let class = Type::parse(&format!("L{};", string(class)?.replace('.', "/")))?;
+        let class = Type::of_class(&string(class)?.replace('.', "/"))?;
         Some(EncodedValue::Enum(Arc::new(FieldRef { class: class.clone(), name: string(name)?, ty: class })))
     }
 

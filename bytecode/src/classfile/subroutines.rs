@@ -22,10 +22,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Region;
 use super::decode::{Op, Ops};
+use super::fault::{Fault, Result};
 use super::frame::slots;
-use super::{Fault, Result};
 use crate::limits::TRANSLATION_WORK;
-use crate::{InvokeKind, Width};
+use crate::model::{InvokeKind, Width};
 
 /// What is kept costs memory as well as time, so each item counts as this many steps.
 const KEPT_STEPS: usize = 32;

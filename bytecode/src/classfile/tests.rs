@@ -1,5 +1,6 @@
 use super::read;
-use crate::{BinaryOp, Class, Code, EncodedValue, Insn, Numeric, Operand, ReadError, Storage, UnaryOp, Width};
+use crate::error::ReadError;
+use crate::model::{BinaryOp, Class, Code, EncodedValue, Insn, Numeric, Operand, Storage, UnaryOp, Width};
 
 /// A class `T` with one static method, whose frame has four slots of stack and four locals.
 fn class_file(descriptor: &str, code: &[u8], handlers: &[[u16; 4]]) -> Vec<u8> {
@@ -143,14 +144,78 @@ fn values_nest_as_deep_as_in_dex() {
     let nested = |levels: usize| {
         let arrays = [[b'[', 0, 1].repeat(levels - 1), vec![b'[', 0, 0]].concat();
         let content = [&[0, 1, 0, 9, 0, 1, 0, 3], &arrays[..]].concat();
-        let plain = class_file("()V", &[0xb1], &[]);
-        let pool_end = plain.windows(6).position(|bytes| bytes == [7, 0, 1, 7, 0, 2]).unwrap() + 6;
-        let constants = b"\x01\x00\x19RuntimeVisibleAnnotations\x01\x00\x03LT;";
-        let header = [0, 1, 0, 8, 0, 0, 0, content.len() as u8];
-        let mut bytes = [&plain[..pool_end], constants, &plain[pool_end..plain.len() - 2], &header, &content].concat();
-        bytes[9] += 2;
+        let bytes = with_class_attribute("RuntimeVisibleAnnotations", &content);
         read("T.class", bytes.into()).unwrap().annotations[0].elements[0].1.clone()
     };
     assert!(matches!(nested(64), EncodedValue::Array(_)));
     assert!(matches!(nested(65), EncodedValue::Damaged(cause) if cause.contains("limit on the nesting")));
+}
+
+#[test]
+fn a_subroutine_is_copied_for_each_call() {
+    // jsr 8, jsr 8, iload_0, ireturn; 8: astore_1, iinc 0 by 5, ret 1
+    let insns = translate("(I)I", &[0xa8, 0, 8, 0xa8, 0, 5, 0x1a, 0xac, 0x4c, 0x84, 0, 5, 0xa9, 1]);
+    let copy = [Insn::Const { dst: 4, bits: 0 }, int(BinaryOp::Add, 7, 7, Operand::Literal(5))];
+    assert_eq!(insns, [&copy[..], &copy, &[give(7)]].concat());
+}
+
+#[test]
+fn a_nested_subroutine_may_return_for_the_outer_one() {
+    // jsr 5, iload_0, ireturn; 5: astore_1, jsr 11, iconst_1, ireturn; 11: pop, ret 1
+    let insns = translate("(I)I", &[0xa8, 0, 5, 0x1a, 0xac, 0x4c, 0xa8, 0, 5, 0x04, 0xac, 0x57, 0xa9, 1]);
+    assert_eq!(insns, [Insn::Const { dst: 4, bits: 0 }, give(7)]);
+}
+
+#[test]
+fn a_return_address_is_followed_on_the_stack() {
+    // iload_0, jsr 5, ireturn; 5: swap, ineg, dup_x1, pop, astore_1, ret 1
+    let insns = translate("(I)I", &[0x1a, 0xa8, 0, 4, 0xac, 0x5f, 0x74, 0x5a, 0x57, 0x4c, 0xa9, 1]);
+    assert!(matches!(insns[..], [Insn::Unary { src: 8, .. }, .., Insn::Return { src: 0, .. }]), "{insns:?}");
+}
+
+#[test]
+fn a_subroutine_that_is_left_by_a_jump_can_be_called_again() {
+    // jsr 3; 3: astore_1, goto 0
+    assert_eq!(
+        translate("()V", &[0xa8, 0, 3, 0x4c, 0xa7, 0xff, 0xfc]),
+        [Insn::Const { dst: 5, bits: 0 }, Insn::Goto { target: 0 }]
+    );
+}
+
+#[test]
+fn the_copies_of_subroutines_are_limited() {
+    // Each level stores its address in a local of its own, and calls the next level twice.
+    let level = |local: u8| [0x3a, local, 0xa8, 0, 8, 0xa8, 0, 5, 0xa9, local];
+    let nested = |levels: u8| {
+        let code =
+            [&[0xa8, 0, 4, 0xb1][..], &(0..levels).flat_map(level).collect::<Vec<_>>(), &[0x3a, 99, 0xa9, 99]].concat();
+        let mut bytes = class_file("()V", &code, &[]);
+        let locals = bytes.len() - 6 - code.len() - 5;
+        bytes[locals] = 100;
+        load(&bytes)
+    };
+    assert_eq!(nested(4).unwrap()[0].insns.len(), 1 + 31);
+    assert!(nested(40).unwrap_err().message.contains("limit on the complexity of a method"));
+    assert!(load(&class_file("()V", &[0xa9, 0], &[])).unwrap_err().message.contains("finds no return address"));
+}
+
+#[test]
+fn an_attribute_that_is_newer_than_its_file_is_ignored() {
+    let read = |version| {
+        let mut bytes = with_class_attribute("NestHost", &[0xff]);
+        bytes[7] = version;
+        load(&bytes)
+    };
+    assert!(read(54).is_ok() && read(55).is_err());
+}
+
+/// A class with this attribute, in whose pool entry 9 is the descriptor of `T`.
+fn with_class_attribute(name: &str, content: &[u8]) -> Vec<u8> {
+    let plain = class_file("()V", &[0xb1], &[]);
+    let pool_end = plain.windows(6).position(|bytes| bytes == [7, 0, 1, 7, 0, 2]).unwrap() + 6;
+    let constants = [&[1, 0, name.len() as u8], name.as_bytes(), b"\x01\x00\x03LT;"].concat();
+    let header = [0, 1, 0, 8, 0, 0, 0, content.len() as u8];
+    let mut bytes = [&plain[..pool_end], &constants, &plain[pool_end..plain.len() - 2], &header, content].concat();
+    bytes[9] += 2;
+    bytes
 }

@@ -1,15 +1,19 @@
 //! The walk that turns stack code into register code.
 //!
-//! Instructions are translated in order. Where paths meet, every stack entry is in its home register, and the
-//! frames are merged. If a merge changes a frame that the walk has passed, the output is dropped and the walk
-//! starts again; facts only widen, so this ends, and usually after the second walk.
+//! ```text
+//! iload_0; iconst_3; iadd; istore_1    =>    add-int/lit8 v4, v7, 3
+//! ```
+//!
+//! Instructions are translated in order. Where paths meet, every stack entry is in its home register (see `frame`),
+//! and the frames are merged. If a merge changes a frame that the walk has passed, the output is dropped and the walk
+//! starts again. What is known of a value only gets more general, so this ends, usually after the second walk.
 
 use super::body::Body;
 use super::decode::Op;
+use super::fault::{Fault, Result};
 use super::frame::{Entry, Fact, Frame, Location, slots};
-use super::{Fault, Result};
 use crate::limits::TRANSLATION_WORK;
-use crate::{AccessFlags, Code, Handler, Insn, Pc, Reg, TryRange, Width};
+use crate::model::{AccessFlags, Code, Handler, Insn, Pc, Reg, TryRange, Width};
 
 /// How an instruction is reached, other than from the one before it.
 #[derive(Clone, Copy, Default)]
@@ -26,16 +30,16 @@ pub(super) struct Translator<'m> {
     pub(super) code: Code,
     /// The JVM instruction being translated.
     current: usize,
-    /// The one to translate after it. An instruction that takes in its successors moves this on.
+    /// The one to translate after it. It skips those that were folded into the current one, as a store of its result.
     pub(super) next: usize,
     labels: Vec<Label>,
     /// The merged frame at each label that was reached.
     merged: Vec<Option<Box<Frame>>>,
-    /// The first output of each JVM instruction, and then the end.
+    /// For each JVM instruction the first DEX instruction that it gave, and then the length of the output.
     starts: Vec<Pc>,
-    /// The output whose targets are still JVM instructions.
+    /// The emitted jumps. Their targets are indexes of JVM instructions until `patch_jumps`.
     jumps: Vec<Pc>,
-    /// The handlers have not seen the locals as they are now.
+    /// A local was written since the frame was last merged into the handlers' frames.
     locals_changed: bool,
     must_repeat: bool,
     work: usize,
@@ -221,7 +225,7 @@ impl<'m> Translator<'m> {
         self.code.offsets.push(self.body.ops.offsets[self.current]);
     }
 
-    /// `count` instructions, starting `skip` after the next, if nothing but straight flow reaches them.
+    /// The `count` instructions that start `skip` after the next. `None` if one is a jump target or starts a region.
     pub(super) fn upcoming(&self, skip: usize, count: usize) -> Option<&'m [Op]> {
         let range = self.next + skip..self.next + skip + count;
         let is_plain = |index: usize| {
@@ -260,7 +264,8 @@ impl<'m> Translator<'m> {
         self.frame.pop(width).map(|entry| self.register(entry))
     }
 
-    /// Makes ready for a write to the local in `slot`, and gives its register.
+    /// Gives the register of the local in `slot`, which is about to be written. Stack entries that still refer to its
+    /// old value are first copied to their homes.
     pub(super) fn overwrite(&mut self, slot: u16, width: Width, fact: Fact) -> Result<Reg> {
         let register = self.body.registers.local(slot, width)?;
         self.settle_where(|entry| entry.overlaps(register, width))?;

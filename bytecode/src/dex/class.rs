@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Dex;
 use super::code::CodeItem;
 use super::cursor::Cursor;
-use crate::declarations::{drop_repeated_members, finish_class, finish_field, finish_method};
-use crate::fault::{Fault, Result, bail};
-use crate::{AccessFlags, Class, CodeSource, EncodedValue, Field, Method, Nesting, Type};
+use crate::model::{AccessFlags, Class, CodeSource, EncodedValue, Field, Method, Nesting, Type};
+use crate::reading::declarations::{drop_repeated_members, finish_class, finish_field, finish_method};
+use crate::reading::fault::{Fault, Result, bail};
 
 const NO_INDEX: u32 = u32::MAX;
 
@@ -143,7 +143,7 @@ impl Dex {
                 annotations: self.annotation_set(directory.methods.get(&index).copied().unwrap_or(0)),
                 parameter_annotations: self.annotation_sets(directory.parameters.get(&index).copied().unwrap_or(0)),
             };
-            // Methods share prototypes, but each pays for its parameters when it is hashed or annotated.
+            // Many methods can share one long prototype, and each costs time for each parameter, so these count too.
             self.file.spend(method.proto.params.len(), member.at)?;
             if !method.parameter_annotations.is_empty() {
                 method.parameter_annotations.resize(method.proto.params.len(), Vec::new());

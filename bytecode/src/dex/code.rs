@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::Dex;
 use super::cursor::Cursor;
-use crate::fault::{Fault, Result, bail};
-use crate::layout::{Body, DebugEvent, Payload, RawInsn, Signature};
+use crate::error::ReadError;
+use crate::limits;
+use crate::model::{ArrayData, Code, CodeSource, Handler, MethodRef, Reg, TryRange};
 use crate::opcodes::{Argument, Format, Meaning, Opcode, Operands, Pool, Registers, Tail};
-use crate::{ArrayData, Code, CodeSource, Handler, MethodRef, ReadError, Reg, TryRange, limits};
+use crate::reading::code_units::{Body, DebugEvent, Payload, RawInsn, Signature};
+use crate::reading::fault::{Fault, Result, bail};
 
 /// The code of one method, not yet decoded.
 pub(super) struct CodeItem {

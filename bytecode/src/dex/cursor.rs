@@ -1,6 +1,6 @@
 //! Bounds-checked reading of DEX's primitive encodings.
 
-use crate::fault::{Fault, Result, bail};
+use crate::reading::fault::{Fault, Result, bail};
 
 pub(super) struct Cursor<'a> {
     bytes: &'a [u8],

@@ -15,8 +15,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cursor::Cursor;
 
-use super::fault::{Fault, Result, bail};
-use super::{Class, Place, ReadError, Type, limits};
+use crate::error::{Place, ReadError};
+use crate::limits;
+use crate::model::{Class, Type};
+use crate::reading::fault::{Fault, Result, bail};
 
 /// The bytes that start a DEX file.
 pub(super) const MAGIC: &[u8] = b"dex\n";
@@ -63,7 +65,7 @@ fn list_classes(file: &Arc<File>) -> Result<Vec<(Type, ClassDef)>> {
 struct File {
     name: String,
     bytes: Vec<u8>,
-    /// How much has been decoded and kept: one item for a character, [`File::NODE`] for anything larger.
+    /// How many items have been decoded. A character counts as one, and anything larger as [`File::NODE`].
     spent: AtomicUsize,
 }
 
@@ -74,7 +76,8 @@ impl File {
         ReadError { file: self.name.clone(), place: Place::Offset(fault.at as u64), message: fault.message }
     }
 
-    /// Offsets let a small file name the same data again and again, so what it unfolds to is counted.
+    /// Counts decoded items against the limit. Many offsets can point at the same data, so a small file could otherwise
+    /// decode to a huge amount.
     fn spend(&self, items: usize, at: usize) -> Result<()> {
         let spent = self.spent.fetch_add(items, Ordering::Relaxed) + items;
         limits::DEX_EXPANSION.check(spent.saturating_sub(4 * self.bytes.len())).map_err(|limit| Fault::new(at, limit))
@@ -148,7 +151,7 @@ impl Dex {
         Cursor::new(&self.file.bytes, offset as usize)
     }
 
-    /// An entry of a table, which the bytes at `from` ask for.
+    /// A cursor at an entry of a table. `from` is where the index was read, for the error if it is out of range.
     fn entry(&self, table: &Table, index: u32, from: usize) -> Result<Cursor<'_>> {
         if index >= table.count {
             bail!(from, "{} index {index} is out of range: the file has {}", table.what, table.count);

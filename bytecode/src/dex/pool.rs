@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
 use super::{Dex, Table};
-use crate::fault::{Fault, Result, bail};
-use crate::mutf8::decode_mutf8;
-use crate::{
+use crate::model::{
     CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto, Type,
 };
+use crate::reading::fault::{Fault, Result, bail};
+use crate::reading::mutf8::decode_mutf8;
 
 type Cache<T> = Mutex<FxHashMap<u32, Result<T>>>;
 

@@ -1,5 +1,7 @@
 use super::open;
-use crate::{Class, Place, ReadError, smali};
+use crate::error::{Place, ReadError};
+use crate::model::{Class, EncodedValue, Insn};
+use crate::smali;
 
 /// `rare-syntax.smali`, assembled by smali for API level 28.
 const RARE_SYNTAX: &[u8] = include_bytes!("../../../tests/data/rare-syntax.dex");
@@ -81,4 +83,42 @@ fn what_shared_data_unfolds_to_is_limited() {
     let classes = open("a.dex", patched(&bytes, 96, table.as_flattened())).unwrap();
     let mut errors = classes.iter().filter_map(|(_, class)| class.read().err());
     assert!(errors.any(|error| error.message.contains("limit on the expansion")));
+}
+
+/// `tests/data/odd.smali` assembled, with bytes patched to what no assembler writes.
+fn odd(original: &[u8], patch: &[u8]) -> Class {
+    const ODD: &[u8] = include_bytes!("../../../tests/data/odd.dex");
+    let at = ODD.windows(original.len()).position(|bytes| bytes == original).unwrap();
+    read_all(patched(ODD, at, patch)).unwrap().remove(0)
+}
+
+#[test]
+fn a_static_field_that_is_listed_twice_gets_the_last_value() {
+    // The class data: two static fields and two direct methods. The second field's index then stays that of the first.
+    let class = odd(&[2, 0, 2, 0, 0, 8, 1, 8], &[2, 0, 2, 0, 0, 8, 0, 8]);
+    let fields: Vec<_> = class.fields.iter().map(|field| (&*field.name, field.initial.clone())).collect();
+    assert_eq!(fields, [("a", Some(EncodedValue::Int(2)))]);
+}
+
+#[test]
+fn of_a_method_that_is_listed_twice_the_first_counts() {
+    // The second method is native, with the flags 0x108.
+    let class = odd(&[1, 0x88, 2, 0], &[0, 0x88, 2, 0]);
+    assert!(matches!(&class.methods[..], [only] if &*only.name == "f" && only.code.is_some()));
+}
+
+#[test]
+fn unused_array_data_may_have_any_width() {
+    // The payload has three elements of two bytes.
+    for (width, count) in [(0, 0xff), (3, 2), (6, 1)] {
+        let class = odd(&[0, 3, 2, 0, 3, 0, 0, 0], &[0, 3, width, 0, count, 0, 0, 0]);
+        assert_eq!(class.methods[0].code.as_ref().unwrap().load().unwrap().insns[0], Insn::ReturnVoid);
+    }
+}
+
+#[test]
+fn a_damaged_annotation_leaves_the_class_readable() {
+    // The element's value is the int 0x55. No kind of value has the number 5.
+    let class = odd(&[0x04, 0x55], &[0x05, 0x55]);
+    assert!(matches!(&class.annotations[0].elements[0].1, EncodedValue::Damaged(cause) if cause.contains("0x5")));
 }

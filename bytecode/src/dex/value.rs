@@ -2,8 +2,9 @@
 
 use super::cursor::Cursor;
 use super::{Dex, File};
-use crate::fault::{Fault, Result, bail};
-use crate::{Annotation, EncodedValue, Proto, Visibility, limits};
+use crate::limits;
+use crate::model::{Annotation, EncodedValue, Proto, Visibility};
+use crate::reading::fault::{Fault, Result, bail};
 
 impl Dex {
     pub(super) fn array(&self, cursor: &mut Cursor<'_>, depth: usize) -> Result<Vec<EncodedValue>> {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use super::files::has_extension;
-use crate::ReadError;
+use crate::error::ReadError;
 use crate::limits::{self, Limit};
 
 pub(super) struct Archive {

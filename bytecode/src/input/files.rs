@@ -6,7 +6,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::{ReadError, dex, limits};
+use crate::error::ReadError;
+use crate::{dex, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -11,8 +11,10 @@ use super::layout::{self, ANDROID_MANIFEST, Layout};
 use super::manifest::{self, Manifest};
 use super::root::{Root, split_version};
 use super::{Definition, Program};
+use crate::error::ReadError;
 use crate::limits::{self, Limit};
-use crate::{ReadError, Type, classfile, dex, smali};
+use crate::model::Type;
+use crate::{classfile, dex, smali};
 
 /// Where a WAR and a Spring Boot JAR keep their own classes, and the JARs that these need.
 const CONTAINER_FOLDERS: [(&str, &str); 2] =
@@ -60,7 +62,7 @@ impl<'a> Loader<'a> {
                 self.program.define(class.name.clone(), Definition::Read(Ok(Arc::new(class))));
             }
             Kind::Smali => {
-                let file: crate::Name = name.into();
+                let file: crate::model::Name = name.into();
                 for class in smali::read(name, &bytes)? {
                     self.program.define(class.name.clone(), Definition::Smali(Arc::new(class), file.clone()));
                 }

@@ -1,7 +1,8 @@
 //! The main section of a JAR's `META-INF/MANIFEST.MF`.
 
 use super::archive::Archive;
-use crate::{ReadError, Type};
+use crate::error::ReadError;
+use crate::model::Type;
 
 pub(super) const PATH: &str = "META-INF/MANIFEST.MF";
 

@@ -22,7 +22,9 @@ use self::files::Kind;
 pub use self::files::{files_below, has_extension};
 use self::load::{Loader, Offer};
 use self::root::{Found, Root};
-use crate::{Class, Name, ReadError, Type, dex};
+use crate::dex;
+use crate::error::ReadError;
+use crate::model::{Class, Name, Type};
 
 /// The release of Java whose classes a multi-release JAR gives by default.
 const LATEST_RELEASE: u32 = 25;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::archive::Archive;
 use super::files;
-use crate::{Class, ReadError, Type, classfile, limits};
+use crate::error::ReadError;
+use crate::model::{Class, Type};
+use crate::{classfile, limits};
 
 const VERSIONS: &str = "META-INF/versions/";
 /// The JDK ignores the folders of a multi-release JAR for releases before this one.

@@ -1,13 +1,17 @@
 //! The class library of a JDK on this machine.
 
 mod image;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fmt, fs};
 
 use self::image::Image;
-use super::{Class, ReadError, Type, classfile};
+use crate::classfile;
+use crate::error::ReadError;
+use crate::model::{Class, Type};
 
 /// The modules that are searched, in this order. The others need a host that guest code never gets.
 const MODULES: [&str; 6] = ["java.base", "java.logging", "java.sql", "jdk.random", "jdk.charsets", "jdk.localedata"];
@@ -75,7 +79,7 @@ impl Jdk {
         let files = files.map_err(|cause| error(&image_path(&self.home), cause))?;
         let classes = files.iter().filter(|name| name.module == "java.base" && name.extension == "class");
         let mut names: Vec<_> =
-            classes.filter_map(|name| Type::parse(&format!("L{}/{};", name.parent, name.base))).collect();
+            classes.filter_map(|name| Type::of_class(&format!("{}/{}", name.parent, name.base))).collect();
         names.sort();
         Ok(names)
     }

@@ -14,7 +14,7 @@ pub(super) use operands::{Argument, Operands};
 use rustc_hash::FxHashMap;
 use table::OPCODES;
 
-use super::{BinaryOp, CompareKind, Condition, InvokeKind, Numeric, Storage, UnaryOp, Width};
+use crate::model::{BinaryOp, CompareKind, Condition, InvokeKind, Numeric, Storage, UnaryOp, Width};
 
 /// One row of the table.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ pub(crate) struct Opcode {
     pub meaning: Meaning,
 }
 
-/// An [`Insn`](super::Insn) without its operands.
+/// An [`Insn`](crate::model::Insn) without its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meaning {
     Nop,
@@ -130,7 +130,7 @@ impl Opcode {
         self.byte.is_some() && holds_literal && self.format.holds_registers(&operands.registers)
     }
 
-    /// What the index refers to, where the format has one.
+    /// What the index refers to. The format must have one.
     pub fn pool(&self) -> Pool {
         match self.meaning {
             Meaning::ConstString => Pool::String,
@@ -140,7 +140,34 @@ impl Opcode {
             Meaning::InvokeCustom => Pool::CallSite,
             Meaning::ConstMethodHandle => Pool::MethodHandle,
             Meaning::ConstMethodType => Pool::Proto,
-            _ => Pool::Type,
+            Meaning::ConstClass
+            | Meaning::CheckCast
+            | Meaning::InstanceOf
+            | Meaning::NewInstance
+            | Meaning::NewArray
+            | Meaning::FilledNewArray => Pool::Type,
+            Meaning::Nop
+            | Meaning::Move(_)
+            | Meaning::MoveResult(_)
+            | Meaning::MoveException
+            | Meaning::ReturnVoid
+            | Meaning::Return(_)
+            | Meaning::Const
+            | Meaning::ConstWide
+            | Meaning::MonitorEnter
+            | Meaning::MonitorExit
+            | Meaning::ArrayLength
+            | Meaning::FillArrayData
+            | Meaning::Throw
+            | Meaning::Goto
+            | Meaning::PackedSwitch
+            | Meaning::SparseSwitch
+            | Meaning::Compare(_)
+            | Meaning::If(_)
+            | Meaning::ArrayGet(_)
+            | Meaning::ArrayPut(_)
+            | Meaning::Unary(_)
+            | Meaning::Binary(..) => unreachable!("the format of {} has no index", self.name),
         }
     }
 }

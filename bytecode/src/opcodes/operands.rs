@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Meaning;
-use crate::{
+use crate::model::{
     ArrayData, CallSite, FieldRef, Insn, JavaString, MethodHandle, MethodRef, Operand, Pc, Proto, Reg, Storage,
     SwitchTable, Type,
 };
@@ -90,7 +90,46 @@ impl Operands {
             (M::Binary(op, ty), &[dst, left, right] | &[dst @ left, right], _) => {
                 Insn::Binary { op, ty, dst, left, right: Operand::Reg(right) }
             }
-            _ => return None,
+            // The meanings are listed so that a new one does not compile until it has an arm above.
+            (
+                M::Nop
+                | M::Move(_)
+                | M::MoveResult(_)
+                | M::MoveException
+                | M::ReturnVoid
+                | M::Return(_)
+                | M::Const
+                | M::ConstWide
+                | M::ConstString
+                | M::ConstClass
+                | M::ConstMethodHandle
+                | M::ConstMethodType
+                | M::MonitorEnter
+                | M::MonitorExit
+                | M::CheckCast
+                | M::InstanceOf
+                | M::ArrayLength
+                | M::NewInstance
+                | M::NewArray
+                | M::FilledNewArray
+                | M::FillArrayData
+                | M::Throw
+                | M::Goto
+                | M::PackedSwitch
+                | M::SparseSwitch
+                | M::Compare(_)
+                | M::If(_)
+                | M::ArrayGet(_)
+                | M::ArrayPut(_)
+                | M::FieldGet(_)
+                | M::FieldPut(_)
+                | M::Invoke(_)
+                | M::InvokePolymorphic
+                | M::InvokeCustom
+                | M::Unary(_)
+                | M::Binary(..),
+                ..,
+            ) => return None,
         })
     }
 

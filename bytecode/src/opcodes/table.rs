@@ -3,9 +3,9 @@
 use super::Format::*;
 use super::Meaning::*;
 use super::{Format, Meaning, Opcode};
-use crate::BinaryOp::*;
-use crate::Numeric::*;
-use crate::{CompareKind, Condition, InvokeKind, Storage, UnaryOp, Width};
+use crate::model::BinaryOp::*;
+use crate::model::Numeric::*;
+use crate::model::{CompareKind, Condition, InvokeKind, Storage, UnaryOp, Width};
 
 const fn op(byte: u8, name: &'static str, format: Format, meaning: Meaning) -> Opcode {
     Opcode { byte: Some(byte), name, format, meaning }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::Source;
 use super::scanner::clip;
-use crate::fault::{Fault, Result, bail};
-use crate::layout::{Body, DebugEvent, Payload, RawInsn, Signature};
+use crate::error::ReadError;
+use crate::limits;
+use crate::model::{Code, CodeSource, Handler, Name, TryRange, Type};
 use crate::opcodes::{Argument, Meaning, Opcode, Operands};
-use crate::{Code, CodeSource, Handler, Name, ReadError, TryRange, Type, limits};
+use crate::reading::code_units::{Body, DebugEvent, Payload, RawInsn, Signature};
+use crate::reading::fault::{Fault, Result, bail};
 
 /// A method body as it is written. Every target in it is the number of a label.
 #[derive(Default)]
@@ -50,7 +52,7 @@ pub(super) struct Catch {
     pub handler: usize,
 }
 
-/// Code that is good smali, but cannot be put into the model.
+/// A method that assembles but that no VM could run, such as one that jumps into a table. Loading it gives the error.
 struct Unloadable(Arc<Source>, Fault);
 
 impl CodeSource for Unloadable {

@@ -2,9 +2,9 @@
 
 use super::Parser;
 use super::spelling::MODIFIERS;
-use crate::declarations::{drop_repeated_members, finish_class, finish_field};
-use crate::fault::{Fault, Result, bail};
-use crate::{AccessFlags, Annotation, Class, Field};
+use crate::model::{AccessFlags, Annotation, Class, Field};
+use crate::reading::declarations::{drop_repeated_members, finish_class, finish_field};
+use crate::reading::fault::{Fault, Result, bail};
 
 impl Parser<'_> {
     pub(super) fn classes(&mut self) -> Result<Vec<Class>> {

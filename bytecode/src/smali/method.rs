@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::assemble::{Catch, Item, Label, Listing, Statement};
 use super::scanner::{clip, is_name_byte};
-use crate::declarations::finish_method;
-use crate::fault::{Fault, Result, bail};
-use crate::layout::{DebugEvent, Payload, Signature};
+use crate::model::{AccessFlags, ArrayData, EncodedValue, Method, Reg, Type};
 use crate::opcodes::{Argument, Meaning, Opcode, Operands, Pool, Registers, Tail};
-use crate::{AccessFlags, ArrayData, EncodedValue, Method, Reg, Type};
+use crate::reading::code_units::{DebugEvent, Payload, Signature};
+use crate::reading::declarations::finish_method;
+use crate::reading::fault::{Fault, Result, bail};
 
 impl Parser<'_> {
     /// What follows `.method`.

@@ -21,8 +21,9 @@ use std::sync::Arc;
 pub use print::{Named, print_class, print_insn, print_insn_before_name};
 use scanner::{LINE_ENDS, Scanner, line_ends};
 
-use super::fault::Fault;
-use super::{Class, Place, ReadError, Type};
+use crate::error::{Place, ReadError};
+use crate::model::{Class, Type};
+use crate::reading::fault::Fault;
 
 /// Reads the classes in one file, which errors call `file`.
 ///

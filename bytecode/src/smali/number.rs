@@ -1,6 +1,6 @@
 //! Numeric literals.
 
-use crate::EncodedValue;
+use crate::model::EncodedValue;
 
 /// The value of a number, with the type that its suffix gives it.
 pub(super) fn parse(word: &str) -> Option<EncodedValue> {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::spelling;
+use crate::model::{AccessFlags, Annotation, Class, Code, FieldRef, Insn, Method, MethodRef, Pc, Type, Visibility};
 use crate::opcodes::{Argument, Meaning, Opcode, Operands, Registers};
-use crate::{AccessFlags, Annotation, Class, Code, FieldRef, Insn, Method, MethodRef, Pc, Type, Visibility, nesting};
+use crate::reading::nesting;
 
 /// The class as smali that reads back as the same class. Code that cannot be loaded is replaced by a comment.
 pub fn print_class(class: &Class) -> String {
@@ -183,7 +184,7 @@ impl Printer {
                 (opcode.name, String::new(), cases.collect())
             }
             Argument::Array(data) => {
-                let elements = data.bytes.chunks(data.element_size.into()).map(|bytes| {
+                let elements = data.bytes.chunks(data.element_size.max(1).into()).map(|bytes| {
                     let sign = if bytes[bytes.len() - 1] < 0x80 { 0 } else { -1 };
                     spelling::integer(bytes.iter().rev().fold(sign, |value, &byte| value << 8 | i64::from(byte)))
                 });

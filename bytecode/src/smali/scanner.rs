@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::fault::{Fault, Result, bail};
+use crate::reading::fault::{Fault, Result, bail};
 use crate::text::one_line;
 
 /// A position in smali text. Space and comments are skipped before each thing that is read.
@@ -13,7 +13,7 @@ pub(super) struct Scanner<'a> {
     line: u32,
 }
 
-/// Each ends a line, and so do the two together.
+/// A line ends at either of these, or at the pair.
 pub(super) const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 /// How many lines end in `text`.
@@ -89,7 +89,7 @@ impl<'a> Scanner<'a> {
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    /// Complains of whatever comes next, or at the end of this line if that is on a later one.
+    /// The error for a missing `what`. It points at the next word, or at the end of this line if no word is left on it.
     pub fn expected(&mut self, what: &str) -> Fault {
         let before = self.at;
         let at = self.start();

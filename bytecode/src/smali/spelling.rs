@@ -1,7 +1,8 @@
 //! How smali spells modifiers, names and constants.
 
 use super::scanner::is_name_byte;
-use crate::{
+use crate::model::well_known::{CLASS_INITIALIZER, CONSTRUCTOR};
+use crate::model::{
     AccessFlags, Annotation, CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, MethodHandle, MethodRef,
     Proto, Type,
 };
@@ -37,7 +38,7 @@ pub(super) fn modifiers(flags: AccessFlags, of_method: bool) -> String {
 }
 
 pub(super) fn name(name: &str) -> String {
-    let is_plain = name.bytes().all(is_name_byte) || matches!(name, "<init>" | "<clinit>");
+    let is_plain = name.bytes().all(is_name_byte) || matches!(name, CONSTRUCTOR | CLASS_INITIALIZER);
     if is_plain { name.to_owned() } else { format!("`{name}`") }
 }
 

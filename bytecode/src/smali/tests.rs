@@ -1,5 +1,6 @@
 use super::{print_class, print_insn, read};
-use crate::{Class, Code, EncodedValue, Handler, Insn, Place, ReadError, TryRange, Type};
+use crate::error::{Place, ReadError};
+use crate::model::{Class, Code, EncodedValue, Handler, Insn, TryRange, Type};
 
 const RARE_SYNTAX: &str = include_str!("../../../tests/data/rare-syntax.smali");
 const HEADER: &str = ".class LA;\n.super Ljava/lang/Object;\n";
@@ -78,7 +79,7 @@ fn literals() {
         ("'\\u00e9'", Char(0xe9)),
         ("false", Boolean(false)),
         ("\"é\\ud800😀\"", String([0xe9, 0xd800, 0xd83d, 0xde00].into())),
-        ("L`a b`/C;", Type(crate::Type::new("La b/C;"))),
+        ("L`a b`/C;", Type(crate::model::Type::new("La b/C;"))),
     ];
     for (text, expected) in cases {
         assert_eq!(value(text), Ok(expected), "{text}");

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::scanner::{clip, is_name_byte};
 use super::{Parser, number};
-use crate::fault::{Fault, Result, bail};
-use crate::{
+use crate::limits;
+use crate::model::{
     Annotation, CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, MethodHandle, MethodRef, Name, Proto, Type,
-    Visibility, limits,
+    Visibility,
 };
+use crate::reading::fault::{Fault, Result, bail};
 
 impl<'a> Parser<'a> {
     /// The text of the descriptor that comes next, if one does.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::frame::Frame;
 use super::hierarchy::Classes;
-use super::rewrite::Note;
+use super::notes::{Cause, Fault, Inference, Note};
 use super::structure::{check_operands, require};
-use super::transfer::{THROWABLE, Transfer};
-use super::types::{RefId, References, RegType};
-use super::{Cause, Fault};
-use crate::{Class, Code, Condition, Insn, Method, Pc, Reg, Type, Width, limits};
+use super::transfer::Transfer;
+use super::types::{RefId, RegType};
+use crate::limits;
+use crate::model::well_known::THROWABLE;
+use crate::model::{Class, Code, Condition, Insn, Method, Pc, Reg, Type, Width};
 
 const NO_EXCEPTION: &str = "move-exception is reached without an exception";
 
@@ -18,12 +19,6 @@ const NO_EXCEPTION: &str = "move-exception is reached without an exception";
 pub(super) enum Narrowing {
     Off,
     On,
-}
-
-/// What inference leaves to be decided.
-pub(super) struct Inference {
-    pub references: References,
-    pub notes: Vec<(Pc, Note)>,
 }
 
 /// The instructions from one branch or handler target to the next.
@@ -58,7 +53,8 @@ pub(super) fn infer(
     let transfer = Transfer::new(classes, class, method, code);
     let mut flow = Flow { transfer, narrowing, blocks: blocks.collect(), pending: BTreeSet::new() };
     flow.jump(0).map_err(|cause| Fault { pc: 0, cause })?;
-    // Sweeping onward, rather than from the top, gathers all of a loop's changes before it is walked again.
+    // The search for a pending block goes on from the last one and wraps around. Starting from the top each time would
+    // walk a loop again for each change, instead of once for all of them.
     let mut next = 0;
     while let Some(&index) = flow.pending.range(next..).next().or(flow.pending.first()) {
         flow.pending.remove(&index);
@@ -166,7 +162,7 @@ impl Flow<'_> {
         let changed = match &mut block.entry {
             Some(entry) => entry.merge(frame, steps, |old, new| references.merge(classes, old, new)),
             None => {
-                // A kept frame costs memory as well as time.
+                // A stored frame counts double, so that the limit on work bounds memory too.
                 *steps += 2 * frame.cost();
                 block.entry = Some(frame.clone());
                 true

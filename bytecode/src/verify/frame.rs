@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::types::RegType;
-use crate::Reg;
+use crate::model::Reg;
 
 const CHUNK: usize = 16;
 

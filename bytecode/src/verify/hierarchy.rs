@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::names::OBJECT;
-use crate::{AccessFlags, Class, Type};
+use crate::model::well_known::OBJECT;
+use crate::model::{AccessFlags, Class, Type};
 
 /// What the verifier asks of a runtime. It never asks about an array or a primitive.
 pub trait Hierarchy {
@@ -25,11 +25,11 @@ pub trait Hierarchy {
 pub(super) enum Fit {
     Yes,
     No,
-    /// The value's class is missing, so only the object itself can tell.
+    /// The value's class is missing, so only a cast at run time can tell.
     AfterCast,
 }
 
-/// A hierarchy, with the answers that it gave for one method.
+/// A [`Hierarchy`] with a cache, for the verification of one method.
 pub(super) struct Classes<'a> {
     hierarchy: &'a dyn Hierarchy,
     answers: RefCell<FxHashMap<Type, Option<Arc<Class>>>>,
@@ -48,7 +48,7 @@ impl<'a> Classes<'a> {
     }
 
     fn is_missing(&self, name: &Type) -> bool {
-        !name.is_array() && name.descriptor() != OBJECT && self.get(name).is_none()
+        !name.is_array() && !name.is_object() && self.get(name).is_none()
     }
 
     /// Whether this is a missing class, or an array of one.
@@ -72,7 +72,7 @@ impl<'a> Classes<'a> {
 
     /// Whether a reference of type `value` may be used as a `target`.
     pub fn fit(&self, value: &Type, target: &Type) -> Fit {
-        if value == target || target.descriptor() == OBJECT {
+        if value == target || target.is_object() {
             return Fit::Yes;
         }
         if target.is_array() {

@@ -1,11 +1,10 @@
 //! The rules for the instructions that use arrays, fields and methods.
 
-use super::Cause;
-use super::rewrite::{Note, Role};
+use super::notes::{Cause, Note, Role};
 use super::structure::require;
 use super::transfer::Transfer;
 use super::types::RegType;
-use crate::{ArrayData, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Proto, Reg, Storage, Type, Width};
+use crate::model::{ArrayData, FieldRef, Insn, InvokeKind, MethodRef, Numeric, Proto, Reg, Storage, Type, Width};
 
 impl Transfer<'_> {
     /// The type of the elements of an array; `None` if it is null. Of several reference types, any one.
@@ -20,7 +19,8 @@ impl Transfer<'_> {
         }
     }
 
-    /// As `read_array`, for an instruction that touches elements. Null has no element type to give it.
+    /// As `read_array`, for an instruction that touches elements. If the array is always null, no element type is
+    /// known, so the instruction is replaced by the `throw` of that null.
     fn read_elements(&mut self, array: Reg) -> Result<Option<Type>, Cause> {
         let component = self.read_array(array)?;
         if component.is_none() {
@@ -43,7 +43,8 @@ impl Transfer<'_> {
         Ok(component)
     }
 
-    /// Whether an opcode for `given` suits a value of type `ty`.
+    /// Whether an opcode for `given` suits a value of type `ty`. DEX uses the opcodes of ints and longs for floats and
+    /// doubles too, so the true type is noted.
     fn settle_storage(&mut self, given: Storage, ty: &Type) -> bool {
         match (given, ty.storage()) {
             (Storage::Int, Some(real @ Storage::Float)) | (Storage::Long, Some(real @ Storage::Double)) => {
@@ -134,14 +135,16 @@ impl Transfer<'_> {
         Ok(())
     }
 
-    /// Runs a constructor of `owner`, which may be any superclass: R8 drops constructors that only call on.
+    /// Runs a constructor of `owner`, which may be any superclass: R8 removes a constructor that only calls `super`.
     fn construct(&mut self, receiver: Reg, owner: &Type) -> Result<(), Cause> {
         let unconstructed = self.frame.get(receiver);
         let (class, expected_owner) = match unconstructed {
-            RegType::Allocated(pc) => match &self.code.insns[pc as usize] {
-                Insn::NewInstance { class, .. } => (class, class),
-                _ => unreachable!("only new-instance allocates"),
-            },
+            RegType::Allocated(pc) => {
+                let Insn::NewInstance { class, .. } = &self.code.insns[pc as usize] else {
+                    unreachable!("only new-instance allocates")
+                };
+                (class, class)
+            }
             RegType::UnconstructedThis => (&self.class.name, self.class.superclass.as_ref().unwrap_or(owner)),
             _ => return Err(self.mismatch(receiver, "an uninitialized object")),
         };

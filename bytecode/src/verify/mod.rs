@@ -1,14 +1,15 @@
 //! The verifier. The interpreter and compiled code trust its result with no further check.
 //!
 //! It works in three steps. `structure` checks each instruction alone. `flow` infers the type of every
-//! register, and notes where one class is used as another. `rewrite` settles those notes with the class
-//! hierarchy, and edits the code. A merge of references keeps the set of their types, so inference
-//! rarely loads a class.
+//! register, and notes where a value of one class is used as another. `rewrite` checks those notes against the class
+//! hierarchy, and edits the code. Where paths meet, a register keeps the set of its possible classes instead of their
+//! common superclass, so inference rarely has to load a class.
 
 mod flow;
 mod frame;
 mod hierarchy;
 mod members;
+mod notes;
 mod rewrite;
 mod structure;
 #[cfg(test)]
@@ -20,9 +21,10 @@ use std::fmt;
 
 pub use hierarchy::Hierarchy;
 
-use super::{Class, Code, Insn, Method, MethodRef, Pc};
+use crate::model::{Class, Code, Insn, Method, MethodRef};
 use flow::Narrowing;
 use hierarchy::Classes;
+use notes::Fault;
 
 /// Why a method may not run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,15 +52,6 @@ impl fmt::Display for VerifyError {
 
 impl std::error::Error for VerifyError {}
 
-/// The cause of a rejection.
-type Cause = String;
-
-/// A cause with its place.
-struct Fault {
-    pc: Pc,
-    cause: Cause,
-}
-
 /// Checks `code`, the body of `method` in `class`, and returns the code to run. In that code:
 ///
 /// - Every register is in range, and is read only as what it holds. Ints, floats, longs and doubles never
@@ -69,7 +62,7 @@ struct Fault {
 /// - `storage` is the true type. An access to an array that is always null has become a `Throw` of that null.
 /// - `MoveResult` is reached only from its call, and `MoveException` only as the start of a handler.
 /// - Control never falls off the end, and whatever it cannot reach is a `Nop`. An instruction that
-///   [can throw](super::Insn::can_throw) leads to its handlers up to the first that catches all, with its
+///   [can throw](Insn::can_throw) leads to its handlers up to the first that catches all, with its
 ///   destination unwritten.
 ///
 /// Any int may stand for a boolean, byte, char or short, and locks need not be balanced. Whether members
@@ -77,7 +70,7 @@ struct Fault {
 pub fn verify(hierarchy: &dyn Hierarchy, class: &Class, method: &Method, code: Code) -> Result<Code, VerifyError> {
     let classes = Classes::new(hierarchy);
     let plan = |narrowing| rewrite::plan(&classes, &flow::infer(&classes, class, method, &code, narrowing)?, &code);
-    // Narrowing loads each class that is tested for, and few methods need it.
+    // Narrowing a type after `instance-of` loads the class that is tested for. Few methods need it, so it is a retry.
     let plan_with_narrowing = |fault| {
         let can_narrow = code.insns.iter().any(|insn| matches!(insn, Insn::InstanceOf { .. }));
         if can_narrow { plan(Narrowing::On) } else { Err(fault) }

@@ -1,44 +1,17 @@
-//! Settles what inference left open, and edits the code to suit.
+//! Checks the notes of type inference against the class hierarchy, and edits the code as they ask.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::flow::Inference;
 use super::hierarchy::{Classes, Fit};
+use super::notes::{Cause, Fault, Inference, Note, Role};
 use super::structure::require;
-use super::types::{RefId, RegType};
-use super::{Cause, Fault};
-use crate::{Code, Insn, Pc, Reg, Storage, TryRange, Type, limits};
+use super::types::RegType;
+use crate::limits;
+use crate::model::{Class, Code, Insn, Pc, TryRange, Type};
 
-/// What a reference is to its instruction.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Value,
-    /// The object of a field access or a virtual call. It only has to be of the class that declares the member.
-    Receiver,
-}
-
-/// Something to check or change at an instruction.
-pub(super) enum Note {
-    /// `register` holds a `value`, and is used as a `target`.
-    Use {
-        register: Reg,
-        value: RefId,
-        target: Type,
-        role: Role,
-    },
-    /// A constructor of `owner` runs where one of `from` is due.
-    SkipsConstructors {
-        from: Type,
-        owner: Type,
-    },
-    /// The true type of the field or element.
-    Storage(Storage),
-    Replace(Insn),
-}
-
-/// Changes to a method that is known to be sound with them.
+/// The changes that make a verified method safe to run.
 #[derive(Default)]
 pub(super) struct Edits {
     replacements: Vec<(Pc, Insn)>,
@@ -66,7 +39,7 @@ pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Res
                 match *fits.entry((value, target)).or_insert_with(|| fit(target)) {
                     Fit::Yes if !is_stray_store() => {}
                     Fit::Yes | Fit::AfterCast => {
-                        // Such a cast cuts its try range in two.
+                        // Such a cast cuts its try range in two, which copies the handlers: see `insert_casts`.
                         if !original.can_throw() {
                             copied_handlers += code.handlers_at(pc).len();
                             let within_limit = limits::METHOD_TABLES.check(copied_handlers);
@@ -74,9 +47,9 @@ pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Res
                         }
                         edits.casts.push((pc, Insn::CheckCast { object: register, class: target.clone() }));
                     }
-                    Fit::No => match declaring_class(classes, original) {
-                        Some(holder) if role == Role::Receiver && fit(&holder) == Fit::Yes => {
-                            rebind(edits.edit(pc, original), holder);
+                    Fit::No => match through_declaring_class(classes, edits.edit(pc, original)) {
+                        Some((holder, insn)) if role == Role::Receiver && fit(&holder) == Fit::Yes => {
+                            *edits.edit(pc, original) = insn;
                         }
                         _ => {
                             let held = inference.references.describe(RegType::Reference(value));
@@ -89,13 +62,15 @@ pub(super) fn plan(classes: &Classes, inference: &Inference, code: &Code) -> Res
             Note::SkipsConstructors { ref from, ref owner } => {
                 check_skipped(classes, from, owner).map_err(|cause| Fault { pc, cause })?;
             }
-            Note::Storage(real) => match edits.edit(pc, original) {
-                Insn::ArrayGet { storage, .. }
+            Note::Storage(real) => {
+                if let Insn::ArrayGet { storage, .. }
                 | Insn::ArrayPut { storage, .. }
                 | Insn::FieldGet { storage, .. }
-                | Insn::FieldPut { storage, .. } => *storage = real,
-                _ => unreachable!("only accesses have a storage"),
-            },
+                | Insn::FieldPut { storage, .. } = edits.edit(pc, original)
+                {
+                    *storage = real;
+                }
+            }
             Note::Replace(ref insn) => *edits.edit(pc, original) = insn.clone(),
         }
     }
@@ -112,30 +87,25 @@ fn check_skipped(classes: &Classes, from: &Type, owner: &Type) -> Result<(), Cau
     }
 }
 
-/// The class that declares the member that `insn` names.
-fn declaring_class(classes: &Classes, insn: &Insn) -> Option<Type> {
-    let holder = match insn {
-        Insn::FieldGet { field, .. } | Insn::FieldPut { field, .. } => classes
-            .ancestry(&field.class)
-            .find(|class| class.fields.iter().any(|own| own.name == field.name && own.ty == field.ty)),
-        Insn::Invoke { method, .. } => classes
-            .ancestry(&method.class)
-            .find(|class| class.methods.iter().any(|own| own.name == method.name && own.proto == method.proto)),
-        _ => None,
-    };
-    holder.map(|class| class.name.clone())
-}
-
-fn rebind(insn: &mut Insn, holder: Type) {
-    match insn {
-        Insn::FieldGet { field, .. } | Insn::FieldPut { field, .. } => Arc::make_mut(field).class = holder,
-        Insn::Invoke { method, .. } => Arc::make_mut(method).class = holder,
-        _ => unreachable!("only members have a declaring class"),
+/// The class that declares the member that `insn` names, and the instruction with that class in its reference.
+fn through_declaring_class(classes: &Classes, insn: &Insn) -> Option<(Type, Insn)> {
+    let mut insn = insn.clone();
+    if let Insn::FieldGet { field, .. } | Insn::FieldPut { field, .. } = &mut insn {
+        let declares = |class: &Arc<Class>| class.fields.iter().any(|own| own.name == field.name && own.ty == field.ty);
+        let holder = classes.ancestry(&field.class).find(declares)?.name.clone();
+        Arc::make_mut(field).class = holder.clone();
+        return Some((holder, insn));
     }
+    let Insn::Invoke { method, .. } = &mut insn else { return None };
+    let declares =
+        |class: &Arc<Class>| class.methods.iter().any(|own| own.name == method.name && own.proto == method.proto);
+    let holder = classes.ancestry(&method.class).find(declares)?.name.clone();
+    Arc::make_mut(method).class = holder.clone();
+    Some((holder, insn))
 }
 
 impl Edits {
-    /// The replacement of the instruction at `pc`, which is at or after all that have been edited.
+    /// The replacement for the instruction at `pc`, at first a copy of it. Calls must come in ascending order of `pc`.
     fn edit(&mut self, pc: Pc, original: &Insn) -> &mut Insn {
         if self.replacements.last().is_none_or(|&(last, _)| last != pc) {
             self.replacements.push((pc, original.clone()));
@@ -179,12 +149,13 @@ fn reachable(code: &Code) -> Vec<bool> {
     reached
 }
 
-/// Whatever named an instruction now names the first of its casts.
+/// Inserts each cast before its instruction. Jumps, handlers and debug tables then point at the first cast.
 fn insert_casts(code: &mut Code, casts: Vec<(Pc, Insn)>) {
     let places: Vec<Pc> = casts.iter().map(|&(pc, _)| pc).collect();
     let moved = |pc: Pc| pc.saturating_add(places.partition_point(|&place| place < pc) as Pc);
 
-    // No handler expects the registers at an instruction that cannot throw, so its casts lie outside all ranges.
+    // Inference did not merge the registers at an instruction that cannot throw into the handlers around it. So a cast
+    // before such an instruction must not reach them, and is left out of every try range.
     let cannot_throw = |&&pc: &&Pc| !code.insns[pc as usize].can_throw();
     let gaps: Vec<Pc> = places.iter().filter(cannot_throw).copied().collect();
     for mut range in std::mem::take(&mut code.tries) {

@@ -1,9 +1,9 @@
 //! The checks that need no register types. Registers and targets must be in range even where no path leads.
 
-use super::{Cause, Fault};
+use super::notes::{Cause, Fault};
 use crate::limits::ARGUMENT_REGISTERS;
-use crate::{AccessFlags, BinaryOp, Code, Insn, InvokeKind, Method, Numeric, Operand};
-use crate::{Pc, Proto, Reg, Storage, Type, UnaryOp, Width};
+use crate::model::{AccessFlags, BinaryOp, Code, Insn, InvokeKind, Method, Numeric, Operand};
+use crate::model::{Pc, Proto, Reg, Storage, Type, UnaryOp, Width};
 
 macro_rules! require {
     ($condition:expr, $($cause:tt)*) => {
@@ -81,13 +81,13 @@ fn check_arguments(proto: &Proto, has_receiver: bool, args: &[Reg]) -> Result<()
     check_proto(proto)
 }
 
-/// For an instruction that can be reached.
+/// The checks that apply only to an instruction that can be reached.
 pub(super) fn check_operands(insn: &Insn) -> Result<(), Cause> {
     let is_integral = |ty| matches!(ty, Numeric::Int | Numeric::Long);
     match insn {
         Insn::CheckCast { class, .. } | Insn::InstanceOf { class, .. } => check_reference(class)?,
         Insn::NewInstance { class, .. } => {
-            require!(class.is_reference() && !class.is_array(), "new-instance cannot make a {class}");
+            require!(class.is_class(), "new-instance cannot make a {class}");
         }
         Insn::NewArray { class, .. } => _ = element_storage(class)?,
         Insn::FilledNewArray { class, .. } => {
@@ -129,7 +129,28 @@ pub(super) fn check_operands(insn: &Insn) -> Result<(), Cause> {
             };
             require!(exists, "DEX has no operation {op:?} on {ty:?} with such an operand");
         }
-        _ => {}
+        Insn::Nop
+        | Insn::Move { .. }
+        | Insn::MoveResult { .. }
+        | Insn::MoveException { .. }
+        | Insn::ReturnVoid
+        | Insn::Return { .. }
+        | Insn::Const { .. }
+        | Insn::ConstWide { .. }
+        | Insn::ConstString { .. }
+        | Insn::ConstClass { .. }
+        | Insn::ConstMethodHandle { .. }
+        | Insn::ConstMethodType { .. }
+        | Insn::MonitorEnter { .. }
+        | Insn::MonitorExit { .. }
+        | Insn::ArrayLength { .. }
+        | Insn::FillArrayData { .. }
+        | Insn::Throw { .. }
+        | Insn::Goto { .. }
+        | Insn::Compare { .. }
+        | Insn::If { .. }
+        | Insn::ArrayGet { .. }
+        | Insn::ArrayPut { .. } => {}
     }
     Ok(())
 }

@@ -2,7 +2,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Hierarchy, VerifyError, verify};
-use crate::{Class, Code, Insn, Storage, Type, smali};
+use crate::model::{Class, Code, Insn, Storage, Type};
+use crate::smali;
 
 const CLASSES: &str = "
     .class public Ljava/lang/Object;

@@ -1,18 +1,18 @@
 //! What each instruction needs in its registers, and what it leaves there.
 
-use super::Cause;
 use super::frame::Frame;
 use super::hierarchy::Classes;
-use super::rewrite::{Note, Role};
+use super::notes::{Cause, Note, Role};
 use super::structure::require;
 use super::types::{RefId, References, RegType};
-use crate::names::OBJECT;
-use crate::{AccessFlags, Class, Code, Condition, Insn, Method, Numeric, Operand, Pc, Reg, Storage, Type, Width};
+use crate::model::well_known::{CLASS, CONSTRUCTOR, METHOD_HANDLE, METHOD_TYPE, STRING, THROWABLE};
+use crate::model::{
+    AccessFlags, Class, Code, Condition, Insn, Method, Numeric, Operand, Pc, Reg, Storage, Type, Width,
+};
 
-pub(super) const THROWABLE: &str = "Ljava/lang/Throwable;";
 const INT: RegType = RegType::Number(Numeric::Int);
 
-/// A note is kept, so it costs memory as well as time.
+/// What a note counts against the limit on work. Notes are stored, so this makes the limit bound memory too.
 const NOTE_STEPS: usize = 16;
 
 /// The state of a walk through one block. Registers are known to be in range.
@@ -42,7 +42,7 @@ impl<'a> Transfer<'a> {
             Self { classes, class, method, code, references, pc: 0, frame, caught: RefId::NULL, notes, steps: 0 };
         let mut register = code.registers - code.ins;
         if !method.flags.contains(AccessFlags::STATIC) {
-            if &*method.name == "<init>" && class.superclass.is_some() {
+            if &*method.name == CONSTRUCTOR && class.superclass.is_some() {
                 this.frame.set(register, RegType::UnconstructedThis);
                 this.frame.owes_constructor_call = true;
             } else {
@@ -70,10 +70,10 @@ impl<'a> Transfer<'a> {
             }
             Insn::Const { dst, bits } => self.write(dst, if bits == 0 { RegType::Zero } else { RegType::Constant }),
             Insn::ConstWide { dst, .. } => self.write(dst, RegType::WideConstant),
-            Insn::ConstString { dst, .. } => self.write_as(dst, &Type::new("Ljava/lang/String;")),
-            Insn::ConstClass { dst, .. } => self.write_as(dst, &Type::new("Ljava/lang/Class;")),
-            Insn::ConstMethodHandle { dst, .. } => self.write_as(dst, &Type::new("Ljava/lang/invoke/MethodHandle;")),
-            Insn::ConstMethodType { dst, .. } => self.write_as(dst, &Type::new("Ljava/lang/invoke/MethodType;")),
+            Insn::ConstString { dst, .. } => self.write_as(dst, &Type::new(STRING)),
+            Insn::ConstClass { dst, .. } => self.write_as(dst, &Type::new(CLASS)),
+            Insn::ConstMethodHandle { dst, .. } => self.write_as(dst, &Type::new(METHOD_HANDLE)),
+            Insn::ConstMethodType { dst, .. } => self.write_as(dst, &Type::new(METHOD_TYPE)),
             Insn::MonitorEnter { object } | Insn::MonitorExit { object } => self.read_any_reference(object)?,
             Insn::CheckCast { object, ref class } => {
                 self.read_reference(object)?;
@@ -145,7 +145,7 @@ impl<'a> Transfer<'a> {
     fn copy(&mut self, width: Width, dst: Reg, src: Reg) -> Result<(), Cause> {
         let ty = self.frame.get(src);
         match width {
-            // Nothing can use the copy, so nothing has to make it.
+            // A conflict may be copied but never used, so the move can go.
             Width::Single | Width::Reference if ty == RegType::Conflict => self.note(Note::Replace(Insn::Nop)),
             _ => self.read_width(src, width)?,
         }
@@ -154,13 +154,7 @@ impl<'a> Transfer<'a> {
     }
 
     fn move_result(&mut self, width: Width, dst: Reg) -> Result<(), Cause> {
-        let result = match self.previous() {
-            Some(Insn::Invoke { method, .. }) => &method.proto.result,
-            Some(Insn::InvokePolymorphic { proto, .. }) => &proto.result,
-            Some(Insn::InvokeCustom { site, .. }) => &site.proto.result,
-            Some(Insn::FilledNewArray { class, .. }) => class,
-            _ => return Err("move-result does not follow a call".to_owned()),
-        };
+        let result = self.previous().and_then(Insn::result_type).ok_or("move-result does not follow a call")?;
         require!(width_of(result) == Some(width), "this kind of move-result cannot take a result of type {result}");
         self.write_as(dst, result);
         Ok(())
@@ -214,7 +208,7 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    /// Only a write of the pair leaves its two types side by side, so they belong to one value.
+    /// Checks that the register after `low` is still a high half. A later write to it would have changed its type.
     fn read_high_half(&self, low: Reg) -> Result<(), Cause> {
         require!(self.frame.get(low + 1) == RegType::High, "the high half of the pair in v{low} has been overwritten");
         Ok(())
@@ -251,10 +245,10 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    /// Reads a reference, and leaves the question of its class for later unless the names answer it.
+    /// Reads a reference that must be a `target`. Unless the names alone show that, a note leaves the check for later.
     pub fn read_object(&mut self, register: Reg, target: &Type, role: Role) -> Result<(), Cause> {
         let value = self.read_reference(register)?;
-        if target.descriptor() != OBJECT && self.references.types(value).iter().any(|ty| ty != target) {
+        if !target.is_object() && self.references.types(value).iter().any(|ty| ty != target) {
             self.note(Note::Use { register, value, target: target.clone(), role });
         }
         Ok(())

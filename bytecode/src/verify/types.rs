@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::hierarchy::{Classes, Fit};
-use crate::{Numeric, Pc, Type};
+use crate::model::{Numeric, Pc, Type};
 
 /// A merge of more classes than this is replaced by their common superclass.
 const MAX_CANDIDATES: usize = 8;
@@ -15,11 +15,11 @@ pub(super) enum RegType {
     Undefined,
     /// Paths disagree. It can be copied, but not used.
     Conflict,
-    /// An int, a float or null.
+    /// The constant 0, which serves as an int, a float or null.
     Zero,
-    /// An int or a float.
+    /// Another 32-bit constant, which serves as an int or a float.
     Constant,
-    /// A long or a double.
+    /// A 64-bit constant, which serves as a long or a double.
     WideConstant,
     Number(Numeric),
     /// The second register of a pair.
@@ -67,7 +67,8 @@ impl RefId {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Candidates {
     types: SmallVec<[Type; 1]>,
-    /// The one type stands for many. Further merges join too, so that types only rise and inference ends.
+    /// There were too many candidates, and the one type is their common superclass. Later merges then take the common
+    /// superclass as well, so that a type only gets more general and inference ends.
     is_joined: bool,
 }
 

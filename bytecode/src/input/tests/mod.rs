@@ -9,7 +9,7 @@ use std::io::Write;
 use tempfile::TempDir;
 
 use super::Program;
-use crate::Type;
+use crate::model::Type;
 
 const BRANCHES: &[u8] = include_bytes!("../../../../tests/programs/optimizer/Branches.d8.dex");
 const HEAP: &[u8] = include_bytes!("../../../../tests/programs/optimizer/Heap.d8.dex");

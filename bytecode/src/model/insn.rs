@@ -2,87 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{CallSite, FieldRef, JavaString, MethodHandle, MethodRef, Proto, Type};
+use super::{CallSite, FieldRef, JavaString, MethodHandle, MethodRef, Numeric, Proto, Storage, Type, Width};
 
 /// A register. A long or a double takes the named register and the next.
 pub type Reg = u16;
 
 /// An index into [`Code::insns`](super::Code::insns), not an offset in code units.
 pub type Pc = u32;
-
-/// The three ways in which DEX moves a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Width {
-    /// An int or a float.
-    Single,
-    /// A long or a double.
-    Wide,
-    /// A reference.
-    Reference,
-}
-
-/// The type that arithmetic works in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "Java's own types")]
-pub enum Numeric {
-    Int,
-    Long,
-    Float,
-    Double,
-}
-
-impl Numeric {
-    /// How a register holds a number of this type.
-    pub fn width(self) -> Width {
-        if matches!(self, Self::Long | Self::Double) { Width::Wide } else { Width::Single }
-    }
-}
-
-/// How a value is kept in a field or an array.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "Java's own types")]
-pub enum Storage {
-    Boolean,
-    Byte,
-    Char,
-    Short,
-    Int,
-    Long,
-    Float,
-    Double,
-    Reference,
-}
-
-impl Storage {
-    /// The size in the heap, in bytes.
-    pub fn size(self) -> u32 {
-        match self {
-            Self::Boolean | Self::Byte => 1,
-            Self::Char | Self::Short => 2,
-            Self::Int | Self::Float | Self::Reference => 4,
-            Self::Long | Self::Double => 8,
-        }
-    }
-
-    /// The type in which a register holds a primitive.
-    pub fn numeric(self) -> Numeric {
-        match self {
-            Self::Long => Numeric::Long,
-            Self::Float => Numeric::Float,
-            Self::Double => Numeric::Double,
-            _ => Numeric::Int,
-        }
-    }
-
-    /// How a register holds the value.
-    pub fn width(self) -> Width {
-        match self {
-            Self::Long | Self::Double => Width::Wide,
-            Self::Reference => Width::Reference,
-            _ => Width::Single,
-        }
-    }
-}
 
 /// An operation on one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -368,18 +294,77 @@ pub enum Insn {
     },
 }
 
+/// Where control goes after an instruction.
+enum Flow<'a> {
+    Next,
+    NextOrHandler,
+    Handler,
+    Caller,
+    Target(Pc),
+    NextOrTarget(Pc),
+    NextOrCase(&'a SwitchTable),
+}
+
 impl Insn {
+    #[inline]
+    fn flow(&self) -> Flow<'_> {
+        match self {
+            Self::Binary { op: BinaryOp::Div | BinaryOp::Rem, ty: Numeric::Int | Numeric::Long, .. } => {
+                Flow::NextOrHandler
+            }
+            Self::Nop
+            | Self::Move { .. }
+            | Self::MoveResult { .. }
+            | Self::MoveException { .. }
+            | Self::Const { .. }
+            | Self::ConstWide { .. }
+            | Self::Compare { .. }
+            | Self::Unary { .. }
+            | Self::Binary { .. } => Flow::Next,
+            Self::ConstString { .. }
+            | Self::ConstClass { .. }
+            | Self::ConstMethodHandle { .. }
+            | Self::ConstMethodType { .. }
+            | Self::MonitorEnter { .. }
+            | Self::MonitorExit { .. }
+            | Self::CheckCast { .. }
+            | Self::InstanceOf { .. }
+            | Self::ArrayLength { .. }
+            | Self::NewInstance { .. }
+            | Self::NewArray { .. }
+            | Self::FilledNewArray { .. }
+            | Self::FillArrayData { .. }
+            | Self::ArrayGet { .. }
+            | Self::ArrayPut { .. }
+            | Self::FieldGet { .. }
+            | Self::FieldPut { .. }
+            | Self::Invoke { .. }
+            | Self::InvokePolymorphic { .. }
+            | Self::InvokeCustom { .. } => Flow::NextOrHandler,
+            Self::Throw { .. } => Flow::Handler,
+            Self::ReturnVoid | Self::Return { .. } => Flow::Caller,
+            Self::Goto { target } => Flow::Target(*target),
+            Self::If { target, .. } => Flow::NextOrTarget(*target),
+            Self::Switch { table, .. } => Flow::NextOrCase(table),
+        }
+    }
+
     /// Whether the next instruction can run after this one.
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Self::ReturnVoid | Self::Return { .. } | Self::Throw { .. } | Self::Goto { .. })
+        !matches!(self.flow(), Flow::Handler | Flow::Caller | Flow::Target(_))
+    }
+
+    /// Whether the handlers around this instruction can be reached from it.
+    pub fn can_throw(&self) -> bool {
+        matches!(self.flow(), Flow::NextOrHandler | Flow::Handler)
     }
 
     /// The places that this instruction can jump to.
     pub fn targets(&self) -> impl Iterator<Item = Pc> + '_ {
-        let (single, cases) = match self {
-            Self::Goto { target } | Self::If { target, .. } => (Some(*target), &[][..]),
-            Self::Switch { table, .. } => (None, &table.cases[..]),
-            _ => (None, &[][..]),
+        let (single, cases) = match self.flow() {
+            Flow::Target(target) | Flow::NextOrTarget(target) => (Some(target), &[][..]),
+            Flow::NextOrCase(table) => (None, &table.cases[..]),
+            Flow::Next | Flow::NextOrHandler | Flow::Handler | Flow::Caller => (None, &[][..]),
         };
         single.into_iter().chain(cases.iter().map(|&(_, target)| target))
     }
@@ -389,16 +374,6 @@ impl Insn {
         match self {
             Self::Goto { target } | Self::If { target, .. } => *target = moved(*target),
             Self::Switch { table, .. } => Arc::make_mut(table).cases.iter_mut().for_each(|case| case.1 = moved(case.1)),
-            _ => {}
-        }
-    }
-
-    /// Whether the handlers around this instruction can be reached from it.
-    pub fn can_throw(&self) -> bool {
-        match self {
-            Self::Binary { op, ty, .. } => {
-                matches!(op, BinaryOp::Div | BinaryOp::Rem) && matches!(ty, Numeric::Int | Numeric::Long)
-            }
             Self::Nop
             | Self::Move { .. }
             | Self::MoveResult { .. }
@@ -407,12 +382,30 @@ impl Insn {
             | Self::Return { .. }
             | Self::Const { .. }
             | Self::ConstWide { .. }
-            | Self::Goto { .. }
-            | Self::Switch { .. }
+            | Self::ConstString { .. }
+            | Self::ConstClass { .. }
+            | Self::ConstMethodHandle { .. }
+            | Self::ConstMethodType { .. }
+            | Self::MonitorEnter { .. }
+            | Self::MonitorExit { .. }
+            | Self::CheckCast { .. }
+            | Self::InstanceOf { .. }
+            | Self::ArrayLength { .. }
+            | Self::NewInstance { .. }
+            | Self::NewArray { .. }
+            | Self::FilledNewArray { .. }
+            | Self::FillArrayData { .. }
+            | Self::Throw { .. }
             | Self::Compare { .. }
-            | Self::If { .. }
-            | Self::Unary { .. } => false,
-            _ => true,
+            | Self::ArrayGet { .. }
+            | Self::ArrayPut { .. }
+            | Self::FieldGet { .. }
+            | Self::FieldPut { .. }
+            | Self::Invoke { .. }
+            | Self::InvokePolymorphic { .. }
+            | Self::InvokeCustom { .. }
+            | Self::Unary { .. }
+            | Self::Binary { .. } => {}
         }
     }
 }

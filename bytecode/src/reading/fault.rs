@@ -1,6 +1,6 @@
-//! A reader's complaint, before it is tied to a file.
+//! An error of the DEX or smali reader, before it is given the name of its file.
 
-/// Something wrong at a position, whose unit the reader knows.
+/// What is wrong, and where: a byte offset in the file, or an offset in code units in a method's body.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub at: usize,
@@ -19,7 +19,7 @@ impl Fault {
 /// Fails with a formatted message at a position.
 macro_rules! bail {
     ($at:expr, $($message:tt)*) => {
-        return Err($crate::fault::Fault::new($at, format_args!($($message)*)))
+        return Err($crate::reading::fault::Fault::new($at, format_args!($($message)*)))
     };
 }
 pub(crate) use bail;

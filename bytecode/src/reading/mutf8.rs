@@ -1,7 +1,7 @@
 //! Modified UTF-8, the encoding of strings in DEX and in class files.
 
 /// Each UTF-16 unit is encoded by itself, so a lone surrogate survives.
-pub(super) fn decode_mutf8(mut bytes: &[u8]) -> Option<Vec<u16>> {
+pub(crate) fn decode_mutf8(mut bytes: &[u8]) -> Option<Vec<u16>> {
     let mut units = Vec::with_capacity(bytes.len());
     let low = |byte: u8| u16::from(byte & 0x3f);
     loop {

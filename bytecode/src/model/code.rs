@@ -1,6 +1,7 @@
 //! The body of a method.
 
-use super::{Insn, Name, Pc, ReadError, Reg, Type};
+use super::{Insn, Name, Pc, Reg, Type};
+use crate::error::ReadError;
 
 /// A method's instructions with their handlers and debug information.
 #[derive(Clone, Debug, Default, PartialEq)]

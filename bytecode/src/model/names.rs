@@ -3,10 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::well_known::{CONSTRUCTOR, OBJECT};
 use super::{Storage, Width};
-
-/// The descriptor of `java.lang.Object`.
-pub(super) const OBJECT: &str = "Ljava/lang/Object;";
 
 /// The name of a member, a source file or a local variable.
 pub type Name = Arc<str>;
@@ -26,7 +24,7 @@ impl Type {
         Self(descriptor.into())
     }
 
-    /// Checks a descriptor from an input. A class name holds no `.`, which leaves such names to generated classes.
+    /// Checks a descriptor from an input. A class name may hold no `.`: that marks a class which the VM generated.
     pub fn parse(descriptor: &str) -> Option<Self> {
         let element = descriptor.trim_start_matches('[');
         let dimensions = descriptor.len() - element.len();
@@ -71,6 +69,16 @@ impl Type {
     /// Whether this is a class, an interface or an array.
     pub fn is_reference(&self) -> bool {
         self.storage() == Some(Storage::Reference)
+    }
+
+    /// Whether this is a class or an interface.
+    pub fn is_class(&self) -> bool {
+        self.0.starts_with('L')
+    }
+
+    /// Whether this is `java.lang.Object`.
+    pub fn is_object(&self) -> bool {
+        *self.0 == *OBJECT
     }
 
     /// Whether this is an array.
@@ -167,7 +175,7 @@ pub struct MethodRef {
 impl MethodRef {
     /// Whether this names an instance constructor.
     pub fn is_constructor(&self) -> bool {
-        &*self.name == "<init>"
+        &*self.name == CONSTRUCTOR
     }
 }
 

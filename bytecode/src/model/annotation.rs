@@ -63,6 +63,42 @@ impl Visibility {
         [(Self::Build, "build"), (Self::Runtime, "runtime"), (Self::System, "system")];
 }
 
+/// The annotations in `dalvik.annotation`, in which DEX keeps what a class file keeps in attributes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "named as their interfaces are")]
+pub enum SystemAnnotation {
+    AnnotationDefault,
+    EnclosingClass,
+    EnclosingMethod,
+    InnerClass,
+    MemberClasses,
+    MethodParameters,
+    NestHost,
+    NestMembers,
+    PermittedSubclasses,
+    Record,
+    Signature,
+    Throws,
+}
+
+impl SystemAnnotation {
+    /// Each with the descriptor of its interface, in the order of the variants.
+    const ALL: [(Self, &str); 12] = [
+        (Self::AnnotationDefault, "Ldalvik/annotation/AnnotationDefault;"),
+        (Self::EnclosingClass, "Ldalvik/annotation/EnclosingClass;"),
+        (Self::EnclosingMethod, "Ldalvik/annotation/EnclosingMethod;"),
+        (Self::InnerClass, "Ldalvik/annotation/InnerClass;"),
+        (Self::MemberClasses, "Ldalvik/annotation/MemberClasses;"),
+        (Self::MethodParameters, "Ldalvik/annotation/MethodParameters;"),
+        (Self::NestHost, "Ldalvik/annotation/NestHost;"),
+        (Self::NestMembers, "Ldalvik/annotation/NestMembers;"),
+        (Self::PermittedSubclasses, "Ldalvik/annotation/PermittedSubclasses;"),
+        (Self::Record, "Ldalvik/annotation/Record;"),
+        (Self::Signature, "Ldalvik/annotation/Signature;"),
+        (Self::Throws, "Ldalvik/annotation/Throws;"),
+    ];
+}
+
 /// An annotation with its elements.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
@@ -81,11 +117,18 @@ impl Annotation {
         Self { visibility, class: Type::new("Ljava/lang/annotation/Annotation;"), elements }
     }
 
-    /// The annotation called `name` in the package `dalvik.annotation`.
-    pub(crate) fn system<const N: usize>(name: &str, elements: [(&str, EncodedValue); N]) -> Self {
+    /// Which of the system annotations this is, if any.
+    pub fn system_kind(&self) -> Option<SystemAnnotation> {
+        SystemAnnotation::ALL
+            .iter()
+            .find(|(_, descriptor)| *descriptor == self.class.descriptor())
+            .map(|&(kind, _)| kind)
+    }
+
+    pub(crate) fn system<const N: usize>(kind: SystemAnnotation, elements: [(&str, EncodedValue); N]) -> Self {
         Self {
             visibility: Visibility::System,
-            class: Type::new(["Ldalvik/annotation/", name, ";"].concat()),
+            class: Type::new(SystemAnnotation::ALL[kind as usize].1),
             elements: elements.into_iter().map(|(name, value)| (name.into(), value)).collect(),
         }
     }
@@ -157,7 +200,8 @@ pub struct CallSite {
 }
 
 impl CallSite {
-    /// The values in the arguments. Lowering copies text, so a long string counts as several.
+    /// What the arguments count against the limit on bootstrap arguments. Lowering copies their text into generated
+    /// code, so a long string counts as several values.
     pub(crate) fn argument_size(&self) -> usize {
         let size = |argument: &EncodedValue| match argument {
             EncodedValue::String(text) => 1 + text.len() / 16,

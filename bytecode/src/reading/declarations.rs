@@ -1,18 +1,19 @@
-//! What every reader asks of a class's declarations.
+//! The checks of a class's declarations that are the same for every reader.
 
 use std::collections::HashSet;
 
-use super::names::OBJECT;
-use super::{AccessFlags, Class, EncodedValue, Field, Method, Type, nesting};
+use super::nesting;
+use crate::model::well_known::{CLASS, CLASS_INITIALIZER, CONSTRUCTOR, OBJECT, SERIALIZABLE, STRING};
+use crate::model::{AccessFlags, Class, EncodedValue, Field, Method, Storage, Type};
 
 /// Checks a class as a whole, and moves its nesting out of its annotations.
 pub(crate) fn finish_class(class: &mut Class) -> Result<(), String> {
     let name = &class.name;
     let mut named = [name].into_iter().chain(&class.superclass).chain(&class.interfaces);
-    if let Some(other) = named.find(|ty| !ty.descriptor().starts_with('L')) {
+    if let Some(other) = named.find(|ty| !ty.is_class()) {
         return Err(format!("{other} is not a class"));
     }
-    if class.superclass.is_none() && name.descriptor() != OBJECT {
+    if class.superclass.is_none() && !name.is_object() {
         return Err(format!("{name} has no superclass"));
     }
     let mut fields = HashSet::with_capacity(class.fields.len());
@@ -34,7 +35,7 @@ pub(crate) fn drop_repeated_members(class: &mut Class) {
     class.methods.retain(|method| methods.insert((method.name.clone(), method.proto.clone())));
 }
 
-/// Checks a field, and gives an integer that it starts with the field's own type.
+/// Checks a field, and converts its initial value to the field's type: smali's `= 1` suits a `long` too.
 pub(crate) fn finish_field(field: &mut Field) -> Result<(), String> {
     if field.ty.storage().is_none() {
         return Err(format!("the field {} is void", field.name));
@@ -56,8 +57,8 @@ pub(crate) fn finish_method(method: &mut Method) -> Result<(), String> {
     if name.starts_with('<') {
         let is_static = flags.contains(AccessFlags::STATIC);
         let is_well_formed = match &**name {
-            "<init>" => !is_static,
-            "<clinit>" => is_static && proto.params.is_empty(),
+            CONSTRUCTOR => !is_static,
+            CLASS_INITIALIZER => is_static && proto.params.is_empty(),
             _ => false,
         };
         if !is_well_formed || proto.result.storage().is_some() {
@@ -73,20 +74,18 @@ pub(crate) fn finish_method(method: &mut Method) -> Result<(), String> {
 
 fn coerce(value: EncodedValue, ty: &Type) -> Option<EncodedValue> {
     use EncodedValue as V;
-    const ABOVE_STRING: [&str; 3] = ["Ljava/lang/CharSequence;", "Ljava/lang/Comparable;", "Ljava/io/Serializable;"];
-    Some(match (ty.descriptor(), &value) {
-        ("Z", V::Boolean(_)) | ("F", V::Float(_)) | ("D", V::Double(_)) => value,
-        (OBJECT | "Ljava/lang/String;", V::String(_)) | (OBJECT | "Ljava/lang/Class;", V::Type(_)) => value,
-        (descriptor, V::String(_)) if ABOVE_STRING.contains(&descriptor) => value,
-        (_, V::Null) if ty.is_reference() => value,
-        (descriptor, _) => match (descriptor, value.integer()?) {
-            ("Z", number @ 0..=1) => V::Boolean(number == 1),
-            ("B", number) => V::Byte(number.try_into().ok()?),
-            ("C", number) => V::Char(number.try_into().ok()?),
-            ("S", number) => V::Short(number.try_into().ok()?),
-            ("I", number) => V::Int(number.try_into().ok()?),
-            ("J", number) => V::Long(number),
-            _ => return None,
-        },
-    })
+    const ABOVE_STRING: [&str; 4] = [OBJECT, SERIALIZABLE, "Ljava/lang/CharSequence;", "Ljava/lang/Comparable;"];
+    let fits = match (ty.storage()?, &value) {
+        (Storage::Boolean, _) => return value.integer().filter(|n| matches!(n, 0 | 1)).map(|n| V::Boolean(n == 1)),
+        (Storage::Byte, _) => return value.integer()?.try_into().ok().map(V::Byte),
+        (Storage::Char, _) => return value.integer()?.try_into().ok().map(V::Char),
+        (Storage::Short, _) => return value.integer()?.try_into().ok().map(V::Short),
+        (Storage::Int, _) => return value.integer()?.try_into().ok().map(V::Int),
+        (Storage::Long, _) => return value.integer().map(V::Long),
+        (Storage::Float, V::Float(_)) | (Storage::Double, V::Double(_)) | (Storage::Reference, V::Null) => true,
+        (Storage::Reference, V::String(_)) => ty.descriptor() == STRING || ABOVE_STRING.contains(&ty.descriptor()),
+        (Storage::Reference, V::Type(_)) => matches!(ty.descriptor(), OBJECT | CLASS),
+        (Storage::Float | Storage::Double | Storage::Reference, _) => false,
+    };
+    fits.then_some(value)
 }

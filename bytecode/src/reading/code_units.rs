@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::fault::{Fault, Result, bail};
-use super::opcodes::{Argument, Meaning, Opcode, Operands};
-use super::{ArrayData, Code, LineEntry, LocalVariable, Name, Pc, Proto, Reg, SwitchTable, TryRange, Type, limits};
+use crate::limits;
+use crate::model::{ArrayData, Code, LineEntry, LocalVariable, Name, Pc, Proto, Reg, SwitchTable, TryRange, Type};
+use crate::opcodes::{Argument, Meaning, Opcode, Operands};
 
 /// A method body in which every position, that of a fault included, is an offset in code units.
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub(crate) struct RawInsn {
 
 /// Data among the instructions.
 pub(crate) enum Payload {
-    /// The cases of the switch with this meaning. DEX gives their targets relative to the switch.
+    /// The keys and targets of a packed or a sparse switch. Targets are `relative` to the switch in DEX, not in smali.
     Switch {
         meaning: Meaning,
         relative: bool,
@@ -46,7 +47,7 @@ pub(crate) enum DebugEvent {
     Restart(Reg),
 }
 
-/// What the debug information leaves implicit about a method's arguments.
+/// The types of a method's arguments. Debug information gives only their names.
 pub(crate) struct Signature<'a> {
     pub receiver: Option<&'a Type>,
     pub proto: &'a Proto,
@@ -139,10 +140,12 @@ impl Offsets {
 
     fn resolve(&self, from: u32, opcode: &Opcode, address: i64, payloads: &BTreeMap<u32, Payload>) -> Result<Argument> {
         let payload = u32::try_from(address).ok().and_then(|address| payloads.get(&address));
-        match (opcode.meaning, payload) {
-            (Meaning::Goto | Meaning::If(_), _) => Ok(Argument::Target(self.exact(from, address, opcode.name)?)),
-            (Meaning::FillArrayData, Some(Payload::Array(data))) => Ok(Argument::Array(data.clone())),
-            (wanted, Some(Payload::Switch { meaning, relative, cases })) if wanted == *meaning => {
+        if let Meaning::Goto | Meaning::If(_) = opcode.meaning {
+            return Ok(Argument::Target(self.exact(from, address, opcode.name)?));
+        }
+        match payload {
+            Some(Payload::Array(data)) if opcode.meaning == Meaning::FillArrayData => Ok(Argument::Array(data.clone())),
+            Some(Payload::Switch { meaning, relative, cases }) if opcode.meaning == *meaning => {
                 if !cases.is_sorted_by(|a, b| a.0 < b.0) {
                     bail!(from as usize, "the keys of {} do not ascend", opcode.name);
                 }
@@ -150,12 +153,13 @@ impl Offsets {
                 let cases = cases.iter().map(|&(key, target)| Ok((key, self.exact(from, base + target, "a case")?)));
                 Ok(Argument::Switch(Arc::new(SwitchTable { cases: cases.collect::<Result<_>>()? })))
             }
-            _ => bail!(from as usize, "{} does not point at a table of its kind", opcode.name),
+            Some(_) | None => bail!(from as usize, "{} does not point at a table of its kind", opcode.name),
         }
     }
 }
 
-/// The last variable of each register, with the start of its scope while that is open.
+/// Builds the scopes of local variables from debug events. `latest` has the most recent variable of each register,
+/// which `Restart` reopens, and the start of its scope if that has not ended.
 #[derive(Default)]
 struct Scopes {
     latest: BTreeMap<Reg, (Name, Type, Option<Pc>)>,
@@ -194,7 +198,8 @@ impl Scopes {
     }
 }
 
-/// [`Code`] has no payloads, so the verifier could not see execution run into one that has instructions after it.
+/// Fails if control can fall into a payload. The verifier cannot check that, since [`Code`] leaves payloads out: the
+/// instructions before and after one look like neighbours.
 fn check_data_is_not_run(code: &Code, payloads: &BTreeMap<u32, Payload>) -> Result<()> {
     let (Some(&last), Some((&first_payload, _))) = (code.offsets.last(), payloads.first_key_value()) else {
         return Ok(());
