@@ -44,9 +44,11 @@ fn boxed_access(operation: Access, proto: &Proto) -> Option<Code> {
     let (handle, operands) = arguments.split_first()?;
     let array = code.box_all(operands)?;
     let kinds = proto.params[1..].iter().chain([&proto.result]).map(|ty| kind(ty).into()).collect();
-    let call =
-        [handle.clone(), code.string(1, operation.name().encode_utf16().collect()), code.string(2, kinds), array];
-    let access = method(VAR_HANDLE, "access$", &[STRING, STRING, OBJECT_ARRAY], OBJECT);
+    let site = Proto { params: proto.params[1..].into(), result: proto.result.clone() };
+    let operation = code.string(1, operation.name().encode_utf16().collect());
+    let descriptor = code.string(3, site.to_string().encode_utf16().collect());
+    let call = [handle.clone(), operation, code.string(2, kinds), descriptor, array];
+    let access = method(VAR_HANDLE, "access$", &[STRING, STRING, STRING, OBJECT_ARRAY], OBJECT);
     let result = code.evaluate(0, InvokeKind::Virtual, &access, &call);
     let result = code.convert(0, &result, &proto.result)?;
     code.leave(&result);

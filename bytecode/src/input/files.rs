@@ -124,3 +124,11 @@ pub(super) fn children(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
     paths.sort();
     Ok(paths)
 }
+
+/// Reads a file of any kind.
+pub(super) fn read_resource(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let name = &path.to_string_lossy();
+    let size = fs::metadata(path).map_err(|error| ReadError::in_file(name, error))?.len();
+    limits::ENTRY_SIZE.check(size as usize).map_err(|limit| ReadError::in_file(name, limit))?;
+    fs::read(path).map_err(|error| ReadError::in_file(name, error))
+}

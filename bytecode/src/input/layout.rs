@@ -11,6 +11,7 @@
 //!
 //! All else in an app is data. Outside an app any file may be code.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
 
@@ -166,10 +167,12 @@ impl<'a> Layout<'a> {
 }
 
 /// Puts files in the order in which they count: by name, with the files of a folder before its folders. Numbered DEX
-/// files and smali folders go by their numbers, and the base of an app goes before its splits.
+/// files and smali folders go by their numbers, and the base of an app goes before its splits. `assets` goes last, so
+/// that a plugin there replaces no class.
 ///
 /// `package` is the name of the app, if it is known. An XAPK names its base APK so.
 pub(super) fn sort<T>(files: &mut [T], path_of: impl Fn(&T) -> &str, package: Option<&str>) {
+    // The base takes the place of the first APK in its folder.
     let mut first_apks = BTreeMap::new();
     for (folder, name) in files.iter().map(|file| split_name(path_of(file))).filter(|file| is_apk(file.1)) {
         first_apks.entry(folder.to_owned()).or_insert_with(|| name.to_owned());
@@ -177,8 +180,10 @@ pub(super) fn sort<T>(files: &mut [T], path_of: impl Fn(&T) -> &str, package: Op
     files.sort_by_cached_key(|file| {
         let (folder, name) = split_name(path_of(file));
         let folders = folder.split_terminator('/').map(|name| match smali_number(name) {
-            Some(number) => ("smali".to_owned(), number),
-            None => (if name == "base" { "" } else { name }.to_owned(), 0),
+            Some(number) => (Ordering::Equal, "smali".to_owned(), number),
+            None if name == "base" => (Ordering::Less, String::new(), 0),
+            None if name == "assets" => (Ordering::Greater, String::new(), 0),
+            None => (Ordering::Equal, name.to_owned(), 0),
         });
         let place = match dex_number(name) {
             Some(number) => (FIRST_DEX.to_owned(), number),

@@ -45,7 +45,7 @@ const LATEST_RELEASE: u32 = 25;
 /// ```
 ///
 /// A class gets in only through a reader, which checks its names. So none can pass for a class that the VM generated,
-/// whose name has a `.` and who has the rights of another class.
+/// whose name has a `.` and which has the rights of another class.
 ///
 /// ```compile_fail
 /// fn forge(program: &mut dexlift_bytecode::Program, class: dexlift_bytecode::Class) {
@@ -143,7 +143,7 @@ impl Program {
 
     /// Fails, naming the first input, if there are inputs and none has code.
     pub fn require_code(&self) -> Result<(), ReadError> {
-        let has_code = self.offered > 0 || !self.class_paths.is_empty();
+        let has_code = self.offered > 0 || self.class_paths.iter().any(|class_path| !class_path.roots().is_empty());
         self.first_without_code.as_deref().filter(|_| !has_code).map_or(Ok(()), |name| Err(no_code(name)))
     }
 
@@ -240,8 +240,8 @@ impl Program {
         self.main_class = self.main_class.take().or(name);
     }
 
-    fn add_root(&mut self, root: Root) {
-        self.sources.push(Source::Root(root));
+    fn add_roots(&mut self, roots: impl IntoIterator<Item = Root>) {
+        self.sources.extend(roots.into_iter().map(Source::Root));
     }
 
     fn add_class_path(&mut self, jar: PathBuf, urls: Vec<String>) {

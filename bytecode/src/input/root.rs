@@ -1,14 +1,13 @@
 //! A place where a file is found by its path: what Java calls an entry of the class path.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
 use super::files;
+use crate::classfile;
 use crate::error::ReadError;
 use crate::model::{Class, Type};
-use crate::{classfile, limits};
 
 const VERSIONS: &str = "META-INF/versions/";
 /// The JDK ignores the folders of a multi-release JAR for releases before this one.
@@ -95,7 +94,7 @@ impl Found<'_> {
                     .filter_map(|child| Some([child.file_name()?.as_encoded_bytes(), b"\n"].concat()));
                 Ok(lines.flatten().collect())
             }
-            Self::File(path) => read_file(path),
+            Self::File(path) => files::read_resource(path),
         }
     }
 
@@ -103,7 +102,7 @@ impl Found<'_> {
     pub fn read_class(&self, name: &Type) -> Option<Result<Arc<Class>, ReadError>> {
         let (file, bytes) = match self {
             Self::Entry(archive, path) => (archive.entry_name(path), self.read()),
-            Self::File(path) => (path.to_string_lossy().into_owned(), read_file(path)),
+            Self::File(path) => (path.to_string_lossy().into_owned(), files::read_resource(path)),
             Self::Bytes(_) => (name.to_string(), self.read()),
         };
         let class = bytes.and_then(|bytes| classfile::read(&file, bytes.into()));
@@ -129,11 +128,4 @@ fn visible_below(path: &str) -> Option<PathBuf> {
         }
     }
     Some(below)
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let name = &path.to_string_lossy();
-    let size = fs::metadata(path).map_err(|error| ReadError::in_file(name, error))?.len();
-    limits::ENTRY_SIZE.check(size as usize).map_err(|limit| ReadError::in_file(name, limit))?;
-    fs::read(path).map_err(|error| ReadError::in_file(name, error))
 }

@@ -46,6 +46,23 @@ fn the_class_file_at_its_own_path_wins() {
 }
 
 #[test]
+fn what_a_folder_carries_replaces_none_of_its_classes() {
+    let (class, plugin) = (class_file("z/A", "Own"), dex("z/A", "Plugin"));
+    let with_assets: Files = &[("assets/plugin.dex", &plugin), ("z/A.class", &class)];
+    let unpacked_jar: Files = &[("META-INF/MANIFEST.MF", b""), ("plugin.dex", &plugin), ("z/A.class", &class)];
+    for files in [with_assets, unpacked_jar] {
+        packed_and_unpacked(files, |program| assert_eq!(tag(program, "z/A").unwrap(), "Own"));
+    }
+}
+
+#[test]
+fn resources_lie_where_the_packages_start() {
+    packed_and_unpacked(&[("classes/p/A.class", &class_file("p/A", "T")), ("classes/p/r", b"beside")], |program| {
+        assert_eq!(resources(program, "p/r"), ["beside"]);
+    });
+}
+
+#[test]
 fn resources_stay_inside_the_inputs() {
     let files: Files = &[("app/a.dex", HEAP), ("app/b/c", b"inside"), ("app/.env", b"hidden"), ("other/d", b"outside")];
     let folder = folder(files);

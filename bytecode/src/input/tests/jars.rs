@@ -61,6 +61,14 @@ fn a_class_path_opens_no_files_outside_the_folder_of_its_jar() {
 }
 
 #[test]
+fn a_jar_may_have_all_its_code_on_its_class_path() {
+    let folder = folder(&[("app.jar", &jar("Class-Path: lib.jar\n", &[], "App"))]);
+    assert!(open_paths(&folder, &["app.jar"]).err().unwrap().contains("app.jar: it holds no code"));
+    fs::write(folder.path().join("lib.jar"), jar("", &["A"], "T")).unwrap();
+    assert!(defines(&open_paths(&folder, &["app.jar"]).unwrap(), "LA;"));
+}
+
+#[test]
 fn a_multi_release_jar_gives_the_latest_version_that_applies() {
     let jar = |manifest: &[u8]| {
         let files: Files = &[
