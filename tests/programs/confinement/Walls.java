@@ -11,6 +11,8 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /** What a program is refused. The expected output is dexlift's own, since HotSpot allows much of this. */
 public class Walls {
+    static volatile Object shared;
+
     static void attempt(String what, Callable<?> step) {
         try {
             step.call();
@@ -48,6 +50,7 @@ public class Walls {
         attempt("private lookup", () -> MethodHandles.privateLookupIn(String.class, MethodHandles.lookup()));
         attempt("variable handle", () -> MethodHandles.lookup().unreflectVarHandle(value));
         attempt("field updater", () -> AtomicReferenceFieldUpdater.newUpdater(FilterInputStream.class, InputStream.class, "in"));
+        attempt("updater of a static", () -> AtomicReferenceFieldUpdater.newUpdater(Walls.class, Object.class, "shared"));
 
         attempt("reading", () -> new FileReader("absent.txt"));
         attempt("writing", () -> new FileWriter("absent/absent.txt"));

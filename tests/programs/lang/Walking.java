@@ -45,6 +45,12 @@ public class Walking {
                 .toList());
     }
 
+    static class Initialized {
+        static {
+            System.out.println(new Throwable().getStackTrace()[1].getMethodName().startsWith("forName"));
+        }
+    }
+
     interface Task { void perform(); }
 
     static long depthAt(int more) { return more > 0 ? depthAt(more - 1) : StackWalker.getInstance().walk(Stream::count); }
@@ -72,6 +78,7 @@ public class Walking {
         });
         task.perform();
 
+        Class.forName("Walking$Initialized");
         System.out.println(depthAt(1100));
         System.out.println(describeSelf(null));
         try {

@@ -78,7 +78,7 @@ final class Chars {
         return ownWide(slice(bytes, 2 * from, 2 * length));
     }
 
-    /** The string of UTF-16 bytes that nobody else holds. */
+    /** Makes a string that keeps these UTF-16 bytes, or a Latin-1 copy if they fit. The caller gives the array up. */
     static String ownWide(byte[] bytes) {
         for (int i = 1; i < bytes.length; i += 2) {
             if (bytes[i] != 0) return new String(bytes, UTF16);

@@ -45,13 +45,14 @@ public final class Class<T>
     /** The VM's number for the class. */
     private int id;
 
-    // What the VM has answered. A thread that misses another's write asks again.
+    // Cached answers of the VM. A race on them is harmless: a thread that sees no value asks again.
     private transient int traits;
     private transient String name;
     private transient String descriptor;
     private transient Class<?> superclass;
     private transient Class<?> component;
     private transient Class<?> array;
+    /** The latest class that {@link #isAssignableFrom} has accepted. */
     private transient Class<?> lastSubtype;
     private transient volatile T[] enumConstants;
     private transient volatile Members members;
@@ -68,7 +69,7 @@ public final class Class<T>
     public static Class<?> forName(String name) throws ClassNotFoundException {
         Class<?> found = Classes.named(name);
         if (found == null) throw new ClassNotFoundException(name);
-        found.linkAndInitialize();
+        found.linkAndInitialize$();
         return found;
     }
 
@@ -76,7 +77,7 @@ public final class Class<T>
         boolean asksLoader = loader != null && !name.startsWith("[");
         Class<?> found = asksLoader ? loader.loadClass(name) : Classes.named(name);
         if (found == null || loader == null && !found.has(Classes.LIBRARY)) throw new ClassNotFoundException(name);
-        if (initialize) found.linkAndInitialize();
+        if (initialize) found.linkAndInitialize$();
         return found;
     }
 
@@ -85,8 +86,8 @@ public final class Class<T>
         return found != null && module.equals(found.getModule()) ? found : null;
     }
 
-    /** Code links a class only as far as it uses it. Whoever asks by name learns of any fault at once, as on ART. */
-    private void linkAndInitialize() throws ClassNotFoundException {
+    /** The VM verifies a method at its first call. {@code forName} verifies the whole class at once, as ART does. */
+    private void linkAndInitialize$() throws ClassNotFoundException {
         try {
             Classes.link(this);
         } catch (NoClassDefFoundError missing) {
@@ -218,7 +219,7 @@ public final class Class<T>
 
     public boolean isMemberClass() {
         if (!has(Classes.NESTED)) return false;
-        // A member's name is that of its class and its own. A local class has a number between them.
+        // A member class is named Outer$Inner. A local class in an initializer has no method either, but is Outer$1Inner.
         String[] nesting = Classes.nesting(this);
         if (nesting[0] == null || nesting[1] == null || nesting[2] != null) return false;
         String outer = nesting[1].substring(0, nesting[1].length() - 1) + "$";

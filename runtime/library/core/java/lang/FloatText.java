@@ -21,7 +21,7 @@ final class FloatText {
         String sign = Double.doubleToRawLongBits(value) < 0 ? "-" : "";
         int exponent = value == 0 ? 0 : Math.max(Math.getExponent(value), minExponent);
         long significand = (long) Math.scalb(Math.abs(value), FRACTION_BITS - exponent);
-        // A marker above the leading digit keeps the zeros of a subnormal.
+        // An extra 1 in front makes toHexString keep a subnormal's leading zeros. It is skipped below.
         String digits = Long.toHexString(significand | 1L << FRACTION_BITS + 4);
         int end = digits.length();
         while (end > 3 && digits.charAt(end - 1) == '0') end--;
@@ -86,7 +86,7 @@ final class FloatText {
             if (significand >>> 58 == 0) {
                 significand = significand << 4 | digit;
             } else {
-                // Digits this far down can only break a tie.
+                // Digits beyond the precision matter only in that they make a tie round up, so one sticky bit records them.
                 significand |= Integer.signum(digit);
                 exponent += 4;
             }

@@ -2,7 +2,7 @@ package java.lang;
 
 import java.util.Objects;
 
-/** Parses integers. A type is named by its greatest value. */
+/** Parses integers of every width. The parameter {@code max}, the type's greatest value, says which width is meant. */
 final class IntegerParser {
     /** Below this, a magnitude takes another digit of any radix with no overflow. */
     private static final long SAFE_MAGNITUDE = Long.MAX_VALUE / (Character.MAX_RADIX + 1);

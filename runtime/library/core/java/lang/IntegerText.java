@@ -30,7 +30,7 @@ final class IntegerText {
         while (magnitude <= -10) {
             long rest = magnitude / 100;
             int pair = (int) (rest * 100 - magnitude);
-            // Below 100, this is a division by ten.
+            // For values below 100, this equals pair / 10.
             int tens = pair * 103 >> 10;
             bytes[--end] = (byte) ('0' + pair - 10 * tens);
             bytes[--end] = (byte) ('0' + tens);

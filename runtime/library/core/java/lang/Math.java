@@ -10,7 +10,7 @@ public final class Math {
 
     private Math() {}
 
-    // The platform's functions, which are within an ulp.
+    // Natives, which are faster than StrictMath's and within an ulp of the true result.
 
     public static native double sin(double x);
 
@@ -71,7 +71,7 @@ public final class Math {
     public static double IEEEremainder(double dividend, double divisor) {
         double step = abs(divisor);
         double rest = abs(dividend) % (2 * step);
-        // Up to two steps remain. A tie goes to the even quotient, which is 0 or 2.
+        // The rest is below twice the divisor, so the nearest multiple is 0, 1 or 2 times that. A tie takes the even one.
         if (2 * rest > step) {
             rest -= step;
             if (2 * rest >= step) rest -= step;
@@ -191,7 +191,7 @@ public final class Math {
     public static float scalb(float x, int scale) { return (float) (x * powerOfTwo(clamp(scale, -300, 300))); }
 
     public static double scalb(double x, int scale) {
-        // The odd part goes first, so that only the last product that is not zero can round.
+        // The remainder of the steps is applied first. A subnormal result is then rounded once only, by the last step.
         int steps = clamp(scale, -2200, 2200);
         int step = steps < 0 ? -512 : 512;
         x *= powerOfTwo(steps % step);

@@ -24,7 +24,7 @@ public class Object {
 
     public final void wait(long millis) throws InterruptedException { wait(millis, 0); }
 
-    public final void wait(long millis, int nanos) throws InterruptedException { Thread.waitOn(this, millis, nanos); }
+    public final void wait(long millis, int nanos) throws InterruptedException { Thread.waitOn$(this, millis, nanos); }
 
     protected void finalize() throws Throwable {}
 }

@@ -28,7 +28,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     /** Zero until it is computed. */
     private int hash;
 
-    /** Takes the bytes as its own. */
+    /** Keeps the array without copying it, so the caller must not change it. */
     String(byte[] value, byte coder) {
         this.value = value;
         this.coder = coder;

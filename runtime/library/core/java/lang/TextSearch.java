@@ -53,7 +53,7 @@ final class TextSearch {
 
     /** Advances eight bytes at a time, to the first word that holds a byte or that reaches past the end. */
     private static int skipWordsWithout(byte wanted, byte[] text, int from, int end) {
-        // A builder that is shared without a lock can give an end past its array.
+        // The raw reads below must stay in the array, even if a race on a builder has given an end past it.
         int last = Math.clamp(end, 0, text.length) - Long.BYTES;
         long pattern = (wanted & 0xff) * EACH_BYTE;
         for (; from >= 0 && from <= last; from += Long.BYTES) {

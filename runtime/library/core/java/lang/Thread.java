@@ -58,7 +58,7 @@ public class Thread implements Runnable {
     private static volatile UncaughtExceptionHandler defaultHandler;
     /** The thread that the VM began with. */
     static Thread main;
-    /** Until this is set, the classes that keep track of threads are not loaded. */
+    /** Whether any thread was started. If not, the program ends without loading {@link LiveThreads}. */
     private static boolean hasSpawned;
 
     private final long tid;
@@ -77,11 +77,11 @@ public class Thread implements Runnable {
     private ClassLoader contextClassLoader;
     private boolean hasOwnClassLoader;
     private ThreadContainer container;
-    /** The class stands for no bindings at all, as the JDK's {@code ScopedValue} expects. */
+    /** The JDK's {@code ScopedValue} takes {@code Thread.class} to mean that nothing is bound. */
     private Object scopedValueBindings = Thread.class;
     private Object[] scopedValueCache;
     boolean isVirtual;
-    /** The links of {@link LiveThreads}. */
+    /** This thread's neighbours in the list of {@link LiveThreads}. */
     Thread older, newer;
 
     // java.util.concurrent finds these by name.
@@ -263,7 +263,7 @@ public class Thread implements Runnable {
     }
 
     /** The body of {@link Object#wait}. A thread that is both notified and interrupted returns normally. */
-    static void waitOn(Object lock, long millis, int nanos) throws InterruptedException {
+    static void waitOn$(Object lock, long millis, int nanos) throws InterruptedException {
         long timeout = checkedNanos(millis, nanos);
         if (!Threads.holdsLock(lock)) throw new IllegalMonitorStateException("current thread is not owner");
         if (interrupted() || !Threads.await(lock, timeout == 0 ? Threads.FOREVER : timeout) && interrupted()) {

@@ -36,7 +36,6 @@ public class Throwable implements Serializable {
         this.cause = cause;
     }
 
-    /** The name's ending keeps this frame out of the trace. */
     private void begin$(boolean suppression, boolean writableStackTrace) {
         cause = this;
         suppresses = suppression;

@@ -48,7 +48,7 @@ public final class Security {
         return found.isEmpty() ? null : found.toArray(new Provider[0]);
     }
 
-    /** A size is met by any that is as large, and a list of modes, paddings or key types by each of its items. */
+    /** A provider's {@code KeySize} must be at least the wanted one. Any other attribute must list each wanted value. */
     private static boolean offers(Provider provider, String key, String wanted) {
         String[] words = key.split(" +", 2);
         int dot = words[0].indexOf('.');

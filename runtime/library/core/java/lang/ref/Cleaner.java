@@ -10,7 +10,7 @@ public final class Cleaner {
         void clean();
     }
 
-    /** A member of a ring, which keeps it alive until it is cleaned. */
+    /** A node of the worker's circular list, which keeps the phantom reference alive until its action has run. */
     private static final class Registration extends PhantomReference<Object> implements Cleanable {
         private final Worker worker;
         private Runnable action;

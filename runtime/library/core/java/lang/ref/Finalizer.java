@@ -38,7 +38,7 @@ public final class Finalizer {
             try {
                 if (!finalizeNext()) return;
             } catch (Throwable ignored) {
-                // The language says so.
+                // The language specifies that an exception from a finalizer is ignored.
             }
         }
     }

@@ -12,7 +12,7 @@ public abstract class Reference<T> {
     Reference(T referent, ReferenceQueue<? super T> queue) {
         this.referent = referent;
         this.queue = queue;
-        // Bounds what waits for queues that nobody polls.
+        // Moves cleared references to their queues, so that the VM's list of them stays short even if nobody polls.
         if (queue != null) enqueueCleared();
     }
 
@@ -37,7 +37,10 @@ public abstract class Reference<T> {
         return target != null && target.add(this);
     }
 
-    /** Whoever looks at a queue does this first, so a thread is needed for it only once somebody waits. */
+    /**
+     * Puts each reference that the collector has cleared on its queue. Every poll does this first, so the handler
+     * thread is started only when a program blocks on a queue.
+     */
     static void enqueueCleared() {
         for (Reference<?> cleared; (cleared = takeCleared()) != null; ) cleared.addToQueue();
     }

@@ -7,7 +7,10 @@ import jdk.internal.misc.Raw;
 /** Arrays whose type is known only at run time. */
 public final class Array {
     private static final int MAX_DIMENSIONS = 255;
-    /** Empty arrays of references, by the hash of their component type. Compiled code allocates their like inline. */
+    /**
+     * A cache of empty sample arrays, by the hash of their component type. With a sample, compiled code can allocate
+     * an array of the same class inline, with no native call.
+     */
     private static final Object[] RECENT = new Object[64];
 
     private Array() {}

@@ -4,7 +4,7 @@ import jdk.internal.core.reflect.Declaration;
 
 /** A constructor. */
 public final class Constructor<T> extends Executable {
-    /** Only the library can get a declaration. */
+    /** Public for the library's other packages. A program cannot call it, since it cannot get a declaration. */
     public Constructor(Declaration declaration) { super(declaration); }
 
     @Override

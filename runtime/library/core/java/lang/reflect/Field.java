@@ -12,7 +12,7 @@ import jdk.internal.core.reflect.Primitives;
 public final class Field extends AccessibleObject implements Member {
     private final char kind;
 
-    /** Only the library can get a declaration. */
+    /** Public for the library's other packages. A program cannot call it, since it cannot get a declaration. */
     public Field(Declaration declaration) {
         super(declaration);
         kind = Primitives.kindOf(declaration.descriptor);

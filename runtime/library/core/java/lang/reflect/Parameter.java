@@ -40,7 +40,7 @@ public final class Parameter implements AnnotatedElement {
     public Type getParameterizedType() {
         Type[] generic = owner.getGenericParameterTypes();
         if (generic.length == owner.getParameterCount()) return generic[index];
-        // The signature leaves out what the compiler added, which only recorded modifiers can tell apart.
+        // A generic signature omits parameters that the compiler added, such as the outer instance. Skip those.
         int written = 0;
         int position = -1;
         for (Parameter other : owner.getParameters()) {

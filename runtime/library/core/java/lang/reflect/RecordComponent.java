@@ -16,7 +16,7 @@ public final class RecordComponent implements AnnotatedElement {
     private final String signature;
     private final Annotation[] annotations;
 
-    /** Only the library can get a class's members. */
+    /** Public for the library's other packages. A program cannot call it, since it cannot get a {@link Members}. */
     public RecordComponent(Members members, int index) {
         Object record = members.metadata.system("Record");
         holder = members.holder;

@@ -8,6 +8,6 @@ public final class Refusal {
         return new UnsupportedOperationException("dexlift does not support " + what);
     }
 
-    /** An error passes through a class initializer, where an exception would be wrapped. */
+    /** For use in a class initializer, which would wrap an exception and hide its message, but lets an error through. */
     public static Error inInitializer(String what) { return new UnsatisfiedLinkError(of(what).getMessage()); }
 }

@@ -116,6 +116,8 @@ public final class SharedSecrets {
 
     public static JavaUtilJarAccess javaUtilJarAccess() { return () -> false; }
 
+    public static void setJavaNetHttpCookieAccess(JavaNetHttpCookieAccess unused) {}
+
     public static void setJavaSecurityAccess(JavaSecurityAccess unused) {}
 
     public static void setJavaIOCPrintWriterAccess(JavaIOPrintWriterAccess unused) {}
@@ -127,7 +129,7 @@ public final class SharedSecrets {
 
     public static JavaAWTFontAccess getJavaAWTFontAccess() { return null; }
 
-    // These classes cannot work, and their initializers are the first to find out.
+    // The classes that call these need files or serialization, so their initializers fail with a refusal.
 
     public static void setJavaIORandomAccessFileAccess(JavaIORandomAccessFileAccess unused) {
         throw Refusal.inInitializer("files");

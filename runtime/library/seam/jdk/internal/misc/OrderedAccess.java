@@ -1,6 +1,6 @@
 package jdk.internal.misc;
 
-/** The accesses of {@link Unsafe} that ask for less order than a volatile one has. They get all of it. */
+/** The acquire, release, opaque and weak accesses of {@link Unsafe}. Each is done as the stronger, volatile one. */
 abstract class OrderedAccess extends TypedAccess {
     public final int getIntAcquire(Object o, long at) { return Raw.getIntVolatile(o, at); }
     public final int getIntOpaque(Object o, long at) { return Raw.getIntVolatile(o, at); }

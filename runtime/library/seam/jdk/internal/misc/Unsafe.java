@@ -2,6 +2,7 @@ package jdk.internal.misc;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import jdk.internal.core.Refusal;
 import jdk.internal.core.Threads;
 import jdk.internal.core.reflect.Members;
@@ -48,7 +49,11 @@ public final class Unsafe extends OrderedAccess {
 
     public native long objectFieldOffset(Class<?> holder, String name);
 
-    public long objectFieldOffset(Field field) { return Members.offsetOf(field); }
+    /** Field updaters rely on this check: a static field's address is no offset into an object. */
+    public long objectFieldOffset(Field field) {
+        if (Modifier.isStatic(field.getModifiers())) throw new IllegalArgumentException();
+        return Members.offsetOf(field);
+    }
 
     public Object staticFieldBase(Field field) { return null; }
 

@@ -35,7 +35,7 @@ public final class StaticProperty {
 
     public static String javaPropertiesDate() { return null; }
 
-    /** It is no place on the host. {@link java.io.FileInputStream} knows what is in it. */
+    /** A made-up folder, not one of the host. {@link java.io.FileInputStream} serves the two files that it holds. */
     public static String javaHome() { return "/jdk"; }
 
     public static String userDir() { return "/"; }

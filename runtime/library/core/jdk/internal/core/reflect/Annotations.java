@@ -37,7 +37,7 @@ public final class Annotations {
 
     private static Annotation create(Class<? extends Annotation> type, Object value) {
         Declaration[] elements = Members.of(type).methods;
-        // The order shows in toString: defaults as they hash, then the rest as they were written.
+        // toString shows the map's order, so build it as the JDK does: defaults in hash order, then the written values.
         Map<String, Object> defaults = new HashMap<>(0);
         for (Declaration element : elements) {
             Object fallback = defaultOf(element);
@@ -58,7 +58,7 @@ public final class Annotations {
         return value == null ? null : convert(element, element.type(), value);
     }
 
-    /** A value that cannot be had becomes an object that throws when the element is read. */
+    /** A value of the wrong type, or one that names something missing, becomes an object that throws when it is read. */
     private static Object convert(Declaration element, Class<?> type, Object value) {
         if (!(value instanceof Object[] parts)) {
             if (value instanceof String && type == String.class) return value;

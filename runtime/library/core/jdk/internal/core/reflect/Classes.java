@@ -2,15 +2,19 @@ package jdk.internal.core.reflect;
 
 /** What the VM tells about classes. Nothing here checks access. */
 public final class Classes {
-    /** In {@link #traits}, above the modifiers. */
+    // The bits of traits(): the modifiers in the low half, and flags above them.
     public static final int MODIFIERS = 0xffff;
     public static final int ARRAY = 1 << 16;
     public static final int PRIMITIVE = 1 << 17;
     public static final int LIBRARY = 1 << 18;
+    /** A class of the library that programs may not use. */
     public static final int INTERNAL = 1 << 19;
+    /** Made by the VM, for a lambda, another call site or a proxy. */
     public static final int GENERATED = 1 << 20;
+    /** Public in its class file, as a protected nested class also is. Access checks go by this. */
     public static final int PUBLIC_TO_VM = 1 << 21;
     public static final int NESTED = 1 << 22;
+    /** Always set, so that cached traits are never zero. */
     public static final int KNOWN = 1 << 23;
 
     private Classes() {}

@@ -31,7 +31,7 @@ public final class Members {
         return (Members) (known != null ? known : cached(type, new Members(type)));
     }
 
-    /** What {@code type} keeps, which becomes {@code fresh} if that was nothing. */
+    /** Atomically stores {@code fresh} in the class's cache if that is empty. Returns what the cache then holds. */
     private static native Object cached(Class<?> type, Object fresh);
 
     /** The offset of a field, or its address if it is static. In DEX, a name alone does not tell fields apart. */
@@ -89,7 +89,7 @@ public final class Members {
         return found.toArray();
     }
 
-    /** The first member with this name whose descriptor starts so, unless a later one has a narrower result. */
+    /** A member by its name and the start of its descriptor. Of several methods, the one with the narrowest result. */
     public static Declaration find(Declaration[] members, String name, String descriptorStart) {
         Declaration best = null;
         for (Declaration member : members) {
@@ -111,7 +111,7 @@ public final class Members {
         return find(members, name, descriptor.append(')').toString());
     }
 
-    /** A list, since reflection must work with no JDK. */
+    /** A growing list. It stands in for {@code ArrayList}, since reflection must work with no JDK. */
     private static final class Gathered {
         private Declaration[] items = new Declaration[8];
         private int count;
