@@ -9,10 +9,13 @@ use cranelift_codegen::settings::{self, Configurable};
 use crate::codegen::{Function, Input, InstalledStubs, Stubs};
 use crate::contract::abi::Upcalls;
 use crate::contract::host::{Host, MethodId};
-use crate::contract::{CompileError, CompiledCode, Entry, Options, Pass, pass_names};
+use crate::contract::{
+    Budget, Checks, CompileError, CompiledCode, Entry, Inlining, MOST_STEPS, Options, Pass, pass_names,
+};
 use crate::ir::Graph;
 use crate::opt::{self, Unit};
-use crate::report::{Detail, MethodReport, Recorder};
+use crate::report::{Detail, Effort, MethodReport, Recorder};
+use crate::ssa::Bodies;
 use crate::trace::{Stage, Trace};
 
 /// The processor to compile for.
@@ -69,7 +72,8 @@ impl Compiler {
         InstalledStubs::new(self.isa.clone(), &self.stubs(upcalls))
     }
 
-    /// Compiles a method whose code the host has verified.
+    /// Compiles a method whose code the host has verified. If that takes more than [`MOST_STEPS`], it tries once more
+    /// with [less effort](Effort::Reduced), and then gives up.
     pub fn compile(&self, host: &dyn Host, method: MethodId, entry: Entry) -> Result<CompiledCode, CompileError> {
         self.compile_with_report(host, method, entry, Detail::default()).0
     }
@@ -83,22 +87,39 @@ impl Compiler {
         detail: Detail,
     ) -> (Result<CompiledCode, CompileError>, MethodReport) {
         let start = Instant::now();
-        let mut recorder = Recorder::new(host, method, entry, detail);
-        let mut unit = Unit::new(Graph::new(host, method), &self.options, Trace::new(detail.remarks));
-        let code = self.run(&mut unit, entry, &mut recorder);
-        (code, recorder.finish(&unit.graph, &unit.trace, start.elapsed()))
+        let attempt = |options: &Options, effort| {
+            let (mut recorder, budget) = (Recorder::new(host, method, entry, detail), Budget::new(MOST_STEPS));
+            let mut unit = Unit::new(Graph::new(host, method), options, &budget, Trace::new(detail.remarks));
+            if effort == Effort::Reduced {
+                unit.graph.stop_assuming();
+                unit.bodies = Bodies::without_speculation();
+            }
+            let code = self.run(&mut unit, entry, &mut recorder);
+            let mut report = recorder.finish(&unit.graph, &unit.trace, start.elapsed());
+            (report.steps, report.effort) = (budget.spent(), effort);
+            (code, report)
+        };
+        let (code, report) = attempt(&self.options, Effort::Full);
+        if code.is_ok() || report.steps <= MOST_STEPS {
+            return (code, report);
+        }
+        let wasted = report.steps;
+        drop(report);
+        let (code, mut report) = attempt(&reduced(&self.options), Effort::Reduced);
+        report.steps += wasted;
+        (code, report)
     }
 
     fn run(&self, unit: &mut Unit, entry: Entry, recorder: &mut Recorder) -> Result<CompiledCode, CompileError> {
         opt::build(unit, entry, recorder)?;
         recorder.built(&unit.graph);
         opt::optimize(unit, recorder)?;
-        recorder.optimized(&unit.graph, unit.trace.take_findings(&unit.graph, &self.options));
+        recorder.optimized(&unit.graph, unit.trace.take_findings(&unit.graph, unit.options));
         opt::prepare_for_lowering(unit, recorder)?;
 
         let (graph, cfg, loops) = (&unit.graph, &*unit.cfg(), &*unit.loops());
-        let input = Input { graph, cfg, loops, options: &self.options, isa: &*self.isa };
-        let function = Function::new(input, recorder.purpose());
+        let input = Input { graph, cfg, loops, options: unit.options, isa: &*self.isa };
+        let function = Function::new(input, recorder.purpose(), unit.budget)?;
         recorder.close_stage(Stage::Lower, None);
         recorder.keep_counters(function.counters());
         let code = function.finish(input)?;
@@ -106,6 +127,16 @@ impl Compiler {
         recorder.assembled(input)?;
         Ok(code)
     }
+}
+
+/// The options for a method that has used up its budget. What grows fastest is the live values times the exits, so
+/// checks throw in place; and no pass runs that copies code or makes values live for longer.
+fn reduced(options: &Options) -> Options {
+    let inlining = if options.inlining == Inlining::All { Inlining::Constructors } else { options.inlining };
+    let mut options = Options { checks: Checks::Throw, inlining, ..options.clone() };
+    let is_kept = |pass: &&Pass| matches!(pass, Pass::Simplify | Pass::Inline);
+    Pass::ALL.iter().filter(|pass| !is_kept(pass)).for_each(|&pass| options.disable(pass));
+    options
 }
 
 fn describe_target(target: Target, self_check: bool) -> Result<OwnedTargetIsa, CompileError> {

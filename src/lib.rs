@@ -38,6 +38,6 @@ mod trace;
 
 pub use analysis::live_registers::LiveRegisters;
 pub use compiler::{Compiler, Target};
-pub use contract::{Checks, CompileError, Entry, Inlining, Options, Pass, abi, host, pass_names};
+pub use contract::{Checks, CompileError, Entry, Inlining, MOST_STEPS, Options, Pass, abi, host, pass_names};
 #[doc(inline)]
 pub use dexlift_bytecode as bytecode;

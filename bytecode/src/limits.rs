@@ -76,7 +76,7 @@ pub const VERIFICATION_WORK: Limit = Limit { name: "the work of verifying a meth
 pub const HIERARCHY_DEPTH: Limit = Limit { name: "the depth of a class hierarchy", most: 256, unit: "levels" };
 
 /// A method that is compiled. A larger one is only interpreted.
-pub const COMPILATION_SIZE: Limit = Limit { name: "the size of a compilation", most: 1 << 18, unit: "instructions" };
+pub const COMPILATION_SIZE: Limit = Limit { name: "the size of a compilation", most: 1 << 17, unit: "instructions" };
 
 /// The instructions of a method that is compiled, times its registers.
 pub const COMPILATION_AREA: Limit =

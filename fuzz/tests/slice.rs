@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use dexlift_fuzz::{Campaign, Dice, Fault, Outcome, Schedule, Summary, Target, Worker, generate, judging_jdk, reduce};
+use dexlift_fuzz::{
+    Campaign, Dice, Fault, Outcome, Schedule, Summary, Target, Totals, Worker, generate, judging_jdk, reduce,
+};
 use libtest_mimic::{Arguments, Trial};
 
 #[derive(Parser)]
@@ -26,25 +28,32 @@ fn campaign(flags: &str) -> Summary {
     summary
 }
 
+#[track_caller]
+fn assert_counted(totals: &Totals, counter: &str) {
+    assert!(totals.get(counter) > Some(&0), "no {counter} in {totals:?}");
+}
+
 fn programs_agree_and_reach_every_pass() {
     let summary = campaign("--count=60");
     assert!(summary.median_size() >= Some(300), "{summary}");
-    for name in dexlift_compiler::pass_names().into_iter().chain(["vm.deopts", "vm.osr-entries", "vm.collections"]) {
-        assert!(
-            summary.totals.iter().any(|(event, &count)| event.starts_with(name) && count > 0),
-            "{name} never fired"
-        );
+    for pass in dexlift_compiler::pass_names() {
+        let is_own = |event: &str| event.split('.').next() == Some(pass);
+        assert!(summary.totals.iter().any(|(event, &count)| is_own(event) && count > 0), "{pass} never fired");
+    }
+    for counter in ["vm.deopts", "vm.deopts-forced", "vm.invalidations", "vm.osr-entries", "vm.collections"] {
+        assert_counted(&summary.totals, counter);
     }
 }
 
 fn java_agrees_with_hotspot() {
-    campaign("--target=java --count=6");
+    assert_counted(&campaign("--target=java --count=6").totals, "vm.compiled-methods");
 }
 
 fn damaged_inputs_do_no_harm() {
     for (target, count) in [("verifier", 60), ("dex", 60), ("smali", 100), ("class", 100), ("archive", 100)] {
         let summary = campaign(&format!("--target={target} --count={count}"));
         assert!(0 < summary.refused && summary.refused < count, "{target}: {summary}");
+        assert_counted(&summary.totals, "vm.compiled-methods");
     }
 }
 
@@ -68,7 +77,20 @@ fn old_failures_stay_fixed() {
         let schedule = text.lines().next().and_then(|line| line.strip_prefix("# schedule: ")).unwrap().parse().unwrap();
         let verdict = worker.judge_file(Target::Programs, &path, &schedule).unwrap();
         assert_eq!(verdict.outcome, Outcome::Agrees, "{}: {verdict}", path.display());
+        assert_counted(&verdict.totals, "vm.compiled-methods");
     }
+}
+
+/// The interpreter and compiled code run out of stack at different depths, and this program shows the depth.
+fn a_difference_is_found() {
+    let program = ".class LMain;\n.super Ljava/lang/Object;\n.field static depth:I
+        .method static descend()V\n.locals 1\nsget v0, LMain;->depth:I\nadd-int/lit8 v0, v0, 1\nsput v0, LMain;->depth:I
+        invoke-static {}, LMain;->descend()V\nreturn-void\n.end method
+        .method static run0(II)J\n.locals 2\n:try\ninvoke-static {}, LMain;->descend()V
+        :end\n.catchall {:try .. :end} :end\nconst-wide v0, 0\nreturn-wide v0\n.end method\n";
+    let mut worker = Worker::new(worker_command()).unwrap();
+    let verdict = worker.judge(Target::Programs, program.as_bytes(), &"compile".parse().unwrap()).unwrap();
+    assert!(verdict.outcome == Outcome::Differs && verdict.detail.contains("depth"), "{verdict}");
 }
 
 fn a_seed_gives_one_program() {
@@ -112,6 +134,7 @@ fn main() {
         trial!(libfuzzer_entry_takes_any_bytes),
         trial!(each_deliberate_fault_still_applies),
         trial!(old_failures_stay_fixed),
+        trial!(a_difference_is_found),
         trial!(a_seed_gives_one_program),
         trial!(a_worker_that_dies_is_a_verdict),
         trial!(reduction_keeps_only_what_is_needed),

@@ -32,12 +32,13 @@ pub struct Emitter<'f> {
     pub symbols: Option<Symbols>,
     /// The machine address of the space, unless that is 0.
     base: Option<Value>,
+    jump_arguments: usize,
     signatures: FxHashMap<Signature, SigRef>,
 }
 
 impl<'f> Emitter<'f> {
     pub fn new(cursor: FuncCursor<'f>) -> Self {
-        Self { cursor, symbols: None, base: None, signatures: FxHashMap::default() }
+        Self { cursor, symbols: None, base: None, jump_arguments: 0, signatures: FxHashMap::default() }
     }
 
     /// The address of a symbol; in a listing, its stand-in.
@@ -57,6 +58,11 @@ impl<'f> Emitter<'f> {
         if let Some(symbols) = &mut self.symbols {
             symbols.calls.insert(call, target);
         }
+    }
+
+    /// The instructions so far. An argument of a jump counts as one, since it may become a move.
+    pub fn size(&self) -> usize {
+        self.cursor.func.dfg.num_insts() + self.jump_arguments
     }
 
     pub fn ins(&mut self) -> InsertBuilder<'_, &mut FuncCursor<'f>> {
@@ -118,6 +124,7 @@ impl<'f> Emitter<'f> {
 
     pub fn jump(&mut self, target: Block, args: &[Value]) {
         let args: Vec<_> = args.iter().copied().map(BlockArg::from).collect();
+        self.jump_arguments += args.len();
         self.ins().jump(target, &args);
     }
 

@@ -14,8 +14,8 @@ use super::references::{Arrival, References, SafepointDraft};
 use super::symbols::{Owner, Symbol, Symbols};
 use super::{Counted, Counters, Input, Purpose, parking};
 use crate::analysis::{Cfg, Liveness, Loops};
-use crate::contract::Options;
 use crate::contract::host::Constant;
+use crate::contract::{Budget, CompileError, Options, Work};
 use crate::ir::{Block, Graph, Kind, Op, Pos, Transfer, Value};
 
 /// A block is cold if the branch to it is taken with a lower probability than this. Cranelift moves cold blocks out of
@@ -60,6 +60,9 @@ pub struct Lowering<'a> {
     /// The shared block that returns with a pending exception.
     unwind: Option<clif::Block>,
     counters: Option<Counters>,
+    budget: &'a Budget,
+    /// How much of the emitted code has been paid for.
+    paid: usize,
 }
 
 /// Whether a value is a reference that the collector may move. A constant is loaded from its root at each use instead.
@@ -77,7 +80,12 @@ pub struct Lowered {
     pub counters: Option<Counters>,
 }
 
-pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> Lowered {
+pub fn lower(
+    input: Input,
+    purpose: Purpose,
+    budget: &Budget,
+    function: &mut clif::Function,
+) -> Result<Lowered, CompileError> {
     let Input { graph, cfg, loops, options, isa } = input;
     let liveness = Liveness::new(graph, cfg, |value| is_movable(graph, value).then_some(value));
     let mut use_counts = graph.value_table(0);
@@ -114,11 +122,13 @@ pub fn lower(input: Input, purpose: Purpose, function: &mut clif::Function) -> L
         use_counts,
         unwind: None,
         counters: (purpose == Purpose::Count).then(Counters::default),
+        budget,
+        paid: 0,
     };
     lowering.prologue();
-    cfg.order.iter().for_each(|&block| lowering.lower_block(block));
+    cfg.order.iter().try_for_each(|&block| lowering.lower_block(block))?;
     let Lowering { safepoints, spill_area, exits, out, counters, .. } = lowering;
-    Lowered { safepoints, spill_area, exits, symbols: out.symbols, counters }
+    Ok(Lowered { safepoints, spill_area, exits, symbols: out.symbols, counters })
 }
 
 impl Lowering<'_> {
@@ -202,7 +212,14 @@ impl Lowering<'_> {
         self.out.attribute_to(owner);
     }
 
-    fn lower_block(&mut self, block: Block) {
+    /// Pays for the code that has been emitted since the last call, and for so many entries of records.
+    fn pay(&mut self, records: usize) -> Result<(), CompileError> {
+        let paid = std::mem::replace(&mut self.paid, self.out.size());
+        self.budget.spend(Work::Instruction, self.paid - paid)?;
+        self.budget.spend(Work::Record, records)
+    }
+
+    fn lower_block(&mut self, block: Block) -> Result<(), CompileError> {
         let graph = self.graph;
         self.block = block;
         self.young.clear();
@@ -241,10 +258,15 @@ impl Lowering<'_> {
                 _ => self.lower_inst(inst),
             }
             self.dying.drain(..).for_each(|value| self.references.forget(value));
+            self.spill_surplus_references();
+            let listed = if graph.effects(inst).can_collect { self.references.len() } else { 0 };
+            self.pay(listed + graph[inst].uses().count())?;
         }
+        self.pay(graph[block].end.targets.len() * self.references.len())?;
         self.move_to(Owner::End(block));
         self.lower_end(block, fused_test.is_some());
         self.dying.clear();
+        self.pay(0)
     }
 
     pub fn count(&mut self, counted: Counted) {

@@ -12,6 +12,7 @@ mod by_constant;
 mod calls;
 mod conditions;
 mod convention;
+mod cost;
 mod counters;
 mod emitter;
 mod exits;
@@ -43,7 +44,7 @@ pub(crate) use symbols::{CallTarget, Listing, Owner, Stretch, Symbol, function_n
 use self::lower::Lowered;
 use self::references::SAFEPOINT_MARK;
 use crate::analysis::{Cfg, Loops};
-use crate::contract::{CompileError, Options};
+use crate::contract::{Budget, CompileError, Options};
 pub use crate::contract::{
     CompiledCode, DeoptFrame, DeoptObject, DeoptState, Exit, Position, Reason, Recovered, Resume, Safepoint, Source,
 };
@@ -76,10 +77,12 @@ pub(crate) enum Purpose {
 }
 
 impl Function {
-    pub fn new(input: Input, purpose: Purpose) -> Self {
+    /// It also pays for what [`Function::finish`] will cost.
+    pub fn new(input: Input, purpose: Purpose, budget: &Budget) -> Result<Self, CompileError> {
         let mut context = Context::new();
-        let lowered = lower::lower(input, purpose, &mut context.func);
-        Self { context, lowered }
+        let lowered = lower::lower(input, purpose, budget, &mut context.func)?;
+        cost::pay_for(&context.func, budget)?;
+        Ok(Self { context, lowered })
     }
 
     /// Only for [`Purpose::Count`].

@@ -27,6 +27,8 @@ use crate::ir::{Block, Op, Pos, Value};
 pub const SAFEPOINT_MARK: u32 = 1 << 30;
 /// A loop whose calls run less often than this for each iteration keeps its references in registers.
 const FREQUENT_CALLS: f32 = 0.3;
+/// No target has more registers. Each reference that is said to be in one costs code in every slow path.
+const MOST_IN_REGISTERS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Place {
@@ -61,6 +63,10 @@ impl References {
 
     pub fn retain(&mut self, mut keep: impl FnMut(Value) -> bool) {
         self.0.retain(|&(value, _)| keep(value));
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn values(&self) -> Vec<Value> {
@@ -125,6 +131,20 @@ impl Lowering<'_> {
             let register = self.out.as_integer(register);
             let address = self.out.ins().ireduce(I32, register);
             self.out.store_frame(address, self.spill_area, offset);
+        }
+    }
+
+    /// If too many references are in registers, the older half moves to the frame.
+    pub fn spill_surplus_references(&mut self) {
+        if self.references.len() <= MOST_IN_REGISTERS || self.references.in_registers().nth(MOST_IN_REGISTERS).is_none()
+        {
+            return;
+        }
+        let mut held: Vec<_> = self.references.in_registers().collect();
+        held.sort_unstable_by_key(|&(value, register)| (register, value));
+        for &(value, _) in &held[..held.len() - MOST_IN_REGISTERS / 2] {
+            self.store_reference(value);
+            self.references.place(value).register = None;
         }
     }
 

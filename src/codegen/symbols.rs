@@ -14,7 +14,7 @@ use super::leaf_functions::{FILLS, copy_bytes, copy_references, double_remainder
 use super::{Function, Input, Purpose, assemble};
 use crate::contract::abi::RuntimeCall;
 use crate::contract::host::{Callee, ClassId, MethodId, ObjectId};
-use crate::contract::{CompileError, Exit};
+use crate::contract::{Budget, CompileError, Exit, MOST_STEPS};
 use crate::ir::{Block, FieldId, Graph, Pos, Value};
 
 /// Bits 16 to 31 of the first stand-in. Each further symbol counts up from there.
@@ -140,7 +140,8 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(input: Input) -> Result<Self, CompileError> {
-        let Function { mut context, lowered } = Function::new(input, Purpose::Show);
+        // The same code has just been made within the budget.
+        let Function { mut context, lowered } = Function::new(input, Purpose::Show, &Budget::new(MOST_STEPS))?;
         let (clif, symbols) = (context.func.display().to_string(), lowered.symbols.unwrap_or_default());
         for number in 0..context.func.dfg.num_insts() as u32 {
             context.func.set_srcloc(Inst::from_u32(number), SourceLoc::new(number));

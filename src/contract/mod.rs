@@ -1,6 +1,7 @@
 //! What a runtime and the compiler agree on. Nothing here knows how code is compiled.
 
 pub mod abi;
+mod budget;
 mod deopt;
 mod error;
 pub mod host;
@@ -8,6 +9,8 @@ mod named;
 mod options;
 mod records;
 
+pub use budget::MOST_STEPS;
+pub(crate) use budget::{Budget, Work};
 pub use deopt::{DeoptFrame, DeoptObject, DeoptState, Recovered, Resume, Source};
 pub use error::CompileError;
 pub(crate) use named::named_enum;

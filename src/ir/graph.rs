@@ -117,6 +117,7 @@ pub struct Graph<'h> {
     pub can_be_invalidated: bool,
     /// Each copy of an instruction with its original, so that a report can follow the one to the other.
     pub copies: Vec<(Value, Value)>,
+    may_assume: bool,
     insts: PrimaryMap<Value, Inst>,
     blocks: PrimaryMap<Block, BlockData>,
     fields: PrimaryMap<FieldId, Field>,
@@ -136,6 +137,7 @@ impl<'h> Graph<'h> {
             assumptions: Vec::new(),
             can_be_invalidated: false,
             copies: Vec::new(),
+            may_assume: true,
             insts: PrimaryMap::with_capacity(256),
             blocks,
             fields: PrimaryMap::new(),
@@ -186,7 +188,7 @@ impl<'h> Graph<'h> {
         *self.field_ids.entry((info.holder.0, info.offset)).or_insert_with(|| {
             let ty = Ty::declared(&info.reference.ty, self.host);
             let storage = info.reference.ty.storage().unwrap_or(Storage::Int);
-            let needs_assumption = !info.is_constant && self.host.is_constant_so_far(info);
+            let needs_assumption = self.may_assume && !info.is_constant && self.host.is_constant_so_far(info);
             let info = FieldInfo { is_constant: info.is_constant || needs_assumption, ..info.clone() };
             self.fields.push(Field { info, storage, ty, needs_assumption })
         })
@@ -204,6 +206,7 @@ impl<'h> Graph<'h> {
 
     /// From now on, a field that would need a new assumption is mutable.
     pub fn stop_assuming(&mut self) {
+        self.may_assume = false;
         for field in self.fields.values_mut() {
             field.info.is_constant &= !std::mem::take(&mut field.needs_assumption);
         }

@@ -101,6 +101,12 @@ impl FrameState {
         shared.map(|&(_, value)| value).chain(self.own_values())
     }
 
+    /// What it costs a pass to visit it. A chunk of registers that it shares with other states counts once.
+    pub fn size(&self) -> usize {
+        let cells: usize = self.objects.iter().map(|object| 1 + object.cells.len()).sum();
+        self.registers.shared.len() + self.registers.own.len() + cells + self.pending.len()
+    }
+
     /// All its values but those in shared chunks of registers.
     pub fn own_values(&self) -> impl Iterator<Item = Value> + '_ {
         let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.lazy.iter().flatten()));

@@ -96,6 +96,7 @@ pub fn finish_stage(
 ) -> Result<(), CompileError> {
     unit.trace.after_stage(stage, &unit.graph);
     observer.after_stage(stage, &unit.graph);
+    unit.pay_for_stage(changed)?;
     if unit.options.self_check && changed {
         analysis::check(&unit.graph)
             .map_err(|fault| CompileError::new(format!("after `{}`: {fault}", stage.name())))?;

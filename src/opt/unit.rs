@@ -5,15 +5,19 @@ use std::rc::Rc;
 
 use super::tools::cleanup;
 use crate::analysis::{Cfg, Loops};
-use crate::contract::Options;
 use crate::contract::host::Failures;
+use crate::contract::{Budget, CompileError, Options, Work};
 use crate::ir::{Graph, Value};
 use crate::ssa::Bodies;
 use crate::trace::Trace;
 
+/// An instruction or a block costs a pass as much as this many operands of a jump or a frame state.
+const INSTRUCTION_SIZE: usize = 8;
+
 pub struct Unit<'a> {
     pub graph: Graph<'a>,
     pub options: &'a Options,
+    pub budget: &'a Budget,
     /// The bytecode and the profiles of the method and its callees.
     pub bodies: Bodies,
     pub trace: Trace,
@@ -21,18 +25,22 @@ pub struct Unit<'a> {
     pub has_virtual_loads: bool,
     /// It is worth looking again for stores of what a cell holds already.
     pub may_have_same_value_stores: bool,
+    /// What a pass has to walk, in [`Work::Node`]s.
+    size: usize,
     /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
     cfg: Rc<Cfg>,
     loops: OnceCell<Rc<Loops>>,
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(graph: Graph<'a>, options: &'a Options, trace: Trace) -> Self {
+    pub fn new(graph: Graph<'a>, options: &'a Options, budget: &'a Budget, trace: Trace) -> Self {
         Self {
             cfg: Rc::new(Cfg::new(&graph)),
             loops: OnceCell::new(),
             graph,
             options,
+            budget,
+            size: 0,
             bodies: Bodies::default(),
             trace,
             has_virtual_loads: false,
@@ -57,6 +65,21 @@ impl<'a> Unit<'a> {
         body.is_ok_and(|body| {
             body.profile.site(position.pc).is_none_or(|site| !site.failures.contains(Failures::HOISTED))
         })
+    }
+
+    /// Pays for one more stage over the graph.
+    pub(super) fn pay_for_stage(&mut self, has_changed: bool) -> Result<(), CompileError> {
+        if has_changed {
+            let graph = &self.graph;
+            let inst_size =
+                |&inst: &Value| INSTRUCTION_SIZE + graph[inst].state.as_ref().map_or(0, |state| state.size());
+            let blocks = self.cfg.order.iter().map(|&block| &graph[block]);
+            let sizes = blocks.map(|block| {
+                INSTRUCTION_SIZE + block.end.args.len() + block.insts.iter().map(inst_size).sum::<usize>()
+            });
+            self.size = sizes.sum();
+        }
+        self.budget.spend(Work::Node, self.size)
     }
 
     /// Restores the graph's normal form, and drops the cached analyses if an edge has changed.

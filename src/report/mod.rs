@@ -34,7 +34,7 @@ use self::snapshot::{Backdrop, Snapshot};
 use crate::bytecode::MethodRef;
 pub use crate::bytecode::text::{is_control, one_line};
 use crate::codegen::Counters;
-use crate::contract::{CompileError, CompiledCode};
+use crate::contract::{CompileError, CompiledCode, named_enum};
 use crate::trace::Stage;
 pub use crate::trace::Subject;
 
@@ -98,6 +98,10 @@ pub struct MethodReport {
     pub events: BTreeMap<&'static str, u32>,
     /// The time of the whole compilation.
     pub time: Duration,
+    /// The counted work of the whole compilation. One attempt may take [`MOST_STEPS`](crate::MOST_STEPS).
+    pub steps: u64,
+    /// Which attempt the rest of the report describes.
+    pub effort: Effort,
     /// The IR that `after` counts.
     pub ir: Option<String>,
     /// Cranelift's IR, with names in the place of addresses.
@@ -139,12 +143,27 @@ impl MethodReport {
                 "compile_us": self.time.as_micros() as u64,
                 "lowering_us": micros(Stage::Lower),
                 "cranelift_us": micros(Stage::Cranelift),
+                "steps": self.steps,
+                "effort": self.effort.name(),
                 "before": self.before.json(),
                 "after": self.after.json(),
             }),
-            Err(error) => json!({ "method": method, "status": "bailout", "reason": error.to_string() }),
+            Err(error) => {
+                json!({ "method": method, "status": "bailout", "reason": error.to_string(), "steps": self.steps })
+            }
         };
         one_line(line)
+    }
+}
+
+named_enum! {
+    /// How hard the compiler has tried.
+    #[non_exhaustive]
+    pub enum Effort {
+        /// As the options say.
+        Full = "full",
+        /// With no speculation and few passes, since the first attempt used up its budget.
+        Reduced = "reduced",
     }
 }
 

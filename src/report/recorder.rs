@@ -6,7 +6,7 @@ use super::assembly::Annotator;
 use super::decode::decoder;
 use super::remarks::put_into_words;
 use super::snapshot::{Backdrop, Camera};
-use super::{Counts, Detail, MethodReport, PassRun, Place, Places};
+use super::{Counts, Detail, Effort, MethodReport, PassRun, Place, Places};
 use crate::codegen::{Counters, Input, Listing, Purpose};
 use crate::contract::host::{Host, MethodId};
 use crate::contract::{CompileError, Entry};
@@ -31,6 +31,8 @@ impl Recorder {
             passes: Vec::new(),
             events: Default::default(),
             time: Duration::ZERO,
+            steps: 0,
+            effort: Effort::Full,
             ir: None,
             clif: None,
             asm: None,

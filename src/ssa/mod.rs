@@ -36,7 +36,7 @@ use self::register_types::{RegisterType, RegisterTypes};
 use crate::analysis::bytecode_blocks::Flow;
 use crate::analysis::live_registers::LiveRegisters;
 use crate::bytecode::{Code, Insn, limits};
-use crate::contract::host::{Host, MethodId, MethodInfo, MethodProfile};
+use crate::contract::host::{Failures, Host, MethodId, MethodInfo, MethodProfile};
 use crate::contract::{CompileError, Entry, Options};
 use crate::ir::{Block, Graph, Kind, KnownMethod, OnThrow, Op, Pos, Terminator, Ty, Value};
 
@@ -55,11 +55,20 @@ pub struct Body {
 
 /// The bodies that one compilation has needed so far. Each is analyzed once, however often it is inlined.
 #[derive(Default)]
-pub struct Bodies(FxHashMap<MethodId, Rc<Body>>);
+pub struct Bodies {
+    known: FxHashMap<MethodId, Rc<Body>>,
+    /// What counts as having failed at every instruction, whatever the profile says.
+    presumed: Failures,
+}
 
 impl Bodies {
+    /// Their profiles still tell what is hot, but justify no exit.
+    pub fn without_speculation() -> Self {
+        Self { presumed: Failures::all(), ..Self::default() }
+    }
+
     pub fn get(&mut self, host: &dyn Host, id: MethodId) -> Result<Rc<Body>, CompileError> {
-        if let Some(body) = self.0.get(&id) {
+        if let Some(body) = self.known.get(&id) {
             return Ok(body.clone());
         }
         let code = host.code(id).ok_or_else(|| CompileError::new("the method has no verified code"))?;
@@ -76,9 +85,14 @@ impl Bodies {
         } else {
             RegisterTypes::kinds(&code, &flow, &info)
         };
-        let (profile, is_reassigned) = (host.profile(id).unwrap_or_default(), find_reassigned(&code));
+        let (mut profile, is_reassigned) = (host.profile(id).unwrap_or_default(), find_reassigned(&code));
+        if !self.presumed.is_empty() {
+            let sites = &mut Arc::make_mut(&mut profile).sites;
+            sites.resize_with(code.insns.len(), Default::default);
+            sites.iter_mut().for_each(|site| site.failures |= self.presumed);
+        }
         let body = Rc::new(Body { id, info, code, profile, flow, live, types, is_reassigned });
-        self.0.insert(id, body.clone());
+        self.known.insert(id, body.clone());
         Ok(body)
     }
 }

@@ -77,7 +77,8 @@ fn the_example_needs_no_jdk() -> Outcome {
 }
 
 fn exit_statuses() -> Outcome {
-    assert_fails(&run("run AWKWARD -- exit")?, 7, "");
+    let exited = run("run AWKWARD -- exit")?;
+    assert_eq!((exited.status, &*exited.stdout, &*exited.stderr), (Some(7), "", ""));
     let trace = "Exception in thread \"main\" java.lang.IllegalStateException: --why\n\tat Awkward.main(Awkward.java:";
     assert_fails(&run("run AWKWARD -- throw --why")?, 1, trace);
     assert_fails(&run("run AWKWARD --main Absent")?, 2, "there is no class Absent");
@@ -131,7 +132,8 @@ fn several_main_classes_are_listed() -> Outcome {
 fn stats_follow_the_output_on_a_standard_stream() -> Outcome {
     let output = run("run examples/particles.smali --stats /dev/stdout")?.success()?;
     let stats = output.strip_prefix("The particle ends at distance 60000001\n").expect(&output);
-    assert_eq!(json_lines(stats)?[0]["bailouts"], 0);
+    let [stats] = &json_lines(stats)?[..] else { panic!("{output}") };
+    assert!(stats["bailouts"] == 0 && stats["compiled_methods"].as_u64() > Some(0), "{stats}");
     Ok(())
 }
 
@@ -263,12 +265,16 @@ fn compare_traces_a_difference_to_its_method() -> Outcome {
 
 fn completions_and_the_man_page_cover_every_command() -> Outcome {
     let (completions, page) = (run("completions bash")?.success()?, run("man")?.success()?);
-    for (command, option) in [("run", "main"), ("call", "caller"), ("compile", "emit"), ("compare", "stdin")] {
-        assert!(completions.contains(command) && completions.contains(&format!("--{option}")));
+    for (command, option) in
+        [("run", "main"), ("call", "caller"), ("compile", "emit"), ("compare", "stdin"), ("verify", "jdk")]
+    {
+        let mut cases = completions.lines().zip(completions.lines().skip(1));
+        let (label, word) = (format!("_{command})"), format!(" --{option} "));
+        assert!(cases.any(|(case, words)| case.ends_with(&label) && words.contains(&word)), "{command} --{option}");
         assert!(
             page.contains(&format!("DEXLIFT {}", command.to_uppercase())) && page.contains(&format!("\\-\\-{option}"))
         );
     }
-    assert!(run("--version")?.success()?.starts_with("dexlift 0."));
+    assert_eq!(run("--version")?.success()?, concat!("dexlift ", env!("CARGO_PKG_VERSION"), "\n"));
     Ok(())
 }

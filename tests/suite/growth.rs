@@ -1,5 +1,5 @@
 //! Large generated methods: the passes still do their job, the result is the interpreter's, and a method past a limit
-//! is interpreted.
+//! is interpreted. `budget.rs` has the methods that grow in two ways at once.
 
 use std::fs;
 
@@ -48,11 +48,16 @@ fn driver() -> String {
 fn is_optimized_rightly(shape: &Shape) -> Outcome {
     let classes = shape.smali(SIZE) + BOX + &driver();
     let report = run(&classes, "compile", &[&OPTIONS[..], &["--method", "run", "--emit", "json"]].concat())?;
-    shape.check(SIZE, &report.parse()?).map_err(Problem::Failed)?;
+    let report: serde_json::Value = report.parse()?;
+    assert_eq!(report["effort"], "full", "{report}");
+    shape.check(SIZE, &report).map_err(Problem::Failed)?;
     let digest = |mode: &[&str]| run(&classes, "call", &[&OPTIONS, &["--method", "Driver.digest"], mode].concat());
     let expected = digest(&["--mode", "interpret"])?;
-    assert_eq!(digest(&["--mode", "compile"])?, expected);
-    assert_eq!(digest(&["--mode", "compile", "--stress", "deopt"])?, expected);
+    for stress in [&[][..], &["--stress", "deopt"]] {
+        let output = digest(&[&["--mode", "compile", "--stats", "/dev/stdout"], stress].concat())?;
+        let stats: serde_json::Value = output.strip_prefix(&expected).expect(&output).parse()?;
+        assert!(stats["bailouts"] == 0 && stats["compiled_methods"].as_u64() >= Some(2), "{stats}");
+    }
     Ok(())
 }
 

@@ -5,12 +5,14 @@ use std::process::Command;
 
 use libtest_mimic::Trial;
 
-use crate::support::{JDKS, Outcome, Problem, dexlift, execute, same_text, test_path, trial};
+use crate::support::{JDKS, Outcome, Problem, dexlift, execute, newest_jdk, same_text, test_path, trial};
 
 const JARS: [&str; 3] = ["gson", "commons-lang3", "guava"];
 
 pub fn trials() -> Vec<Trial> {
-    JDKS.iter().map(|(version, home)| trial(format!("jdk{version}::real_libraries"), || real_libraries(home))).collect()
+    let each =
+        JDKS.iter().map(|(version, home)| trial(format!("jdk{version}::real_libraries"), || real_libraries(home)));
+    each.chain(JDKS.is_empty().then(|| trial("jdk::real_libraries", || newest_jdk().map(drop)))).collect()
 }
 
 fn real_libraries(jdk: &Path) -> Outcome {

@@ -102,12 +102,16 @@ fn translate_all(home: &Path) -> Outcome {
         Insn::InvokePolymorphic { method, .. } => method.class.descriptor().ends_with("/VarHandle;"),
         _ => matches!(insn, Insn::InvokeCustom { .. }),
     };
+    let mut methods = 0;
     library.jdk.base_class_names()?.iter().try_for_each(|name| {
         library.each_method(name, &mut |class, index, code| {
+            methods += 1;
             assert_eq!(code.insns.iter().find(is_left), None, "a call site in {name} is not lowered");
             Ok(verify(&library, class, &class.methods[index], code).map(drop)?)
         })
-    })
+    })?;
+    assert!(methods > 40_000, "java.base has far more than {methods} methods");
+    Ok(())
 }
 
 /// Fails with each missing member that `unresolved.txt` does not account for.
@@ -129,6 +133,7 @@ fn link(home: &Path) -> Outcome {
             Ok(())
         })?;
     }
+    assert!(!missing.is_empty(), "the search is broken: it misses even the known gaps");
     let listed = fs::read_to_string(test_path("data/unresolved.txt"))?;
     let is_listed = |text: &String, side: &str| {
         listed.lines().filter_map(|line| line.strip_prefix(side)).any(|start| text[1..].starts_with(start))

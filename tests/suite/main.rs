@@ -3,8 +3,10 @@
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
 mod browser;
+mod budget;
 mod cli;
 mod fences;
+mod finals;
 mod growth;
 mod inputs;
 mod javac;
@@ -33,10 +35,12 @@ fn main() -> ExitCode {
     let mut trials = programs::trials(&arguments);
     trials.extend(passes::trials());
     trials.extend(growth::trials());
+    trials.extend(budget::trials());
     trials.extend(cli::trials());
     trials.extend(process::trials());
     trials.extend(fences::trials());
     trials.extend(inputs::trials());
+    trials.extend(finals::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());

@@ -62,6 +62,9 @@ fn cases_in(smali: &str) -> Vec<Case> {
             (Some((kind @ ("# ir" | "# ir-not"), text)), _) => {
                 next.patterns.push(Pattern { text: text.to_owned(), is_wanted: kind == "# ir" });
             }
+            _ if ["#expect", "# expect", "#ir", "# ir-", "# ir:", "#options"].iter().any(|it| line.starts_with(it)) => {
+                panic!("`{line}` looks like a check, but is none");
+            }
             _ if line.starts_with(".class") => class = Some(name),
             (_, Some(class)) if line.starts_with(".method") => {
                 cases.push(Case { method: format!("{class}->{name}"), ..std::mem::take(&mut next) });
@@ -69,6 +72,7 @@ fn cases_in(smali: &str) -> Vec<Case> {
             _ => {}
         }
     }
+    assert!(next.bounds.is_empty() && next.patterns.is_empty(), "the last checks in {class:?} stand above no method");
     cases.retain(|case| !case.bounds.is_empty() || !case.patterns.is_empty());
     if ways.is_empty() {
         ways.push(USUAL_OPTIONS);

@@ -11,7 +11,8 @@ use libtest_mimic::{Arguments, Trial};
 
 use crate::javac::{JavaProgram, compile_all};
 use crate::support::{
-    JDKS, Outcome, Problem, cache_path, dexlift, execute, newest_jdk, outside_program, same_text, test_path, trial,
+    JDKS, Outcome, Problem, cache_path, dexlift, execute, is_ci, newest_jdk, outside_program, same_text, test_path,
+    trial,
 };
 
 /// A way to run a program, with the counter in `--stats` that shows that it was run that way.
@@ -30,6 +31,9 @@ pub const MODES: [Mode; 6] = [
     Mode { name: "deopt", options: "--mode compile --stress deopt", proof: Some("deopts") },
     Mode { name: "gc", options: "--mode compile --stress gc", proof: Some("collections") },
 ];
+
+/// How many of [`MODES`] have neither stress nor other options.
+const PLAIN_MODES: usize = 3;
 
 impl Mode {
     /// Runs a program, and gives its output. It must succeed, and the compiler must not give up on any method.
@@ -83,6 +87,10 @@ pub fn trials(arguments: &Arguments) -> Vec<Trial> {
 fn find_programs() -> Vec<Program> {
     let files: Vec<_> = ["programs", "smali"].iter().flat_map(|root| files_below(&test_path(root)).unwrap()).collect();
     let name_of = |path: &Path| path.strip_prefix(test_path("")).unwrap().to_string_lossy().replace('/', "::");
+    for file in files.iter().filter(|file| file.extension().is_some_and(|it| it == "java" || it == "smali")) {
+        let has_output = file.with_extension("out").exists() || file.with_file_name("expected.out").exists();
+        assert!(has_output, "{} would never run: it has no expected output", file.display());
+    }
     let mut programs = Vec::new();
     for expected in files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "out")) {
         let (folder, stem) = (expected.parent().unwrap(), expected.file_stem().unwrap().to_string_lossy());
@@ -124,12 +132,16 @@ impl Program {
     }
 
     /// One test for each mode on the newest JDK, and on each older one from `release` on if that can matter.
+    ///
+    /// Most of the suite's time goes to compiling the JDK's classes, once in each mode. The last three modes test the
+    /// compiler and not the JDK, so only CI repeats them on the older ones.
     fn trials(&self, release: u32) -> Vec<Trial> {
         let newest = (String::new(), newest_jdk().ok().map(|(_, home)| home));
         let older = JDKS.iter().rev().skip(1).filter(|&(&version, _)| self.uses_jdk && version >= release);
         let jdks = [newest].into_iter().chain(older.map(|(version, home)| (format!("::jdk{version}"), Some(&**home))));
         let trials = jdks.flat_map(|(suffix, jdk)| {
-            MODES.map(|mode| {
+            let count = if suffix.is_empty() || is_ci() { MODES.len() } else { PLAIN_MODES };
+            MODES.into_iter().take(count).map(move |mode| {
                 let program = self.clone();
                 trial(format!("{}{suffix}::{}", self.name, mode.name), move || program.check(mode, jdk))
             })

@@ -37,13 +37,15 @@ impl<E: std::error::Error> From<E> for Problem {
 
 pub type Outcome<T = ()> = Result<T, Problem>;
 
+pub fn is_ci() -> bool {
+    env::var("CI").is_ok_and(|value| value == "true")
+}
+
 /// A test that is ignored if it misses an outside program, except in CI.
 pub fn trial(name: impl Into<String>, test: impl FnOnce() -> Outcome + Send + 'static) -> Trial {
     Trial::ignorable_test(name, || match test() {
         Ok(()) => Ok(Completion::Completed),
-        Err(Problem::Missing(what)) if !env::var("CI").is_ok_and(|value| value == "true") => {
-            Ok(Completion::ignored_with(format!("needs {what}")))
-        }
+        Err(Problem::Missing(what)) if !is_ci() => Ok(Completion::ignored_with(format!("needs {what}"))),
         Err(Problem::Missing(what)) => Err(Failed::from(format!("needs {what}"))),
         Err(Problem::Failed(message)) => Err(message.into()),
     })

@@ -92,8 +92,12 @@ use self::path::Path;
 use self::plan::Plan;
 use super::Unit;
 use crate::analysis::{Cfg, Liveness, Loops};
+use crate::contract::{Budget, CompileError, MOST_STEPS, Work};
 use crate::ir::{Block, Graph, Value};
 use crate::trace::Event;
+
+/// Past this many steps the pass leaves all objects allocated, and the rest of the budget to the other passes.
+const MOST_ANALYSIS_STEPS: u64 = MOST_STEPS / 8;
 
 /// What all rounds share: the graph as the pass found it, and facts about that.
 struct Analysis<'a, 'h> {
@@ -133,7 +137,9 @@ pub fn run(unit: &mut Unit) -> bool {
     if layouts.is_empty() {
         return false;
     }
-    let (graph, events) = Analysis::new(&unit.graph, &cfg, &unit.loops(), layouts).run_rounds();
+    let loops = unit.loops();
+    let analyze = |budget: &Budget| Analysis::new(&unit.graph, &cfg, &loops, layouts).run_rounds(budget);
+    let Ok((graph, events)) = unit.budget.lend(MOST_ANALYSIS_STEPS, analyze) else { return false };
     unit.graph = graph;
     unit.has_virtual_loads = events.contains(&Event::EscapeLoad);
     events.into_iter().for_each(|event| unit.trace.count(event));
@@ -155,7 +161,7 @@ impl<'a, 'h> Analysis<'a, 'h> {
     }
 
     /// Gives the graph and the events of the first round that leaves no new hint.
-    fn run_rounds(&self) -> (Graph<'h>, Vec<Event>) {
+    fn run_rounds(&self, budget: &Budget) -> Result<(Graph<'h>, Vec<Event>), CompileError> {
         let mut hints = Hints::default();
         loop {
             let mut round = Round {
@@ -167,25 +173,28 @@ impl<'a, 'h> Analysis<'a, 'h> {
                 object_count: 0,
                 events: Vec::new(),
             };
-            self.cfg.order.iter().for_each(|&block| round.visit_block(block));
+            self.cfg.order.iter().try_for_each(|&block| round.visit_block(block, budget))?;
             let Round { graph, events, .. } = round;
             if hints.finish_round() {
-                return (graph, events);
+                return Ok((graph, events));
             }
         }
     }
 }
 
 impl Round<'_, '_> {
-    fn visit_block(&mut self, block: Block) {
+    fn visit_block(&mut self, block: Block, budget: &Budget) -> Result<(), CompileError> {
         let original = &self.analysis.original[block];
         self.graph[block].insts.clear();
         let mut path = self.enter(block);
         for (index, &inst) in original.insts.iter().enumerate() {
             if !self.drop_checkpoint(&mut path, inst, &original.insts[index + 1..]) {
                 self.visit(&mut path, inst);
+                let described = self.graph[inst].state.as_ref().map_or(0, |state| state.size());
+                budget.spend(Work::VirtualState, 1 + described)?;
             }
         }
+        budget.spend(Work::VirtualState, original.end.targets.len() * (path.variables.len() + path.objects.len()))?;
         // A jump is written when its target is entered, since the merge decides what it passes.
         if !original.end.is_jump() {
             let mut end = original.end.clone();
@@ -201,5 +210,6 @@ impl Round<'_, '_> {
                 None => self.incoming[target].push(path.clone()),
             }
         }
+        Ok(())
     }
 }
