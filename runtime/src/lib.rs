@@ -18,23 +18,25 @@
 //! # Ok::<(), dexlift::Error>(())
 //! ```
 
+#![deny(unsafe_code)]
+
 mod api;
 mod classes;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod heap;
-mod interpreter;
+mod decoded;
+mod exec;
 mod jit;
-mod library;
+mod math;
+mod memory;
 mod natives;
+mod objects;
 mod random;
 mod streams;
-mod threads;
-mod vm;
 
-pub use api::{Builder, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
+pub use api::{Builder, Canceller, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
+pub use classes::JdkChoice;
 /// The readers and the compiler, whose types appear in this crate's API.
 pub use dexlift_compiler as compiler;
-pub use heap::Collection;
-pub use jit::Event;
-pub use vm::{Canceller, JdkChoice, Mode, Stats, Tiering};
+pub use jit::{Event, Mode, Stats, Tiering};
+pub use memory::Collection;

@@ -93,18 +93,29 @@ impl DeoptState {
     /// The slots that hold references, in ascending order. The collector does not know of an exit's slots, so a
     /// runtime must keep these as roots while it allocates the state's objects.
     pub fn reference_slots(&self) -> Vec<u32> {
-        let registers = self.frames.iter().flat_map(|frame| &frame.registers).map(|&(_, source)| source);
-        let contents = self.objects.iter().flat_map(|object| {
-            object.contents.iter().map(|&(_, _, source)| source).chain(object.unless_real.map(|(_, real)| real))
-        });
-        let result = if let Resume::AfterCall(result) = self.resume { result } else { None };
-        let sources = registers.chain(contents).chain(result);
-        let mut indexes: Vec<_> = sources
-            .filter_map(|source| if let Source::Slot(index, Storage::Reference) = source { Some(index) } else { None })
-            .collect();
+        let references = self.slots().filter(|&(_, storage)| storage == Storage::Reference);
+        let mut indexes: Vec<_> = references.map(|(index, _)| index).collect();
         indexes.sort_unstable();
         indexes.dedup();
         indexes
+    }
+
+    /// How many slots the state reads.
+    pub fn slot_count(&self) -> usize {
+        self.slots().map(|(index, _)| index as usize + 1).max().unwrap_or(0)
+    }
+
+    /// Each mention of a slot.
+    fn slots(&self) -> impl Iterator<Item = (u32, Storage)> {
+        let registers = self.frames.iter().flat_map(|frame| &frame.registers).map(|&(_, source)| source);
+        let objects = self.objects.iter().flat_map(|object| {
+            let contents = object.contents.iter().map(|&(_, _, source)| source);
+            contents.chain(object.unless_real.into_iter().flat_map(<[Source; 2]>::from))
+        });
+        let result = if let Resume::AfterCall(result) = self.resume { result } else { None };
+        let sources = registers.chain(objects).chain(result);
+        sources
+            .filter_map(|source| if let Source::Slot(index, storage) = source { Some((index, storage)) } else { None })
     }
 }
 

@@ -4,13 +4,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use dexlift::{Capture, Error, Mode, Vm};
 use libtest_mimic::Trial;
 
 use crate::javac::data_classes;
-use crate::support::{Outcome, await_exit, dexlift, execute, trials};
+use crate::support::{Outcome, Problem, await_exit, dexlift, execute, trials};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -24,6 +27,8 @@ pub fn trials() -> Vec<Trial> {
         a_failed_write_is_reported_to_the_program,
         a_timeout_ends_a_blocked_read_or_write,
         a_timeout_ends_a_wait_for_the_embedders_streams,
+        a_timeout_ends_a_wait_for_the_compiler,
+        without_executable_memory_a_program_is_interpreted,
         pools_outlive_the_calls_that_are_stopped,
         a_small_stack_limit_changes_nothing,
         an_embedders_tiny_thread_gets_a_stack_overflow_error,
@@ -166,11 +171,43 @@ fn a_timeout_ends_a_blocked_read_or_write() -> Outcome {
 fn a_timeout_ends_a_wait_for_the_embedders_streams() -> Outcome {
     let ((stdin, _silent), (_unread, stdout)) = (io::pipe()?, io::pipe()?);
     let builder = Vm::builder().path(data_classes("Piped")?).stdin(stdin).stdout(stdout);
-    let mut vm = builder.timeout(std::time::Duration::from_millis(500)).build()?;
+    let mut vm = builder.timeout(Duration::from_millis(500)).build()?;
     assert_eq!(vm.run(None, &["read".to_owned()]), Err(Error::Timeout));
     assert_eq!(vm.call("Piped.flood", &[(-1).into()]), Err(Error::Timeout));
     vm.set_timeout(None);
     assert_eq!(vm.call("Piped.one", &[])?, 1.into());
+    Ok(())
+}
+
+fn a_timeout_ends_a_wait_for_the_compiler() -> Outcome {
+    // The filter runs as part of a compilation, and holds this one up.
+    let gate = Arc::new(Mutex::new(()));
+    let (filters_gate, closed) = (Arc::clone(&gate), gate.lock().unwrap());
+    let builder = Vm::builder().path(data_classes("Piped")?).mode(Mode::Compile).timeout(Duration::from_millis(100));
+    let mut vm = builder.stdout(io::sink()).compile_filter(move |_| filters_gate.lock().is_ok()).build()?;
+    let outcome = vm.call("Piped.flood", &[(-1).into()]);
+    drop(closed);
+    assert_eq!(outcome, Err(Error::Timeout));
+    vm.set_timeout(None);
+    assert_eq!(vm.call("Piped.one", &[])?, 1.into());
+    Ok(())
+}
+
+fn without_executable_memory_a_program_is_interpreted() -> Outcome {
+    // What systemd's `MemoryDenyWriteExecute` asks of Linux: PR_SET_MDWE, with PR_MDWE_REFUSE_EXEC_GAIN.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointers, and may be made between `fork` and `exec`.
+    let deny = || {
+        if unsafe { libc::prctl(65, 1u64, 0u64, 0u64, 0u64) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    #[cfg(not(target_os = "linux"))]
+    let deny = || Err(io::ErrorKind::Unsupported.into());
+    let mut command = piped("run", "--mode compile --stats /dev/stdout -- descend")?;
+    // SAFETY: as above.
+    let output = unsafe { command.pre_exec(deny) }.output().map_err(|_| Problem::Missing("Linux 6.3".to_owned()))?;
+    let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    assert!(stdout.starts_with("true\n{\"compiled_methods\":0,\"bailouts\":0,"), "{stdout}");
+    assert!(stderr.starts_with("dexlift: all code is interpreted") && stderr.lines().count() == 1, "{stderr}");
     Ok(())
 }
 
@@ -186,7 +223,7 @@ fn pools_outlive_the_calls_that_are_stopped() -> Outcome {
     for mode in [Mode::Interpret, Mode::Tiered] {
         let errors = Capture::default();
         let mut vm = Vm::builder().path(data_classes("Pools")?).mode(mode).stderr(errors.clone()).build()?;
-        let [short, patient] = [500, 120_000].map(|millis| Some(std::time::Duration::from_millis(millis)));
+        let [short, patient] = [500, 120_000].map(|millis| Some(Duration::from_millis(millis)));
         assert_eq!(vm.call("Pools.useAll", &[])?, 6.into());
         for (method, error) in &stops {
             vm.set_timeout(if *error == Error::Timeout { short } else { patient });

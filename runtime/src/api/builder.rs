@@ -8,9 +8,12 @@ use dexlift_compiler::Options;
 use dexlift_compiler::bytecode::{MethodRef, Program};
 
 use super::host::{Body, host_method};
+use super::machine::{Config, Machine};
 use super::names::parse_method;
 use super::{Error, Exception, Value, Vm};
-use crate::vm::{Config, JdkChoice, Machine, Mode, Tiering};
+use crate::classes::{JdkChoice, Origin};
+use crate::jit::{Mode, Tiering};
+use crate::memory::Stress;
 
 /// The inputs, limits and options of a [`Vm`]. Any error is kept for [`Builder::build`].
 #[derive(Default)]
@@ -18,6 +21,7 @@ use crate::vm::{Config, JdkChoice, Machine, Mode, Tiering};
 pub struct Builder {
     config: Config,
     timeout: Option<Duration>,
+    stresses_gc: bool,
     error: Option<Error>,
 }
 
@@ -123,12 +127,12 @@ impl Builder {
 
     /// Chooses when methods are compiled.
     pub fn mode(self, mode: Mode) -> Self {
-        self.set(|config| config.mode = mode)
+        self.set(|config| config.jit.mode = mode)
     }
 
     /// Says how hot code must be to be compiled in [`Mode::Tiered`].
     pub fn tiering(self, tiering: Tiering) -> Self {
-        self.set(|config| config.tiering = tiering)
+        self.set(|config| config.jit.tiering = tiering)
     }
 
     /// Chooses how methods are compiled.
@@ -138,43 +142,44 @@ impl Builder {
 
     /// Is asked before each compilation, with the method as `La/b/C;->f(I)I`. What it refuses stays interpreted.
     pub fn compile_filter(self, filter: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
-        self.set(|config| config.compile_filter = Some(Box::new(filter)))
+        self.set(|config| config.jit.filter = Some(Box::new(filter)))
     }
 
-    /// Hears of each compilation, deoptimization and collection, on the thread where it happens.
+    /// Hears of each compilation, deoptimization and collection, on the thread where it happens. Compilations run on
+    /// a thread of the VM's own.
     pub fn observer(self, observer: impl Fn(crate::Event<'_>) + Send + Sync + 'static) -> Self {
-        self.set(|config| config.observer = Some(std::sync::Arc::new(observer)))
+        self.set(|config| config.jit.observer = Some(std::sync::Arc::new(observer)))
     }
 
     /// Gives the observer a report with each compilation.
     pub fn report(self, detail: dexlift_compiler::report::Detail) -> Self {
-        self.set(|config| config.report = Some(detail))
+        self.set(|config| config.jit.report = Some(detail))
     }
 
     /// For testing: collects at the first chance and then on a schedule, and poisons freed memory.
     pub fn stress_gc(self, is_on: bool) -> Self {
-        self.set(|config| config.stress_gc = is_on)
+        Self { stresses_gc: is_on, ..self }
     }
 
     /// For testing: makes each stress that is on fire at every chance, instead of on a schedule.
     pub fn stress_always(self, is_on: bool) -> Self {
-        self.set(|config| config.stress_always = is_on)
+        self.set(|config| config.jit.stress_always = is_on)
     }
 
     /// For testing: each exit that [`Options::stress_deopt`] forces also retires its code, so that methods are compiled
     /// and freed without end.
     pub fn stress_recompile(self, is_on: bool) -> Self {
-        self.set(|config| config.stress_recompile = is_on)
+        self.set(|config| config.jit.stress_recompile = is_on)
     }
 
     /// Picks the stress schedule.
     pub fn seed(self, seed: u64) -> Self {
-        self.set(|config| config.seed = seed)
+        self.set(|config| config.jit.seed = seed)
     }
 
     /// Names compiled code for Linux's `perf`, in `/tmp/perf-PID.map`.
     pub fn perf_map(self, is_on: bool) -> Self {
-        self.set(|config| config.perf_map = is_on)
+        self.set(|config| config.jit.perf_map = is_on)
     }
 
     /// Makes the VM. No guest code runs until the first call.
@@ -182,17 +187,17 @@ impl Builder {
         self.error.map_or(Ok(()), Err)?;
         self.config.program.require_code()?;
         let defined: Vec<_> =
-            self.config.host_methods.iter().map(|host| (host.method.clone(), host.is_static)).collect();
+            self.config.host_methods.iter().map(|(host, _)| (host.method.clone(), host.is_static)).collect();
+        let gc_stress = Stress { seed: self.config.jit.seed, always: self.config.jit.stress_always };
         let vm = Vm {
             machine: Machine::new(self.config).map_err(Error::Setup)?,
             timeout: self.timeout,
             caller: None,
-            has_started: false,
+            gc_stress: self.stresses_gc.then_some(gc_stress),
         };
         for (method, is_static) in defined {
-            let class = super::names::find_class(vm.machine.vm(), &method.class)?;
-            let declared =
-                class.method(&method.name, &method.proto).filter(|_| class.origin == crate::classes::Origin::App);
+            let class = super::names::find_class(&vm.machine.vm.classes, &method.class)?;
+            let declared = class.method(&method.name, &method.proto).filter(|_| class.origin == Origin::App);
             match declared.map(|declared| declared.is_static()) {
                 None => return Err(Error::Setup(format!("{method} belongs to the library, and cannot be replaced"))),
                 Some(true) if !is_static => return Err(Error::Setup(format!("{method} is static"))),

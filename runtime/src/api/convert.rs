@@ -5,21 +5,9 @@ use std::sync::Arc;
 use dexlift_compiler::bytecode::{Storage, Type};
 
 use super::{Object, Value};
-use crate::classes::OBJECT;
-use crate::heap::Ref;
-use crate::vm::{Thread, Thrown, Value as Guest};
-
-/// Each primitive's descriptor, with the class that boxes it.
-pub(super) const BOXES: [(Storage, &str, &str); 8] = [
-    (Storage::Boolean, "Z", "Ljava/lang/Boolean;"),
-    (Storage::Byte, "B", "Ljava/lang/Byte;"),
-    (Storage::Char, "C", "Ljava/lang/Character;"),
-    (Storage::Short, "S", "Ljava/lang/Short;"),
-    (Storage::Int, "I", "Ljava/lang/Integer;"),
-    (Storage::Long, "J", "Ljava/lang/Long;"),
-    (Storage::Float, "F", "Ljava/lang/Float;"),
-    (Storage::Double, "D", "Ljava/lang/Double;"),
-];
+use crate::classes::{Known, Loader, Method};
+use crate::exec::{Thread, Thrown, Value as Guest};
+use crate::memory::Ref;
 
 pub(super) enum Trouble {
     Thrown,
@@ -78,12 +66,12 @@ fn reference(thread: &mut Thread<'_>, value: &Value, ty: &Type) -> Result<Ref, T
         Value::String(text) => thread.new_string(text)?,
         Value::Utf16(units) => thread.new_string_utf16(units)?,
         Value::Bytes(bytes) => thread.new_array_of(bytes)?,
-        Value::Array(items) => array(thread, items, &ty.component().unwrap_or_else(|| Type::new(OBJECT)))?,
+        Value::Array(items) => array(thread, items, &ty.component().unwrap_or_else(|| Known::Object.name()))?,
         Value::Object(object) => held(thread, object)?,
         _ => boxed(thread, value, ty)?,
     };
-    let wanted = thread.vm.load(ty).map_err(|error| thread.raise(&error))?;
-    if thread.vm.is_subtype(thread.class_of(object), wanted) { Ok(object) } else { Err(mismatch(value, ty)) }
+    let wanted = thread.load(Loader::App, ty)?;
+    if thread.classes.is_subtype(thread.class_of(object), wanted) { Ok(object) } else { Err(mismatch(value, ty)) }
 }
 
 pub(super) fn held(thread: &Thread<'_>, object: &Object) -> Result<Ref, Trouble> {
@@ -105,13 +93,16 @@ fn boxed(thread: &mut Thread<'_>, value: &Value, ty: &Type) -> Result<Ref, Troub
         Value::Double(_) => Storage::Double,
         _ => return Err(mismatch(value, ty)),
     };
-    let (storage, letter, class) = *BOXES.iter().find(|row| row.2 == ty.descriptor()).unwrap_or(&BOXES[own as usize]);
-    let bare = primitive(value, storage).ok_or_else(|| mismatch(value, ty))?;
-    Ok(thread.call(&format!("{}.valueOf({letter}){class}", &class[1..class.len() - 1]), &[bare])?.object())
+    // A number that fits goes into the box that is asked for, whatever its own type.
+    let (storage, class) = Known::BOXES[Known::named(ty).and_then(Known::unboxed).unwrap_or(own) as usize];
+    let (bare, class) = (primitive(value, storage).ok_or_else(|| mismatch(value, ty))?, thread.classes.core(class));
+    let takes_bare = |method: &&Method| method.proto.params.iter().map(Type::storage).eq([Some(storage)]);
+    let value_of = class.methods.iter().filter(|method| &*method.name == "valueOf").find(takes_bare);
+    Ok(thread.invoke(value_of.expect("each box has a `valueOf`"), &[bare])?.object())
 }
 
 fn array(thread: &mut Thread<'_>, items: &[Value], element: &Type) -> Result<Ref, Trouble> {
-    let class = thread.class(element.array().descriptor())?;
+    let class = thread.load(Loader::App, &element.array())?;
     let array = thread.new_array(class, items.len().try_into().unwrap_or(i32::MAX))?;
     let local = thread.root(array);
     for (index, item) in (0..).zip(items) {

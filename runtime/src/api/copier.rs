@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use dexlift_compiler::bytecode::Storage;
 
-use super::convert::BOXES;
 use super::value::Held;
 use super::{Object, Value};
-use crate::classes::Class;
-use crate::heap::Ref;
-use crate::vm::{Thread, Thrown, Value as Guest};
+use crate::classes::{Class, Known};
+use crate::exec::{Thread, Thrown, Value as Guest};
+use crate::memory::Ref;
+use crate::objects::strings;
 
 /// Arrays can share their parts, so a copy can be far larger than the heap. What does not fit stays a handle.
 const COPY_BYTES: usize = 256 << 20;
@@ -73,14 +73,14 @@ impl<'t, 'vm> Copier<'t, 'vm> {
     }
 
     fn copy(&mut self, object: Ref, class: &Class) -> Result<Option<Value>, Thrown> {
-        let (space, descriptor) = (self.thread.space(), class.name.descriptor());
+        let space = self.thread.space();
         if let Some(field) = class.field("value") {
-            if BOXES.iter().any(|row| row.2 == descriptor) {
+            if class.known.and_then(Known::unboxed).is_some() {
                 return self.load(object.0 + field.offset, field.storage).map(Some);
             }
-            if descriptor == "Ljava/lang/String;" {
+            if class.is(Known::String) {
                 let fits = self.afford(2 * space.length(space.field(object, field.offset)) as usize);
-                return Ok(fits.then(|| Value::from_utf16(self.thread.string_utf16(object))));
+                return Ok(fits.then(|| Value::from_utf16(strings::text(self.thread.classes, object))));
             }
         }
         let Some(storage) = class.element() else { return Ok(None) };

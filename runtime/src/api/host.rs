@@ -1,26 +1,22 @@
 //! Methods that the embedder implements.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
-use dexlift_compiler::bytecode::{MethodRef, Storage, Type};
+use dexlift_compiler::bytecode::{MethodRef, Proto, Storage, Type};
 
 use super::convert::{Trouble, to_guest};
 use super::copier::Copier;
 use super::names::parse_class;
 use super::{Exception, Value};
-use crate::vm::{HostMethod, Thread, Thrown, Value as Guest};
+use crate::classes::{HostDeclaration, Known, Loader};
+use crate::exec::{HostBody, Thread, Thrown, Value as Guest};
 
 pub(super) trait Body: Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static {}
 impl<F: Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static> Body for F {}
 
-pub(super) fn host_method(method: MethodRef, is_static: bool, body: impl Body) -> HostMethod {
-    let reference = method.clone();
-    HostMethod {
-        method,
-        is_static,
-        body: Arc::new(move |thread, arguments| call(thread, &reference, &body, arguments)),
-    }
+pub(super) fn host_method(method: MethodRef, is_static: bool, body: impl Body) -> (HostDeclaration, HostBody) {
+    let declaration = HostDeclaration { method: method.clone(), is_static };
+    (declaration, Box::new(move |thread, arguments| call(thread, &method, &body, arguments)))
 }
 
 fn call(thread: &mut Thread<'_>, method: &MethodRef, body: &impl Body, arguments: &[Guest]) -> Result<Guest, Thrown> {
@@ -50,24 +46,24 @@ fn call(thread: &mut Thread<'_>, method: &MethodRef, body: &impl Body, arguments
     };
     result.map_err(|trouble| match trouble {
         Trouble::Thrown => Thrown,
-        Trouble::Mismatch(cause) => {
-            thread.throw("java/lang/InternalError", format_args!("the host's {method}: {cause}"))
-        }
+        Trouble::Mismatch(cause) => thread.throw(Known::InternalError, format_args!("the host's {method}: {cause}")),
     })
 }
 
 fn throw(thread: &mut Thread<'_>, exception: &Exception) -> Trouble {
-    let vm = thread.vm;
-    let throwable = vm.load(&Type::new("Ljava/lang/Throwable;"));
-    let class = parse_class(&exception.class).and_then(|name| vm.load(&name).ok());
-    let is_throwable = |class: &_| throwable.is_ok_and(|throwable| vm.is_subtype(class, throwable));
-    let Some(class) = class.filter(|class| class.is_instantiable() && is_throwable(class)) else {
+    let classes = thread.classes;
+    let class = parse_class(&exception.class).and_then(|name| classes.load(Loader::App, &name).ok());
+    let is_throwable = |class| classes.is_subtype(class, classes.core(Known::Throwable));
+    let Some(class) = class.filter(|&class| class.is_instantiable() && is_throwable(class)) else {
         return Trouble::Mismatch(format!("{} is not a class of exceptions", exception.class));
+    };
+    let takes_message = Proto { params: [Known::String.name()].into(), result: Type::new("V") };
+    let Some(constructor) = class.method("<init>", &takes_message) else {
+        return Trouble::Mismatch(format!("{} has no constructor that takes a String", exception.class));
     };
     let mut make = || {
         let message = exception.message.as_deref().map(|text| thread.new_string(text)).transpose()?;
-        let constructor = format!("{}.<init>(Ljava/lang/String;)V", class.java_name().replace('.', "/"));
-        thread.construct(&constructor, &[Guest::Ref(message.unwrap_or_default())])
+        thread.construct(constructor, &[Guest::Ref(message.unwrap_or_default())])
     };
     make().map_or(Thrown, |object| thread.throw_object(object)).into()
 }

@@ -8,8 +8,9 @@ use dexlift_compiler::{CompileError, Compiler, Entry};
 
 use super::Method;
 use crate::classes;
+use crate::classes::Loader;
+use crate::exec::Runtime;
 use crate::jit::CompilationHost;
-use crate::vm::Runtime;
 
 /// Verifies and compiles a program's methods, and runs nothing. Many threads can use it at once.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub struct Inspector<'vm>(pub(super) &'vm Runtime);
 impl<'vm> Inspector<'vm> {
     /// Each method of the inputs that has code, and an error for each class that cannot be read.
     pub fn methods(&self) -> impl Iterator<Item = Result<Method, ReadError>> + 'vm {
-        let program = &self.0.program;
+        let program = &self.0.classes.sources.program;
         program.class_names().filter_map(|name| program.class(name)).flat_map(|class| match class {
             Err(error) => vec![Err(error)],
             Ok(class) => {
@@ -42,7 +43,7 @@ impl<'vm> Inspector<'vm> {
 
     /// How many instructions a method has. It fails as [`Inspector::verify`] does.
     pub fn size(&self, method: &Method) -> Result<usize, String> {
-        let code = self.0.code(self.verified(method)?);
+        let code = self.0.classes.code(self.verified(method)?);
         code.map(|code| code.insns.len()).map_err(|error| error.message)
     }
 
@@ -65,15 +66,15 @@ impl<'vm> Inspector<'vm> {
         detail: Detail,
     ) -> Result<(Result<CompiledCode, CompileError>, MethodReport), String> {
         let method = self.verified(method)?;
-        Ok(compiler.compile_with_report(&CompilationHost::offline(self.0), method.id, Entry::Call, detail))
+        Ok(compiler.compile_with_report(&CompilationHost::offline(&self.0.jit), method.id, Entry::Call, detail))
     }
 
     fn verified(&self, method: &Method) -> Result<&'vm classes::Method, String> {
         let MethodRef { class, name, proto } = &method.reference;
-        let class = self.0.load(class).map_err(|error| format!("{method}: {error}"))?;
-        let found = self.0.find_method(class, name, proto);
+        let class = self.0.classes.load(Loader::App, class).map_err(|error| format!("{method}: {error}"))?;
+        let found = self.0.classes.find_method(class, name, proto);
         let found = found
             .ok_or_else(|| format!("{method}: the library's class of this name takes the place of the program's"))?;
-        self.0.code(found).map(|_| found).map_err(|error| error.message)
+        self.0.classes.code(found).map(|_| found).map_err(|error| error.message)
     }
 }

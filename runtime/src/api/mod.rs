@@ -1,32 +1,44 @@
 //! The public API: all that an embedder, and the command line, can do with a VM.
 
 mod builder;
+mod canceller;
 mod capture;
 mod convert;
 mod copier;
 mod error;
+mod heap_text;
 mod host;
 mod inspector;
 mod launch;
+mod machine;
 mod names;
+mod own_stack;
+mod render;
 #[cfg(test)]
 mod tests;
 mod value;
+mod watchdog;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use builder::Builder;
+pub use canceller::Canceller;
 pub use capture::Capture;
 use convert::Trouble;
 use copier::Copier;
 pub use error::{Error, Exception};
 pub use inspector::Inspector;
 use launch::Main;
+use machine::Machine;
 pub use names::Method;
+use render::render_exception;
 pub use value::{Object, Value};
 
-use crate::streams::Stream;
-use crate::vm::{Canceller, Machine, Purpose, Stats, Stop, Thread, Thrown, Value as Guest};
+use crate::classes::KnownMethod;
+use crate::exec::{Purpose, Stop, Thread, Thrown, Value as Guest};
+use crate::jit::Stats;
+use crate::memory::Stress;
 
 /// A virtual machine with a program. A process can have many, and dropping one frees all of it.
 ///
@@ -35,7 +47,8 @@ pub struct Vm {
     machine: Machine,
     timeout: Option<Duration>,
     caller: Option<(String, String)>,
-    has_started: bool,
+    /// Until the program's first code runs.
+    gc_stress: Option<Stress>,
 }
 
 impl Vm {
@@ -54,7 +67,7 @@ impl Vm {
 
     /// Finds all the methods that such a name matches. It fails if there is none.
     pub fn methods(&self, name: &str) -> Result<Vec<Method>, Error> {
-        names::find_methods(self.machine.vm(), name)
+        names::find_methods(&self.machine.vm.classes, name)
     }
 
     /// Finds a method as [`Vm::method`] does, and [invokes](Vm::invoke) it.
@@ -110,15 +123,9 @@ impl Vm {
     ///
     /// Without `class`, it starts the manifest's `Main-Class`, else the only class with a `main`.
     pub fn run(&mut self, class: Option<&str>, arguments: &[String]) -> Result<i32, Error> {
-        let main = Main::find(self.machine.vm(), class)?;
-        self.has_started = true;
-        let outcome = self.enter_for(Purpose::Program, |thread| {
-            let status = match main.run(thread, arguments) {
-                Ok(()) => 0,
-                Err(Thrown) => report_uncaught(thread).map(|()| 1)?,
-            };
-            Ok(thread.finish().map(|()| status)?)
-        });
+        let main = Main::find(&self.machine.vm.classes, class)?;
+        let gc_stress = self.gc_stress.take();
+        let outcome = self.enter_for(Purpose::Program, |thread| Ok(main.run(thread, arguments, gc_stress)?));
         if let Err(Error::Exit(status)) = outcome { Ok(status) } else { outcome }
     }
 
@@ -137,7 +144,7 @@ impl Vm {
 
     /// A handle with which another thread can stop the call that is running.
     pub fn canceller(&self) -> Canceller {
-        self.machine.canceller()
+        Canceller(Arc::downgrade(&self.machine.vm))
     }
 
     /// What the compiler and the collector have done so far.
@@ -148,19 +155,19 @@ impl Vm {
     /// For the fuzzer: the program's statics and all that they reach, as text with no address in it.
     #[doc(hidden)]
     pub fn describe_heap(&mut self) -> Result<String, Error> {
-        self.enter(|thread| Ok(thread.describe_heap()))
+        self.enter(|thread| Ok(heap_text::describe_heap(thread)))
     }
 
     /// Verifies and compiles methods without running them.
     pub fn inspector(&self) -> Inspector<'_> {
-        Inspector(self.machine.vm())
+        Inspector(&self.machine.vm)
     }
 
     fn invoke_with(&mut self, method: &Method, arguments: &[Value], holds: bool) -> Result<Value, Error> {
-        let (vm, reference) = (self.machine.vm(), &method.reference);
-        let class = names::find_class(vm, &reference.class)?;
+        let (classes, reference) = (&*self.machine.vm.classes, &method.reference);
+        let class = names::find_class(classes, &reference.class)?;
         // The handle may come from another VM.
-        let found = names::resolve(vm, class, &reference.name, &reference.proto);
+        let found = names::resolve(classes, class, &reference.name, &reference.proto);
         let Some(found) = found.filter(|found| found.is_static() == method.is_static) else {
             return Err(Error::Lookup { message: format!("this VM has no method {method}"), candidates: Vec::new() });
         };
@@ -170,19 +177,12 @@ impl Vm {
         }
         let id = found.id;
         self.enter(|thread| {
-            let found = thread.vm.method(id);
-            let made =
-                found.is_constructor().then(|| thread.new_instance(thread.vm.class(found.holder))).transpose()?;
-            let made = made.map(|object| thread.root(object));
-            let mut values = convert::all_to_guest(thread, arguments.iter().zip(types))?;
-            let result = match made {
-                Some(made) => {
-                    values.insert(0, Guest::Ref(thread.get(made)));
-                    thread.invoke(found, &values)?;
-                    Guest::Ref(thread.get(made))
-                }
-                None if found.is_static() => thread.invoke(found, &values)?,
-                None => thread.invoke_virtual(found, &values)?,
+            let found = thread.classes.method(id);
+            let values = convert::all_to_guest(thread, arguments.iter().zip(types))?;
+            let result = match found {
+                _ if found.is_constructor() => Guest::Ref(thread.construct(found, &values)?),
+                _ if found.is_static() => thread.invoke(found, &values)?,
+                _ => thread.invoke_virtual(found, &values)?,
             };
             let mut copier = if holds { Copier::holding(thread) } else { Copier::new(thread) };
             Ok(copier.value(result, found.proto.result.storage())?)
@@ -198,21 +198,13 @@ impl Vm {
         purpose: Purpose,
         work: impl FnOnce(&mut Thread<'_>) -> Result<T, Trouble>,
     ) -> Result<T, Error> {
-        let is_first = !std::mem::replace(&mut self.has_started, true);
         self.machine.enter(purpose, self.timeout, |thread| {
-            if is_first {
-                thread.start_stress();
-            }
-            thread.set_caller(self.caller.clone());
-            let locals = thread.mutator.local_count();
-            let outcome = work(thread).map_err(|trouble| match trouble {
+            self.gc_stress.take().into_iter().for_each(|stress| thread.vm.heap.start_stress(stress));
+            thread.pretended_caller.clone_from(&self.caller);
+            work(thread).map_err(|trouble| match trouble {
                 Trouble::Mismatch(message) => Error::Argument(message),
-                Trouble::Thrown => {
-                    take_exception(thread).map_or_else(|Thrown| thread.stop_reason().into(), Error::Exception)
-                }
-            });
-            thread.mutator.truncate_locals(locals);
-            outcome
+                Trouble::Thrown => take_exception(thread).map_or_else(|Thrown| stop_error(thread), Error::Exception),
+            })
         })?
     }
 }
@@ -226,26 +218,15 @@ fn tolerate<T>(thread: &mut Thread<'_>, result: Result<T, Thrown>) -> Result<Opt
 fn take_exception(thread: &mut Thread<'_>) -> Result<Exception, Thrown> {
     let exception = thread.catch()?;
     let (class, exception) = (thread.class_of(exception).java_name(), thread.root(exception));
-    let message =
-        thread.call("java/lang/Throwable.getMessage()Ljava/lang/String;", &[Guest::Ref(thread.get(exception))]);
+    let message = thread.call(KnownMethod::GetMessage, &[Guest::Ref(thread.get(exception))]);
     let message = tolerate(thread, message)?.map(|message| message.object()).filter(|message| !message.is_null());
     let message = message.map(|message| thread.string(message));
-    let trace = thread.render_exception(thread.get(exception));
+    let trace = render_exception(thread, thread.get(exception));
     Ok(Exception { trace: tolerate(thread, trace)?.unwrap_or_else(|| format!("{class}\n")), class, message })
 }
 
-fn report_uncaught(thread: &mut Thread<'_>) -> Result<(), Thrown> {
-    let exception = thread.catch()?;
-    let exception = thread.root(exception);
-    let handled =
-        thread.call("java/lang/Thread.dispatchUncaught(Ljava/lang/Throwable;)Z", &[Guest::Ref(thread.get(exception))]);
-    if tolerate(thread, handled)?.is_none_or(|handled| handled.int() == 0) {
-        let trace = thread.render_exception(thread.get(exception));
-        let trace = tolerate(thread, trace)?.unwrap_or_else(|| thread.class_of(thread.get(exception)).java_name());
-        let report = format!("Exception in thread \"main\" {}\n", trace.trim_end());
-        thread.with_streams(|streams, is_stopped| streams.write(Stream::Err, report.as_bytes(), is_stopped).ok())?;
-    }
-    Ok(())
+fn stop_error(thread: &Thread<'_>) -> Error {
+    thread.vm.stopper.reason().map_or(Error::Cancelled, Error::from)
 }
 
 impl From<Stop> for Error {

@@ -6,8 +6,7 @@ use std::fmt;
 use dexlift_compiler::bytecode::{AccessFlags, MethodRef, Proto, Type};
 
 use super::Error;
-use crate::classes::{self, Class, Origin};
-use crate::vm::Runtime;
+use crate::classes::{self, Class, Classes, Loader, Origin};
 
 /// A method that a [`Vm`](crate::Vm) has found. It displays as `La/b/C;->f(I)I`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,14 +73,14 @@ pub(super) fn parse_method(text: &str) -> Result<(Type, &str, Option<Proto>), Er
     })
 }
 
-pub(super) fn find_class<'vm>(vm: &'vm Runtime, name: &Type) -> Result<&'vm Class, Error> {
-    vm.load(name).map_err(|error| match vm.program.class(name) {
+pub(super) fn find_class<'vm>(classes: &'vm Classes, name: &Type) -> Result<&'vm Class, Error> {
+    classes.load(Loader::App, name).map_err(|error| match classes.sources.program.class(name) {
         Some(Err(unreadable)) => Error::Input(unreadable),
         Some(Ok(_)) => not_found(format!("cannot load {}: {error}", name.java_name()), [""; 0]),
         None => {
             let simple_name = |class: &Type| class.java_name().rsplit(['.', '$']).next().map(str::to_lowercase);
             let wanted = simple_name(name);
-            let similar = vm.program.class_names().filter(|class| simple_name(class) == wanted);
+            let similar = classes.sources.program.class_names().filter(|class| simple_name(class) == wanted);
             not_found(
                 format!(
                     "there is no class {}",
@@ -94,8 +93,8 @@ pub(super) fn find_class<'vm>(vm: &'vm Runtime, name: &Type) -> Result<&'vm Clas
 }
 
 /// All of a program is open to the embedder, but of the library only what any program may use.
-fn is_open(vm: &Runtime, class: &Class, method: &classes::Method) -> bool {
-    let holder = vm.class(method.holder);
+fn is_open(classes: &Classes, class: &Class, method: &classes::Method) -> bool {
+    let holder = classes.class(method.holder);
     let is_exported = |class: &Class| {
         !class.is_internal() && (class.origin == Origin::App || class.flags.contains(AccessFlags::PUBLIC))
     };
@@ -104,19 +103,19 @@ fn is_open(vm: &Runtime, class: &Class, method: &classes::Method) -> bool {
 }
 
 /// The methods that the class declares or inherits under this name. There is at least one.
-pub(super) fn find_methods(vm: &Runtime, text: &str) -> Result<Vec<Method>, Error> {
+pub(super) fn find_methods(classes: &Classes, text: &str) -> Result<Vec<Method>, Error> {
     let (class, name, proto) = parse_method(text)?;
-    let class = find_class(vm, &class)?;
-    if let Some(method) = proto.as_ref().and_then(|proto| resolve(vm, class, name, proto)) {
+    let class = find_class(classes, &class)?;
+    if let Some(method) = proto.as_ref().and_then(|proto| resolve(classes, class, name, proto)) {
         return Ok(vec![Method::seen_from(class, method)]);
     }
     let (mut named, mut holders, mut seen) = (Vec::<&classes::Method>::new(), vec![class], HashSet::new());
     while let Some(holder) = holders.pop() {
         for method in holder.methods.iter().filter(|method| *method.name == *name) {
-            named.extend(resolve(vm, class, name, &method.proto));
+            named.extend(resolve(classes, class, name, &method.proto));
         }
         let supertypes = holder.interfaces.iter().chain(&holder.superclass);
-        holders.extend(supertypes.filter(|&&id| seen.insert(id)).map(|&id| vm.class(id)));
+        holders.extend(supertypes.filter(|&&id| seen.insert(id)).map(|&id| classes.class(id)));
     }
     let mut seen = HashSet::new();
     named.retain(|method| seen.insert(method.id));
@@ -128,17 +127,18 @@ pub(super) fn find_methods(vm: &Runtime, text: &str) -> Result<Vec<Method>, Erro
         return Ok(named.into_iter().map(|method| Method::seen_from(class, method)).collect());
     }
     if named.is_empty() {
-        named.extend(class.methods.iter().filter(|method| is_open(vm, class, method)));
+        named.extend(class.methods.iter().filter(|method| is_open(classes, class, method)));
     }
     Err(not_found(format!("no method matches `{text}`"), named))
 }
 
 pub(super) fn resolve<'vm>(
-    vm: &'vm Runtime,
+    classes: &'vm Classes,
     class: &'vm Class,
     name: &str,
     proto: &Proto,
 ) -> Option<&'vm classes::Method> {
-    let method = class.method(name, proto).or_else(|| vm.find_method(class, name, proto).filter(|_| name != "<init>"));
-    method.filter(|method| is_open(vm, class, method))
+    let method =
+        class.method(name, proto).or_else(|| classes.find_method(class, name, proto).filter(|_| name != "<init>"));
+    method.filter(|method| is_open(classes, class, method))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Weak};
 
-use crate::heap::{Heap, Root};
+use crate::memory::{Heap, Root};
 
 /// An argument or a result.
 ///

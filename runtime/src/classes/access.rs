@@ -2,8 +2,7 @@
 
 use dexlift_compiler::bytecode::AccessFlags;
 
-use super::{Class, Origin};
-use crate::vm::Runtime;
+use super::{Class, Classes, Origin};
 
 /// The library's packages that a program cannot link to, though their classes are public.
 const INTERNAL_PACKAGES: [&str; 3] = ["jdk/", "sun/", "com/sun/"];
@@ -17,7 +16,9 @@ impl Class {
 
     /// A program's package is never one of the library's, whatever its name.
     pub(super) fn shares_package(&self, other: &Self) -> bool {
-        (self.origin == Origin::App) == (other.origin == Origin::App) && self.package() == other.package()
+        self.loader == other.loader
+            && (self.origin == Origin::App) == (other.origin == Origin::App)
+            && self.package() == other.package()
     }
 
     /// Whether it is one of the library's own parts.
@@ -26,7 +27,7 @@ impl Class {
     }
 }
 
-impl Runtime {
+impl Classes {
     pub fn can_access_class(&self, from: &Class, class: &Class) -> bool {
         let class = self.innermost(class);
         if from.origin == Origin::App && class.is_internal() {
@@ -50,13 +51,13 @@ impl Runtime {
     /// The class whose rights this one has: for a generated class, the one that it was generated for.
     pub fn acts_for<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
         let owner = class.def.as_ref().filter(|_| class.is_generated()).and_then(|def| def.nesting.nest_host.as_ref());
-        owner.and_then(|name| self.loaded(name)).unwrap_or(class)
+        owner.and_then(|name| self.loaded(class.loader, name)).unwrap_or(class)
     }
 
     /// The host that a class names, if that agrees; else the class itself.
     pub fn nest_host<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
         let confirmed = || {
-            let host = self.load(class.def.as_ref()?.nesting.nest_host.as_ref()?).ok()?;
+            let host = self.load(class.loader, class.def.as_ref()?.nesting.nest_host.as_ref()?).ok()?;
             let listed = &host.def.as_ref()?.nesting.nest_members;
             let members = host.nest_members.get_or_init(|| listed.iter().cloned().collect());
             // A class of the core library may host classes of the JDK that it knows nothing of.

@@ -6,10 +6,22 @@ use dexlift_compiler::abi::PRIMARY_SUPERS;
 use dexlift_compiler::bytecode::{AccessFlags, Proto};
 use dexlift_compiler::host::{ClassId, MethodId};
 
-use super::{Class, Kind, LinkError, Method};
-use crate::vm::Runtime;
+use super::{Class, Classes, Kind, Known, LinkError, Method};
 
-impl Runtime {
+impl Classes {
+    /// A class and its superclasses, nearest first.
+    pub fn ancestry<'vm>(&'vm self, class: &'vm Class) -> impl Iterator<Item = &'vm Class> {
+        std::iter::successors(Some(class), |class| class.superclass.map(|id| self.class(id)))
+    }
+
+    /// The innermost component of an array; any other class itself.
+    pub fn innermost<'vm>(&'vm self, mut class: &'vm Class) -> &'vm Class {
+        while let Some(component) = class.component {
+            class = self.class(component);
+        }
+        class
+    }
+
     pub fn is_subtype(&self, class: &Class, of: &Class) -> bool {
         self.is_subtype_id(class.id, of.id)
     }
@@ -54,7 +66,7 @@ impl Runtime {
         if target.flags.contains(AccessFlags::ABSTRACT) { Err(LinkError::abstract_method(target)) } else { Ok(target) }
     }
 
-    /// As [`Runtime::select`], where the reason for a failure does not matter.
+    /// As [`Classes::select`], where the reason for a failure does not matter.
     pub fn select_id(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
         self.select(self.class(receiver), self.method(method)).ok().map(|target| target.id)
     }
@@ -103,7 +115,7 @@ impl Runtime {
         candidates.retain(|candidate| !candidate.flags.contains(AccessFlags::ABSTRACT));
         match candidates[..] {
             [] => Err(LinkError::new(
-                "java/lang/AbstractMethodError",
+                Known::AbstractMethodError,
                 format_args!("{} does not implement {method}", class.java_name()),
             )),
             [target] => Ok(target),

@@ -3,51 +3,53 @@
 use std::fmt;
 
 use dexlift_compiler::bytecode::Type;
+use dexlift_compiler::bytecode::limits::HIERARCHY_DEPTH;
 
-use super::Method;
-
-const NO_CLASS: &str = "java/lang/NoClassDefFoundError";
+use super::{Known, Method};
 
 /// A Java error that has not been thrown yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LinkError {
-    /// The class of the error, such as `java/lang/NoSuchFieldError`.
-    pub class: &'static str,
+    pub class: Known,
     pub message: String,
 }
 
 impl LinkError {
-    pub fn new(class: &'static str, message: impl fmt::Display) -> Self {
+    pub fn new(class: Known, message: impl fmt::Display) -> Self {
         Self { class, message: message.to_string() }
     }
 
     /// `note` follows the name, and is empty or starts with a space.
     pub(super) fn missing_class(name: &Type, note: &str) -> Self {
-        Self::new(NO_CLASS, format_args!("{}{note}", name.java_name().replace('.', "/")))
+        Self::new(Known::NoClassDefFoundError, format_args!("{}{note}", name.java_name().replace('.', "/")))
     }
 
     pub(super) fn incompatible(message: impl fmt::Display) -> Self {
-        Self::new("java/lang/IncompatibleClassChangeError", message)
+        Self::new(Known::IncompatibleClassChangeError, message)
     }
 
-    pub(super) fn inaccessible(message: impl fmt::Display) -> Self {
-        Self::new("java/lang/IllegalAccessError", message)
+    pub fn inaccessible(message: impl fmt::Display) -> Self {
+        Self::new(Known::IllegalAccessError, message)
     }
 
     pub(super) fn malformed(message: impl fmt::Display) -> Self {
-        Self::new("java/lang/ClassFormatError", message)
+        Self::new(Known::ClassFormatError, message)
+    }
+
+    pub(super) fn too_deep(name: &Type) -> Self {
+        Self::new(Known::LinkageError, format_args!("{} is {HIERARCHY_DEPTH}", name.java_name()))
     }
 
     pub(super) fn out_of_metadata() -> Self {
-        Self::new("java/lang/OutOfMemoryError", "Metaspace")
+        Self::new(Known::OutOfMemoryError, "Metaspace")
     }
 
     pub fn abstract_method(method: &Method) -> Self {
-        Self::new("java/lang/AbstractMethodError", format_args!("{method} has no implementation"))
+        Self::new(Known::AbstractMethodError, format_args!("{method} has no implementation"))
     }
 
     pub fn is_missing_class(&self) -> bool {
-        self.class == NO_CLASS
+        self.class == Known::NoClassDefFoundError
     }
 
     /// Adds the method whose instruction failed.
@@ -59,6 +61,6 @@ impl LinkError {
 
 impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.class.replace('/', "."), self.message)
+        write!(f, "{}: {}", self.class.name().java_name(), self.message)
     }
 }

@@ -13,11 +13,10 @@ use dexlift_compiler::host::{ClassId, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::loader::too_deep;
+use super::members::is_virtual;
 use super::table::METHOD_RECORD_SIZE;
-use super::{Class, Field, Kind, LinkError, Method, OBJECT, Origin, is_virtual, layout};
-use crate::heap::{Layout, Strength, Tracking};
-use crate::vm::Runtime;
+use super::{Class, Classes, Field, Kind, Known, KnownField, LinkError, Loader, Method, Origin, layout};
+use crate::memory::{Layout, Strength, Tracking};
 
 /// The direct supertypes of a class, as far as they exist.
 #[derive(Default)]
@@ -39,11 +38,13 @@ impl Supertypes<'_> {
     }
 
     /// A class with these supertypes that declares nothing, and has no record yet.
-    fn empty_class(&self, name: Type, kind: Kind, flags: AccessFlags, origin: Origin) -> Class {
+    fn empty_class(&self, loader: Loader, name: Type, kind: Kind, flags: AccessFlags, origin: Origin) -> Class {
         let parent = self.superclass;
         Class {
             id: ClassId(0),
+            known: if loader == Loader::Boot { Known::named(&name) } else { None },
             name,
+            loader,
             kind,
             flags,
             origin,
@@ -70,22 +71,32 @@ impl Supertypes<'_> {
     }
 }
 
-impl Runtime {
-    pub(super) fn link(
+/// Links classes that one loader defines.
+pub(super) struct Linker<'a> {
+    classes: &'a Classes,
+    loader: Loader,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(classes: &'a Classes, loader: Loader) -> Self {
+        Self { classes, loader }
+    }
+
+    pub fn class(
         &self,
         def: &Arc<bytecode::Class>,
         origin: Origin,
         supertypes: &Supertypes<'_>,
     ) -> Result<Class, LinkError> {
         let kind = if def.flags.contains(AccessFlags::INTERFACE) { Kind::Interface } else { Kind::Instance };
-        let mut class = supertypes.empty_class(def.name.clone(), kind, def.flags, origin);
+        let mut class = supertypes.empty_class(self.loader, def.name.clone(), kind, def.flags, origin);
         class.def = Some(Arc::clone(def));
         self.check_supertypes(&class, supertypes)?;
         self.add_fields(&mut class, def)?;
         self.add_methods(&mut class, def)?;
         class.tracking = self.tracking(&class, def);
 
-        let inherited = supertypes.superclass.into_iter().flat_map(|parent| self.ancestry(parent));
+        let inherited = supertypes.superclass.into_iter().flat_map(|parent| self.classes.ancestry(parent));
         let fields = inherited.chain([&class]).flat_map(|class| &class.fields);
         let references = fields.filter(|field| field.storage == Storage::Reference && !field.is_static());
         let layout = Layout::Instance {
@@ -96,34 +107,35 @@ impl Runtime {
         self.add_record(class, &layout, kind == Kind::Instance)
     }
 
-    pub(super) fn link_array(
+    pub fn array(
         &self,
         component: &Class,
         supertypes: &Supertypes<'_>,
         display: SmallVec<[ClassId; 4]>,
     ) -> Result<Class, LinkError> {
         let flags = (component.flags & AccessFlags::PUBLIC) | AccessFlags::FINAL | AccessFlags::ABSTRACT;
-        let mut class = supertypes.empty_class(component.name.array(), Kind::Array, flags, component.origin);
+        let mut class =
+            supertypes.empty_class(self.loader, component.name.array(), Kind::Array, flags, component.origin);
         class.component = Some(component.id);
         class.display = display;
         let layout = Layout::Array(class.element().unwrap_or(Storage::Reference));
         self.add_record(class, &layout, component.display.last() == Some(&component.id))
     }
 
-    pub(super) fn link_primitive(&self, name: &Type) -> Result<Class, LinkError> {
+    pub fn primitive(&self, name: &Type) -> Result<Class, LinkError> {
         let flags = AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT;
-        let class = Supertypes::default().empty_class(name.clone(), Kind::Primitive, flags, Origin::Core);
+        let class = Supertypes::default().empty_class(self.loader, name.clone(), Kind::Primitive, flags, Origin::Core);
         let layout = Layout::Instance { size: HEADER_SIZE, references: Vec::new(), tracking: Tracking::None };
         self.add_record(class, &layout, true)
     }
 
     fn check_supertypes(&self, class: &Class, supertypes: &Supertypes<'_>) -> Result<(), LinkError> {
         if class.depth as usize > HIERARCHY_DEPTH.most {
-            return Err(too_deep(&class.name));
+            return Err(LinkError::too_deep(&class.name));
         }
         let refusal = |relation: &str, other: &Class| format!("{} {relation} {}", class.java_name(), other.java_name());
         if let Some(parent) = supertypes.superclass {
-            if class.is_interface() && parent.name.descriptor() != OBJECT {
+            if class.is_interface() && !parent.is(Known::Object) {
                 return Err(LinkError::malformed(refusal("is an interface, but its superclass is", parent)));
             }
             if parent.is_interface() {
@@ -137,7 +149,7 @@ impl Runtime {
             return Err(LinkError::incompatible(refusal("cannot implement the class", other)));
         }
         for &other in supertypes.superclass.iter().chain(&supertypes.interfaces) {
-            if !self.can_access_class(class, other) {
+            if !self.classes.can_access_class(class, other) {
                 return Err(LinkError::inaccessible(refusal("cannot access its supertype", other)));
             }
             if !permits(other, class) {
@@ -161,11 +173,12 @@ impl Runtime {
         let (mut statics, mut others): (Vec<_>, Vec<_>) = class.fields.iter_mut().partition(|field| field.is_static());
         class.fields_end = place(&mut others, class.fields_end);
         if !statics.is_empty() {
-            let block = self.heap.new_metadata(place(&mut statics, 0)).ok_or_else(LinkError::out_of_metadata)?;
+            let block =
+                self.classes.heap.new_metadata(place(&mut statics, 0)).ok_or_else(LinkError::out_of_metadata)?;
             for field in statics {
                 field.offset += block;
                 if field.storage == Storage::Reference {
-                    self.heap.add_static_root(field.offset);
+                    self.classes.heap.add_static_root(field.offset);
                 }
             }
         }
@@ -177,7 +190,8 @@ impl Runtime {
             return Ok(());
         }
         let size = u32::try_from(def.methods.len()).ok().and_then(|count| count.checked_mul(METHOD_RECORD_SIZE));
-        let records = size.and_then(|size| self.heap.new_metadata(size)).ok_or_else(LinkError::out_of_metadata)?;
+        let records =
+            size.and_then(|size| self.classes.heap.new_metadata(size)).ok_or_else(LinkError::out_of_metadata)?;
         class.methods.reserve_exact(def.methods.len());
         for (index, declared) in def.methods.iter().enumerate() {
             let id = MethodId(records + index as u32 * METHOD_RECORD_SIZE);
@@ -215,7 +229,9 @@ impl Runtime {
         id: MethodId,
     ) -> Result<SmallVec<[u32; 2]>, LinkError> {
         let mut slots = SmallVec::new();
-        for ancestor in class.superclass.into_iter().flat_map(|parent| self.ancestry(self.class(parent))) {
+        for ancestor in
+            class.superclass.into_iter().flat_map(|parent| self.classes.ancestry(self.classes.class(parent)))
+        {
             let Some(inherited) = ancestor.method(&declared.name, &declared.proto) else { continue };
             let is_open = inherited.flags.intersects(AccessFlags::PUBLIC | AccessFlags::PROTECTED);
             if !inherited.is_virtual() || !(is_open || ancestor.shares_package(class)) {
@@ -242,14 +258,15 @@ impl Runtime {
     }
 
     fn tracking(&self, class: &Class, def: &bytecode::Class) -> Tracking {
-        let strength = match class.name.descriptor() {
-            "Ljava/lang/ref/SoftReference;" => Some(Strength::Soft),
-            "Ljava/lang/ref/WeakReference;" => Some(Strength::Weak),
-            "Ljava/lang/ref/PhantomReference;" => Some(Strength::Phantom),
+        let strength = match class.known {
+            Some(Known::SoftReference) => Some(Strength::Soft),
+            Some(Known::WeakReference) => Some(Strength::Weak),
+            Some(Known::PhantomReference) => Some(Strength::Phantom),
             _ => None,
         };
         if let Some((strength, parent)) = strength.zip(class.superclass) {
-            let [referent, queue] = ["referent", "queue"].map(|name| self.core_field(self.class(parent), name));
+            let [referent, queue] = [KnownField::Referent, KnownField::ReferenceQueue]
+                .map(|field| field.offset_in(self.classes.class(parent)));
             return Tracking::Reference { strength, referent, queue };
         }
         let finalizer = def.methods.iter().find(|method| {
@@ -266,8 +283,8 @@ impl Runtime {
 
     /// `is_primary` says that the class may have a primary slot, if its display has room.
     fn add_record(&self, mut class: Class, layout: &Layout, is_primary: bool) -> Result<Class, LinkError> {
-        let id = self.heap.new_class_record(layout, class.vtable.len() as u32);
-        let (id, space) = (id.ok_or_else(LinkError::out_of_metadata)?, self.space());
+        let id = self.classes.heap.new_class_record(layout, class.vtable.len() as u32);
+        let (id, space) = (id.ok_or_else(LinkError::out_of_metadata)?, self.classes.space());
         class.id = id;
         class.fields.iter_mut().for_each(|field| field.holder = id);
         class.methods.iter_mut().for_each(|method| method.holder = id);

@@ -32,6 +32,7 @@ pub fn forward_to(vm: Canceller) -> Result<()> {
 }
 
 /// `nohup`, and a shell that starts a background job, ask for a signal to be ignored.
+#[expect(unsafe_code, reason = "only the C library can say")]
 fn is_ignored(signal: c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {

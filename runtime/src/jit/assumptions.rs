@@ -10,12 +10,9 @@ use dexlift_compiler::host::{Assumption, ClassId, MethodId};
 use parking_lot::MutexGuard;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code_map::Installed;
-use super::{Event, State};
-use crate::classes::{Class, Field};
-use crate::heap::Roots;
-use crate::threads::Mutator;
-use crate::vm::{Mode, Runtime, Thread};
+use super::{Event, Installed, Jit, Mode, State, tiering};
+use crate::classes::{Class, Classes, Field, Method};
+use crate::memory::{Mutator, Roots, Tracking};
 
 #[derive(Default)]
 pub(super) struct Assumptions {
@@ -44,8 +41,8 @@ impl Subject {
 }
 
 impl Assumptions {
-    pub fn unique_target(&self, vm: &Runtime, class: ClassId, method: MethodId) -> Option<MethodId> {
-        let mut targets = self.instantiable.get(&class)?.iter().map(|&class| vm.select_id(class, method));
+    pub fn unique_target(&self, classes: &Classes, class: ClassId, method: MethodId) -> Option<MethodId> {
+        let mut targets = self.instantiable.get(&class)?.iter().map(|&class| classes.select_id(class, method));
         let first = targets.next()?;
         targets.all(|target| target == first).then_some(first)?
     }
@@ -55,9 +52,11 @@ impl Assumptions {
     }
 
     /// Records what the code assumes, if all of it still holds.
-    pub fn depend(&mut self, vm: &Runtime, code: &Arc<Installed>) -> bool {
+    pub fn depend(&mut self, classes: &Classes, code: &Arc<Installed>) -> bool {
         let holds = code.records.assumptions.iter().all(|&assumption| match assumption {
-            Assumption::UniqueTarget { class, method, target } => self.unique_target(vm, class, method) == Some(target),
+            Assumption::UniqueTarget { class, method, target } => {
+                self.unique_target(classes, class, method) == Some(target)
+            }
             Assumption::ConstantField { holder, offset } => !self.is_distrusted(holder, offset),
             _ => unreachable!("the host offers nothing else to assume"),
         });
@@ -78,95 +77,105 @@ impl Assumptions {
     }
 
     /// The code that an instance of this class would break.
-    fn broken_by(&self, vm: &Runtime, class: &Class) -> Vec<Arc<Installed>> {
-        let dependents = vm.ancestry(class).flat_map(|ancestor| self.dependents(Subject::Subclasses(ancestor.id)));
+    fn broken_by(&self, classes: &Classes, class: &Class) -> Vec<Arc<Installed>> {
+        let dependents = classes.ancestry(class).flat_map(|ancestor| self.dependents(Subject::Subclasses(ancestor.id)));
         let broken = dependents.filter(|&&(assumption, _)| {
             matches!(assumption, Assumption::UniqueTarget { method, target, .. }
-                if vm.select_id(class.id, method) != Some(target))
+                if classes.select_id(class.id, method) != Some(target))
         });
         broken.map(|(_, code)| Arc::clone(code)).collect()
     }
 
-    fn add(&mut self, vm: &Runtime, class: &Class) {
-        for ancestor in vm.ancestry(class) {
+    fn add(&mut self, classes: &Classes, class: &Class) {
+        for ancestor in classes.ancestry(class) {
             self.instantiable.entry(ancestor.id).or_default().push(class.id);
         }
     }
 }
 
-impl Runtime {
+impl Jit {
     fn needs_admission(&self, class: &Class) -> bool {
-        self.jit.mode != Mode::Interpret && class.is_instantiable()
+        self.settings.mode != Mode::Interpret && class.is_instantiable()
     }
 
-    /// Admits a class unless that would invalidate code, and tells whether it did.
-    pub fn admit_if_harmless(&self, class: &Class) -> bool {
-        if !self.needs_admission(class) {
-            return true;
+    /// Returns once no thread can run code that does not expect instances of this class.
+    pub fn admit(&self, mutator: &mut Mutator, roots: &mut impl Roots, class: &Class) {
+        if self.needs_admission(class) {
+            let mut state = self.state.lock();
+            state.assumptions.add(&self.vm.classes, class);
+            let broken = state.assumptions.broken_by(&self.vm.classes, class);
+            invalidate(self, mutator, roots, state, &broken, class);
         }
-        let assumptions = &mut self.jit.state.lock().assumptions;
-        let is_harmless = assumptions.broken_by(self, class).is_empty();
-        if is_harmless {
-            assumptions.add(self, class);
-        }
-        is_harmless
     }
 
-    /// As [`Thread::distrust`], for any thread that may touch the heap.
-    pub(super) fn distrust(&self, mutator: &mut Mutator, roots: &mut impl Roots, field: &Field) {
-        if self.jit.mode == Mode::Interpret || !field.flags.contains(AccessFlags::FINAL) {
+    /// Returns once no thread can run code that takes the field for constant.
+    pub fn distrust(&self, mutator: &mut Mutator, roots: &mut impl Roots, field: &Field) {
+        if self.settings.mode == Mode::Interpret || !field.flags.contains(AccessFlags::FINAL) {
             return;
         }
-        let mut state = self.jit.state.lock();
+        let mut state = self.state.lock();
         state.assumptions.distrusted.insert((field.holder, field.offset));
         let dependents = state.assumptions.dependents(Subject::Field(field.holder, field.offset));
         let broken: Vec<_> = dependents.map(|(_, code)| Arc::clone(code)).collect();
-        self.invalidate(mutator, roots, state, &broken, self.class(field.holder));
+        invalidate(self, mutator, roots, state, &broken, self.vm.classes.class(field.holder));
     }
 
-    /// Returns once nothing enters the code, and each of its frames is bound to deoptimize.
-    fn invalidate(
-        &self,
-        mutator: &mut Mutator,
-        roots: &mut impl Roots,
-        mut state: MutexGuard<'_, State>,
-        broken: &[Arc<Installed>],
-        by: &Class,
-    ) {
-        if broken.is_empty() {
-            return;
-        }
-        broken.iter().flat_map(|code| &code.flag).for_each(|flag| self.space().store_volatile(flag.address, 1u32));
-        let retired: Vec<_> = broken.iter().filter(|code| self.retire(&mut state, code)).collect();
-        drop(state);
-        // Code tests its flag after each safepoint. Until all threads have passed one, the code stays on record, so
-        // that another thread that breaks it waits too.
-        mutator.stop_the_world(roots, |_| {});
-        broken.iter().for_each(|code| self.jit.state.lock().assumptions.forget(code));
-        if let Some(observer) = &self.jit.observer {
-            for code in retired {
-                observer(Event::Invalidated { method: &self.method(code.method).reference(), by: &by.name });
-            }
+    /// Comes before a call of a constructor in this method first runs, in case it constructs an object again.
+    pub fn distrust_reconstructed_fields(&self, mutator: &mut Mutator, roots: &mut impl Roots, method: &Method) {
+        if self.settings.mode != Mode::Interpret {
+            self.finals.reconstructed_fields(method).into_iter().for_each(|field| self.distrust(mutator, roots, field));
         }
     }
 }
 
-impl Thread<'_> {
-    /// Returns once no thread can run code that does not expect instances of this class. This is a safepoint.
-    pub fn admit(&mut self, class: &Class) {
-        let vm = self.vm;
-        if !vm.needs_admission(class) {
-            return;
-        }
-        let mut state = vm.jit.state.lock();
-        state.assumptions.add(vm, class);
-        let broken = state.assumptions.broken_by(vm, class);
-        vm.invalidate(&mut self.mutator, &mut self.stack, state, &broken, class);
-    }
+/// Initializes a class if no program can tell: that runs no code, makes no object and invalidates nothing. Compiled
+/// code then needs no check for it. Returns whether the class is initialized now.
+pub(super) fn initialize_silently(jit: &Jit, class: &Class) -> bool {
+    let classes = &jit.vm.classes;
+    classes.is_initialized(class)
+        || class.initializer().is_none()
+            && class.tracking != Tracking::Finalizable
+            && class.initial_values().next().is_none()
+            && classes.initialized_first(class).all(|first| initialize_silently(jit, first))
+            && admit_if_harmless(jit, class)
+            && classes.skip_initializing(class)
+}
 
-    /// Returns once no thread can run code that takes the field for constant. Whoever writes a field other than
-    /// through bytecode, or hands out the means to, calls this first. This is a safepoint.
-    pub fn distrust(&mut self, field: &Field) {
-        self.vm.distrust(&mut self.mutator, &mut self.stack, field);
+/// Admits a class unless that would invalidate code, and tells whether it did.
+fn admit_if_harmless(jit: &Jit, class: &Class) -> bool {
+    if !jit.needs_admission(class) {
+        return true;
+    }
+    let assumptions = &mut jit.state.lock().assumptions;
+    let is_harmless = assumptions.broken_by(&jit.vm.classes, class).is_empty();
+    if is_harmless {
+        assumptions.add(&jit.vm.classes, class);
+    }
+    is_harmless
+}
+
+/// Returns once nothing enters the code, and each of its frames is bound to deoptimize.
+fn invalidate(
+    jit: &Jit,
+    mutator: &mut Mutator,
+    roots: &mut impl Roots,
+    mut state: MutexGuard<'_, State>,
+    broken: &[Arc<Installed>],
+    by: &Class,
+) {
+    if broken.is_empty() {
+        return;
+    }
+    broken.iter().flat_map(|code| &code.flag).for_each(|flag| mutator.space().store_volatile(flag.address, 1u32));
+    let retired: Vec<_> = broken.iter().filter(|code| tiering::retire(jit, &mut state, code)).collect();
+    drop(state);
+    // Code tests its flag after each safepoint. Until all threads have passed one, the code stays on record, so that
+    // another thread that breaks it waits too.
+    mutator.stop_the_world(roots, |_| {});
+    broken.iter().for_each(|code| jit.state.lock().assumptions.forget(code));
+    if let Some(observer) = &jit.settings.observer {
+        for code in retired {
+            observer(Event::Invalidated { method: &jit.vm.classes.method(code.method).reference(), by: &by.name });
+        }
     }
 }

@@ -8,7 +8,7 @@ use dexlift_compiler::bytecode::{MethodRef, Type};
 use dexlift_compiler::codegen::{CompiledCode, Reason};
 use dexlift_compiler::report::{MethodReport, Place};
 
-use crate::heap::Collection;
+use crate::memory::Collection;
 
 /// Hears of each event, on the thread where it happens.
 pub(crate) type Observer = Arc<dyn Fn(Event<'_>) + Send + Sync>;
@@ -65,4 +65,24 @@ pub enum Event<'a> {
     },
     /// Garbage was collected.
     Collected(&'a Collection),
+}
+
+/// What a VM has done since it started up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Compilations whose code was installed.
+    pub compiled_methods: u64,
+    /// Verified methods that the compiler gave up on.
+    pub bailouts: u64,
+    /// How often compiled code left for the interpreter.
+    pub deopts: u64,
+    /// How often the interpreter entered compiled code at a loop.
+    pub osr_entries: u64,
+    /// The bytes of all objects that were allocated.
+    pub allocated_bytes: u64,
+    /// Garbage collections.
+    pub collections: u64,
+    /// The time spent compiling, in microseconds.
+    pub compile_us: u64,
 }

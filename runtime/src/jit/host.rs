@@ -12,11 +12,12 @@ use dexlift_compiler::host::{
 };
 use rustc_hash::FxHashMap;
 
+use super::assumptions::initialize_silently;
 use super::intrinsics::intrinsic;
-use crate::classes::{Class, Field, Kind, Method, Origin};
-use crate::heap::{Ref, Root, Tracking};
-use crate::threads::Mutator;
-use crate::vm::{Mode, Runtime};
+use super::{Jit, Mode};
+use crate::classes::{Class, Classes, Field, Kind, Loader, Method, Origin};
+use crate::memory::{Mutator, Ref, Root, Tracking};
+use crate::objects::mirrors;
 
 /// A branch or a switch is trusted not to go a way only if it has run once for this many calls of the threshold.
 const CALLS_PER_TRUSTED_RUN: u32 = 64;
@@ -31,7 +32,9 @@ pub(super) struct Knowledge {
 }
 
 pub(crate) struct CompilationHost<'vm> {
-    vm: &'vm Runtime,
+    jit: &'vm Jit,
+    /// Those of `jit`.
+    classes: &'vm Classes,
     knowledge: Option<Knowledge>,
     constants: RefCell<Vec<Root>>,
     /// What has been said once is said again, and without asking the heap.
@@ -42,13 +45,13 @@ pub(crate) struct CompilationHost<'vm> {
 
 impl<'vm> CompilationHost<'vm> {
     /// For a compilation with no profile and no assumptions, whose code never runs.
-    pub fn offline(vm: &'vm Runtime) -> Self {
-        Self::with(vm, None)
+    pub fn offline(jit: &'vm Jit) -> Self {
+        Self::with(jit, None)
     }
 
-    pub(super) fn with(vm: &'vm Runtime, knowledge: Option<Knowledge>) -> Self {
+    pub(super) fn with(jit: &'vm Jit, knowledge: Option<Knowledge>) -> Self {
         let (constants, classes_of_objects, methods, profiles) = Default::default();
-        Self { vm, knowledge, constants, classes_of_objects, methods, profiles }
+        Self { jit, classes: &jit.vm.classes, knowledge, constants, classes_of_objects, methods, profiles }
     }
 
     /// The roots that the code refers to.
@@ -58,9 +61,9 @@ impl<'vm> CompilationHost<'vm> {
 
     /// Runs something while no object moves, unless that allocates.
     fn in_heap<T>(&self, action: impl FnOnce(&mut Mutator) -> Option<T>) -> Option<T> {
-        let mut slot = self.vm.jit.heap_access.lock();
+        let mut slot = self.jit.heap_access.lock();
         // If the action panics, the mutator is dropped, and holds up no collection.
-        let mut mutator = slot.take().or_else(|| Mutator::new(&self.vm.heap, 0))?;
+        let mut mutator = slot.take().or_else(|| Mutator::new(&self.jit.vm.heap, 0))?;
         mutator.enter();
         let outcome = action(&mut mutator);
         mutator.leave();
@@ -70,7 +73,7 @@ impl<'vm> CompilationHost<'vm> {
 
     /// Names the object in a root. Objects must not be moving.
     fn object_at(&self, root: Address) -> ObjectId {
-        let space = self.vm.space();
+        let space = self.classes.space();
         self.classes_of_objects.borrow_mut().insert(ObjectId(root), space.class_of(space.load(root)));
         ObjectId(root)
     }
@@ -80,29 +83,29 @@ impl<'vm> CompilationHost<'vm> {
         if let Some(root) = constants.iter().find(|root| root.get() == object) {
             return Some(ObjectId(root.address()));
         }
-        constants.push(self.vm.heap.new_root(object)?);
+        constants.push(self.jit.vm.heap.new_root(object)?);
         constants.last().map(|root| self.object_at(root.address()))
     }
 
     fn describe_field(&self, field: &Field) -> FieldInfo {
-        let class = self.vm.class(field.holder).name.clone();
+        let class = self.classes.class(field.holder).name.clone();
         let reference = Arc::new(FieldRef { class, name: field.name.clone(), ty: field.ty.clone() });
         let mut info = FieldInfo::new(reference, field.holder, field.offset);
         info.is_volatile = field.is_volatile();
-        info.is_constant = self.vm.is_constant(field);
+        info.is_constant = self.jit.finals.is_constant(field);
         info
     }
 
     fn describe_class(&self, class: &Class) -> ClassInfo {
-        let vm = self.vm;
+        let classes = self.classes;
         let kind = match (class.element(), class.component) {
             (Some(Storage::Reference), Some(component)) => ClassKind::ReferenceArray(component),
             (Some(element), _) => ClassKind::PrimitiveArray(element),
             _ if class.is_interface() => ClassKind::Interface,
             _ => ClassKind::Instance,
         };
-        let fields = vm.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static());
-        let innermost = vm.innermost(class);
+        let fields = classes.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static());
+        let innermost = classes.innermost(class);
         let mut info = ClassInfo::new(class.name.clone(), kind);
         info.superclass = class.superclass;
         info.is_final = innermost.flags.contains(AccessFlags::FINAL) && !innermost.is_interface();
@@ -111,12 +114,12 @@ impl<'vm> CompilationHost<'vm> {
         info.instance_size =
             if class.kind == Kind::Array { 0 } else { class.fields_end.next_multiple_of(OBJECT_ALIGNMENT) };
         info.fields = fields.map(|field| self.describe_field(field)).collect();
-        info.super_slot = vm.space().class_record(class.id).super_slot;
+        info.super_slot = classes.space().class_record(class.id).super_slot;
         info
     }
 
     fn describe_method(&self, method: &Method) -> MethodInfo {
-        let class = self.vm.class(method.holder);
+        let class = self.classes.class(method.holder);
         let is_frozen = |field: &Field| field.flags.contains(AccessFlags::FINAL) && !field.is_static();
         let mut info = MethodInfo::new(Arc::new(method.reference()), method.holder, method.is_static());
         info.freezes_fields = method.is_constructor() && class.fields.iter().any(is_frozen);
@@ -125,16 +128,16 @@ impl<'vm> CompilationHost<'vm> {
     }
 
     fn take_profile(&self, method: &Method) -> Option<MethodProfile> {
-        let (jit, presumed) = (&self.vm.jit, self.knowledge?.presumed);
+        let (settings, presumed) = (&self.jit.settings, self.knowledge?.presumed);
         let mut profile = match method.body() {
-            Some(body) if jit.mode == Mode::Tiered => body.profile(),
+            Some(body) if settings.mode == Mode::Tiered => body.profile(),
             Some(body) => body.failures(),
             None if presumed.is_empty() => return None,
             None => {
                 MethodProfile { invocations: 0, sites: vec![SiteProfile::default(); self.code(method.id)?.insns.len()] }
             }
         };
-        let trusted = u64::from(jit.tiering.call_threshold / CALLS_PER_TRUSTED_RUN);
+        let trusted = u64::from(settings.tiering.call_threshold / CALLS_PER_TRUSTED_RUN);
         for site in &mut profile.sites {
             site.failures |= presumed;
             if (1..trusted).contains(&site.counts.iter().map(|&count| u64::from(count)).sum()) {
@@ -147,52 +150,58 @@ impl<'vm> CompilationHost<'vm> {
 
 impl Host for CompilationHost<'_> {
     fn space(&self) -> SpaceLayout {
-        self.vm.space().layout()
+        self.classes.space().layout()
     }
 
     fn class(&self, class: ClassId) -> Arc<ClassInfo> {
-        let infos = &self.vm.jit.class_infos;
+        let infos = &self.jit.class_infos;
         let known = infos.read().get(&class).cloned();
         known.unwrap_or_else(|| {
-            let info = Arc::new(self.describe_class(self.vm.class(class)));
+            let info = Arc::new(self.describe_class(self.classes.class(class)));
             Arc::clone(infos.write().entry(class).or_insert(info))
         })
     }
 
     fn method(&self, method: MethodId) -> Arc<MethodInfo> {
-        let describe = || Arc::new(self.describe_method(self.vm.method(method)));
+        let describe = || Arc::new(self.describe_method(self.classes.method(method)));
         Arc::clone(self.methods.borrow_mut().entry(method).or_insert_with(describe))
     }
 
     fn code(&self, method: MethodId) -> Option<Arc<Code>> {
-        let method = self.vm.method(method);
-        (!method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT)).then(|| self.vm.code(method).ok())?
+        let method = self.classes.method(method);
+        (!method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT))
+            .then(|| self.classes.code(method).ok())?
     }
 
     fn find_class(&self, name: &Type) -> Option<ClassId> {
-        self.vm.load(name).ok().filter(|class| class.broken.is_none() && name.is_reference()).map(|class| class.id)
+        // The program's loader sees every class, since no name is defined by both loaders.
+        self.classes
+            .load(Loader::App, name)
+            .ok()
+            .filter(|class| class.broken.is_none() && name.is_reference())
+            .map(|class| class.id)
     }
 
     fn resolve_class(&self, from: MethodId, name: &Type) -> Option<ClassId> {
-        self.vm.resolve_class(self.vm.method(from), name).ok().map(|class| class.id)
+        self.classes.resolver(self.classes.method(from)).class(name).ok().map(|class| class.id)
     }
 
     fn resolves_literal(&self, from: MethodId, name: &Type) -> bool {
-        self.vm.resolve_literal(self.vm.method(from), name).is_ok()
+        self.classes.resolver(self.classes.method(from)).literal(name).is_ok()
     }
 
     fn resolve_field(&self, from: MethodId, field: &FieldRef, is_static: bool, is_write: bool) -> Option<FieldInfo> {
-        let field = self.vm.resolve_field(self.vm.method(from), field, is_static, is_write).ok()?;
+        let field = self.classes.resolver(self.classes.method(from)).field(field, is_static, is_write).ok()?;
         Some(self.describe_field(field))
     }
 
     fn resolve_call(&self, from: MethodId, kind: InvokeKind, method: &MethodRef) -> Option<Callee> {
-        let (vm, from) = (self.vm, self.vm.method(from));
-        let call = vm.resolve_call(from, kind, method).ok()?;
+        let (from, jit) = (self.classes.method(from), self.jit);
+        let call = self.classes.resolver(from).call(kind, method).ok()?;
         if method.is_constructor() && self.knowledge.is_some() {
-            for field in vm.reconstructed_fields(from) {
+            for field in jit.finals.reconstructed_fields(from) {
                 self.in_heap(|mutator| {
-                    vm.distrust(mutator, &mut (), field);
+                    jit.distrust(mutator, &mut (), field);
                     Some(())
                 })?;
             }
@@ -201,26 +210,32 @@ impl Host for CompilationHost<'_> {
     }
 
     fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
-        self.vm.select_id(class, method)
+        self.classes.select_id(class, method)
     }
 
     fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
-        self.vm.is_subtype_id(class, supertype)
+        self.classes.is_subtype_id(class, supertype)
     }
 
     fn is_initialized(&self, class: ClassId) -> bool {
-        let class = self.vm.class(class);
-        if self.knowledge.is_some() { self.vm.initialize_silently(class) } else { !self.vm.has_initializer(class) }
+        let class = self.classes.class(class);
+        if self.knowledge.is_some() {
+            initialize_silently(self.jit, class)
+        } else {
+            !self.classes.has_initializer(class)
+        }
     }
 
     fn string(&self, text: &JavaString) -> Option<ObjectId> {
-        self.in_heap(|mutator| self.vm.make_literal(mutator, &mut (), text).ok().map(|root| self.object_at(root)))
+        self.in_heap(|mutator| {
+            self.jit.vm.interned.literal(self.classes, mutator, &mut (), text).ok().map(|root| self.object_at(root))
+        })
     }
 
     fn mirror(&self, name: &Type) -> Option<ObjectId> {
-        let class = self.vm.load(name).ok()?;
+        let class = self.classes.load(Loader::App, name).ok()?;
         self.in_heap(|mutator| {
-            self.vm.make_mirror(mutator, &mut (), class).ok().map(|_| self.object_at(class.mirror_root()))
+            mirrors::get(self.classes, mutator, &mut (), class).ok().map(|_| self.object_at(mirrors::root(class)))
         })
     }
 
@@ -229,17 +244,17 @@ impl Host for CompilationHost<'_> {
     }
 
     fn field_value(&self, object: Option<ObjectId>, field: &FieldInfo) -> Option<Constant> {
-        let (vm, storage) = (self.vm, field.reference.ty.storage()?);
+        let (classes, storage) = (self.classes, field.reference.ty.storage()?);
         let is_readable = match object {
             Some(object) => self.is_subtype(self.class_of(object), field.holder),
-            None => self.knowledge.is_some() && vm.is_initialized(vm.class(field.holder)),
+            None => self.knowledge.is_some() && classes.is_initialized(classes.class(field.holder)),
         };
         if !is_readable || !field.is_constant || self.knowledge.is_none() {
             return None;
         }
         self.in_heap(|_| {
-            let start = object.map_or(0, |object| vm.space().load::<u32>(object.0));
-            let bits = vm.space().load_bits(start + field.offset, storage, true);
+            let start = object.map_or(0, |object| classes.space().load::<u32>(object.0));
+            let bits = classes.space().load_bits(start + field.offset, storage, true);
             Some(match storage {
                 Storage::Long => Constant::Long(bits as i64),
                 Storage::Float => Constant::Float(bits as u32),
@@ -252,38 +267,38 @@ impl Host for CompilationHost<'_> {
     }
 
     fn source_file(&self, class: ClassId) -> Option<Name> {
-        let class = self.vm.class(class);
-        let smali = self.vm.program.smali_file(&class.name).filter(|_| class.origin == Origin::App);
+        let class = self.classes.class(class);
+        let smali = self.classes.sources.program.smali_file(&class.name).filter(|_| class.origin == Origin::App);
         smali.or(class.def.as_ref()?.source_file.as_ref()).cloned()
     }
 
     fn array_length(&self, array: ObjectId) -> Option<i32> {
-        let space = self.vm.space();
-        self.vm.class(self.class_of(array)).element()?;
+        let space = self.classes.space();
+        self.classes.class(self.class_of(array)).element()?;
         self.in_heap(|_| Some(space.length(space.load(array.0)) as i32))
     }
 
     fn profile(&self, method: MethodId) -> Option<Arc<MethodProfile>> {
-        let take = || self.take_profile(self.vm.method(method)).map(Arc::new);
+        let take = || self.take_profile(self.classes.method(method)).map(Arc::new);
         self.profiles.borrow_mut().entry(method).or_insert_with(take).clone()
     }
 
     fn code_size(&self, method: MethodId) -> Option<usize> {
         self.knowledge?;
-        Some(self.vm.jit.state.lock().tiers.get(&method)?.code_for(Entry::Call)?.block.size())
+        Some(self.jit.state.lock().tiers.get(&method)?.code_for(Entry::Call)?.block.size())
     }
 
     fn unique_target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
         self.knowledge.filter(|knowledge| knowledge.may_assume)?;
-        self.vm.jit.state.lock().assumptions.unique_target(self.vm, class, method)
+        self.jit.state.lock().assumptions.unique_target(self.classes, class, method)
     }
 
     fn is_constant_so_far(&self, field: &FieldInfo) -> bool {
-        let (vm, reference) = (self.vm, &field.reference);
-        let declared = vm.find_field(vm.class(field.holder), &reference.name, Some(&reference.ty));
+        let (classes, reference) = (self.classes, &field.reference);
+        let declared = classes.find_field(classes.class(field.holder), &reference.name, Some(&reference.ty));
         self.knowledge.is_none_or(|knowledge| knowledge.may_assume)
-            && declared.is_some_and(|declared| vm.is_settled(declared))
-            && !vm.jit.state.lock().assumptions.is_distrusted(field.holder, field.offset)
+            && declared.is_some_and(|declared| self.jit.finals.is_settled(declared))
+            && !self.jit.state.lock().assumptions.is_distrusted(field.holder, field.offset)
     }
 
     fn invalidation_flag(&self) -> Address {

@@ -3,22 +3,18 @@
 use dexlift_compiler::bytecode::{Numeric, Storage, Type};
 use dexlift_compiler::host::Intrinsic;
 
-use crate::classes::{Class, Method, Origin};
-use crate::natives::pure_math;
+use crate::classes::{Class, Known, Method};
+use crate::math;
 
 pub(super) fn intrinsic(class: &Class, method: &Method) -> Option<Intrinsic> {
-    if class.origin == Origin::Jdk && class.name.descriptor() == "Ljava/util/Arrays;" && &*method.name == "fill" {
+    if class.is(Known::Arrays) && &*method.name == "fill" {
         let element = method.proto.params.last()?.storage();
         return element.filter(|&element| element != Storage::Reference).map(Intrinsic::ArrayFill);
     }
-    if class.origin != Origin::Core {
-        return None;
-    }
-    let path = class.name.descriptor().strip_prefix('L')?.strip_suffix(';')?;
     let (name, params) = (&*method.name, &*method.proto.params);
     let first = params.first().and_then(numeric);
-    Some(match (path, name) {
-        ("java/lang/Math" | "java/lang/StrictMath", _) => match name {
+    Some(match (class.known?, name) {
+        (Known::Math | Known::StrictMath, _) => match name {
             "abs" => Intrinsic::Abs(first?),
             "min" => Intrinsic::Min(first?),
             "max" => Intrinsic::Max(first?),
@@ -28,26 +24,26 @@ pub(super) fn intrinsic(class: &Class, method: &Method) -> Option<Intrinsic> {
             "rint" => Intrinsic::Rint,
             "multiplyHigh" => Intrinsic::MultiplyHigh,
             _ if params.iter().chain([&method.proto.result]).all(|ty| ty.descriptor() == "D") => {
-                Intrinsic::PureMath(pure_math(path, name, params.len())?)
+                Intrinsic::PureMath(math::address_of(name, params.len()).filter(|_| class.is(Known::Math))?)
             }
             _ => return None,
         },
-        ("java/lang/Float", "floatToRawIntBits" | "intBitsToFloat")
-        | ("java/lang/Double", "doubleToRawLongBits" | "longBitsToDouble") => {
+        (Known::Float, "floatToRawIntBits" | "intBitsToFloat")
+        | (Known::Double, "doubleToRawLongBits" | "longBitsToDouble") => {
             Intrinsic::Reinterpret(numeric(&method.proto.result)?)
         }
-        ("java/lang/Integer" | "java/lang/Long", _) => match name {
+        (Known::Integer | Known::Long, _) => match name {
             "numberOfLeadingZeros" => Intrinsic::LeadingZeros(first?),
             "numberOfTrailingZeros" => Intrinsic::TrailingZeros(first?),
             "bitCount" => Intrinsic::BitCount(first?),
             "reverseBytes" => Intrinsic::ReverseBytes(first?),
             _ => return None,
         },
-        ("java/lang/Object", "getClass") => Intrinsic::GetClass,
-        ("java/lang/Thread", "currentThread") => Intrinsic::CurrentThread,
-        ("java/lang/ref/Reference", "reachabilityFence") => Intrinsic::KeepAlive,
-        ("java/lang/System", "arraycopy") => Intrinsic::ArrayCopy,
-        ("jdk/internal/misc/Raw", _) => raw_access(method)?,
+        (Known::Object, "getClass") => Intrinsic::GetClass,
+        (Known::Thread, "currentThread") => Intrinsic::CurrentThread,
+        (Known::Reference, "reachabilityFence") => Intrinsic::KeepAlive,
+        (Known::System, "arraycopy") => Intrinsic::ArrayCopy,
+        (Known::Raw, _) => raw_access(method)?,
         _ => return None,
     })
 }

@@ -1,67 +1,76 @@
-//! The runtime's side of the compiler: when to compile, what the compiler is told, and how compiled code is
-//! entered, walked, left and freed.
+//! The runtime's side of the compiler: when to compile, what the compiler is told, and which code exists.
+//!
+//! All of it is reached through one value, [`Jit`]. It runs no guest code: `exec` enters the code that is installed
+//! here, and reports how that left. A method that takes a mutator and its roots is a safepoint.
 
 mod assumptions;
 mod code_map;
 mod compile;
-mod deopt;
 mod events;
 mod finals;
+#[expect(unsafe_code, reason = "it reads the machine's stack")]
+mod frames;
 mod host;
 mod intrinsics;
-mod locals;
 mod queue;
+mod settings;
+mod snapshot;
 mod stress;
-#[cfg(test)]
-mod tests;
 mod tiering;
-mod transitions;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use dexlift_compiler::Options;
+use dexlift_compiler::abi::Upcalls;
 use dexlift_compiler::host::{ClassId, ClassInfo, MethodId};
-use dexlift_compiler::report::Detail;
 use parking_lot::{Condvar, Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
-pub(crate) use code_map::CodeMap;
-pub(crate) use deopt::Rebuilt;
-pub use events::Event;
-pub(crate) use events::Observer;
+pub(crate) use code_map::{CodeMap, Installed};
+pub use events::{Event, Stats};
+pub(crate) use frames::{ExitFrame, copy_slots};
 pub(crate) use host::CompilationHost;
-pub(crate) use locals::{Locals, Seen};
-pub(crate) use tiering::LoopOutcome;
+pub(crate) use settings::Settings;
+pub use settings::{Mode, Tiering};
+pub(crate) use snapshot::{Seen, Snapshot};
+#[cfg(test)]
+pub(crate) use tiering::SWEEP_INTERVAL;
 
+use crate::classes::Classes;
+use crate::memory::{Heap, Mutator};
+use crate::objects::Interned;
 use crate::random::Random;
-use crate::threads::Mutator;
-use crate::vm::{Config, Mode, Stats, Tiering};
+use crate::streams::Streams;
 
-pub(crate) type Filter = Box<dyn Fn(&str) -> bool + Send + Sync>;
+/// The parts of a VM that the JIT works with.
+pub(crate) struct Surroundings {
+    pub heap: Arc<Heap>,
+    pub classes: Arc<Classes>,
+    pub interned: Arc<Interned>,
+    /// For warnings.
+    pub streams: Arc<Streams>,
+    /// How compiled code calls the runtime.
+    pub upcalls: Upcalls,
+}
 
 pub(crate) struct Jit {
-    pub code: Arc<CodeMap>,
-    mode: Mode,
-    tiering: Tiering,
+    pub code: CodeMap,
+    pub options: Options,
+    vm: Surroundings,
+    settings: Settings,
     /// Start-up is interpreted in every mode.
     is_on: AtomicBool,
-    /// Made for the first compilation, which a short program never needs.
-    backend: OnceLock<Result<compile::Backend, String>>,
+    /// Made for the first compilation, which a short program never needs. `None` if code cannot run here.
+    backend: OnceLock<Option<compile::Backend>>,
     /// No safepoint is reached while this is locked.
     state: Mutex<State>,
     has_work: Condvar,
-    /// Held by the thread that compiles.
-    turn: Mutex<()>,
     /// The thread as which compilations read and make objects.
     heap_access: Mutex<Option<Mutator>>,
     class_infos: RwLock<FxHashMap<ClassId, Arc<ClassInfo>>>,
     finals: finals::Finals,
     stress: Mutex<stress::StressSchedule>,
-    retires_under_stress: bool,
-    filter: Option<Filter>,
-    observer: Option<Observer>,
-    report: Option<Detail>,
-    perf_map: bool,
     counters: Counters,
 }
 
@@ -71,7 +80,7 @@ struct State {
     assumptions: assumptions::Assumptions,
     queue: queue::Queue,
     /// Code that nothing enters any more, but that frames may still be running.
-    retired: Vec<Arc<code_map::Installed>>,
+    retired: Vec<Arc<Installed>>,
     /// How much of that the last sweep had to keep.
     kept: usize,
 }
@@ -92,33 +101,37 @@ struct Counters {
 }
 
 impl Jit {
-    /// Takes what concerns it from the configuration.
-    pub fn new(config: &mut Config) -> Result<Self, String> {
-        compile::check_options(&config.options)?;
+    /// Fails if the options name a pass that does not exist.
+    pub fn new(vm: Surroundings, options: Options, settings: Settings) -> Result<Self, String> {
+        compile::check_options(&options)?;
         Ok(Self {
-            code: Arc::default(),
-            mode: config.mode,
-            tiering: config.tiering,
+            code: CodeMap::default(),
+            options,
             is_on: AtomicBool::new(false),
             backend: OnceLock::new(),
             state: Mutex::default(),
             has_work: Condvar::new(),
-            turn: Mutex::default(),
             heap_access: Mutex::default(),
             class_infos: RwLock::default(),
-            finals: finals::Finals::default(),
-            stress: Mutex::new(stress::StressSchedule::new(Random::new(config.seed), config.stress_always)),
-            retires_under_stress: config.stress_recompile,
-            filter: config.compile_filter.take(),
-            observer: config.observer.clone(),
-            report: config.report,
-            perf_map: config.perf_map,
+            finals: finals::Finals::new(Arc::clone(&vm.classes)),
+            stress: Mutex::new(stress::StressSchedule::new(Random::new(settings.seed), settings.stress_always)),
             counters: Counters::default(),
+            vm,
+            settings,
         })
     }
 
+    /// The core library has started up.
     pub fn switch_on(&self) {
-        self.is_on.store(true, Ordering::Relaxed);
+        self.is_on.store(true, Ordering::Release);
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.is_on.load(Ordering::Acquire)
+    }
+
+    pub fn count_loop_entry(&self) {
+        self.counters.osr_entries.fetch_add(1, Ordering::Relaxed);
     }
 
     /// All but the heap's counters.

@@ -1,5 +1,11 @@
-//! The thread that compiles in the background, hottest first.
+//! The compiler's thread, which serves requests hottest first.
+//!
+//! Every compilation runs there, even one that its requester waits for: a wait can be ended by a timeout, and a
+//! compilation cannot.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -7,9 +13,10 @@ use dexlift_compiler::Entry;
 use dexlift_compiler::host::MethodId;
 
 use super::Jit;
-use super::compile::COMPILER_STACK;
-use crate::interpreter::Body;
-use crate::vm::Runtime;
+use crate::decoded::Body;
+use crate::memory::ThreadHandle;
+
+const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -23,39 +30,55 @@ struct Request {
     entry: Entry,
     /// When it was made, and the method's heat then.
     since: (Instant, u64),
+    waiter: Option<Waiter>,
 }
 
-impl Runtime {
+/// A thread that waits for a request. Dropping this lets it go on, whatever came of the request.
+pub(super) struct Waiter {
+    pub thread: ThreadHandle,
+    pub is_served: Arc<AtomicBool>,
+}
+
+impl Drop for Waiter {
+    fn drop(&mut self) {
+        self.is_served.store(true, Ordering::Release);
+        self.thread.wake();
+    }
+}
+
+impl Queue {
     /// Returns whether a thread will serve the request.
-    pub(super) fn enqueue(&self, queue: &mut Queue, body: &Body, entry: Entry) -> bool {
-        if queue.worker.is_none() && !queue.is_closed {
-            let builder = std::thread::Builder::new().name("compiler".to_owned()).stack_size(COMPILER_STACK);
-            queue.worker = self.this.upgrade().and_then(|vm| builder.spawn(move || vm.serve_queue()).ok());
+    pub fn push(&mut self, jit: &Arc<Jit>, body: &Body, entry: Entry, waiter: Option<Waiter>) -> bool {
+        if self.worker.is_none() && !self.is_closed {
+            let (builder, jit) = (std::thread::Builder::new().name("compiler".to_owned()), Arc::clone(jit));
+            self.worker = builder.stack_size(STACK_BYTES).spawn(move || serve(&jit)).ok();
         }
-        if queue.worker.is_some() {
-            queue.waiting.push(Request { method: body.method, entry, since: (Instant::now(), body.heat()) });
-            self.jit.has_work.notify_one();
+        if self.worker.is_some() {
+            self.waiting.push(Request { method: body.method, entry, since: (Instant::now(), body.heat()), waiter });
+            jit.has_work.notify_one();
         }
-        queue.worker.is_some()
+        self.worker.is_some()
     }
+}
 
-    fn serve_queue(&self) {
-        while let Some(request) = self.next_request() {
-            self.compile_and_install(request.method, request.entry);
-        }
+fn serve(jit: &Jit) {
+    while let Some(request) = next_request(jit) {
+        // A panic of the embedder's filter or observer has been reported, and must not end all compiling.
+        let _ = catch_unwind(AssertUnwindSafe(|| super::compile::serve(jit, request.method, request.entry)));
     }
+}
 
-    /// The request on whose method the interpreter has spent the most for each moment that it has waited.
-    fn next_request(&self) -> Option<Request> {
-        let mut state = self.jit.state.lock();
-        self.jit.has_work.wait_while(&mut state, |state| state.queue.waiting.is_empty() && !state.queue.is_closed);
-        let (now, waiting) = (Instant::now(), &mut state.queue.waiting);
-        let hottest = (0..waiting.len()).max_by_key(|&index| {
-            let Request { method, since: (then, heat), .. } = waiting[index];
-            u128::from(self.body_of(method).heat().saturating_sub(heat)) * 1_000_000 / ((now - then).as_micros() + 1)
-        });
-        hottest.map(|index| waiting.swap_remove(index))
-    }
+/// A request that a thread waits for; else the one on whose method the interpreter has been busiest since it was made.
+fn next_request(jit: &Jit) -> Option<Request> {
+    let mut state = jit.state.lock();
+    jit.has_work.wait_while(&mut state, |state| state.queue.waiting.is_empty() && !state.queue.is_closed);
+    let (now, waiting) = (Instant::now(), &mut state.queue.waiting);
+    let best = (0..waiting.len()).max_by_key(|&index| {
+        let Request { method, since: (then, heat), ref waiter, .. } = waiting[index];
+        let work = u128::from(jit.vm.classes.body(method).heat().saturating_sub(heat));
+        (waiter.is_some(), work * 1_000_000 / ((now - then).as_micros() + 1))
+    });
+    best.map(|index| waiting.swap_remove(index))
 }
 
 impl Jit {

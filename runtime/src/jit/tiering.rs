@@ -4,21 +4,20 @@
 //! that was set for it.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use dexlift_compiler::Entry;
 use dexlift_compiler::bytecode::Pc;
+use dexlift_compiler::codegen::Reason;
 use dexlift_compiler::host::Failures;
-use smallvec::SmallVec;
+use dexlift_compiler::report::Place;
 
-use super::code_map::Installed;
-use super::{Jit, State};
-use crate::interpreter::Body;
-use crate::vm::{Frame, Mode, Result, Runtime, Thread};
+use super::queue::Waiter;
+use super::{CompilationHost, Event, Installed, Jit, Mode, Settings, State};
+use crate::decoded::{Body, Thresholds};
+use crate::memory::{Mutator, Roots};
 
 const NEVER: u32 = u32::MAX;
-/// In [`Mode::Compile`], how often a frame that has been deoptimized branches backward before its loop is compiled.
-const EAGER_LOOP_THRESHOLD: u32 = 200;
 /// How many backward branches pass between two looks for the code of a loop that is being compiled.
 const WAITING_INTERVAL: u32 = 256;
 /// A method whose loops got hot over this many calls ends soon enough for its next call to enter compiled code.
@@ -28,7 +27,7 @@ const FAILURES_BEFORE_THROWS: u32 = 8;
 /// After this many it speculates on nothing.
 const FAILURES_BEFORE_CAUTION: u32 = 24;
 /// How many pieces of code are retired between two sweeps.
-pub(super) const SWEEP_INTERVAL: usize = 32;
+pub(crate) const SWEEP_INTERVAL: usize = 32;
 
 /// Where a method stands.
 #[derive(Default)]
@@ -70,14 +69,6 @@ impl Tier {
     }
 }
 
-/// What happened at a backward branch.
-pub(crate) enum LoopOutcome {
-    /// Compiled code has run the method to its end. The frame is still on the stack.
-    Returned(u64),
-    /// The top frame goes on at its instruction, with this for a `move-result`.
-    Interpret(u64),
-}
-
 /// What to do about a hot backward branch.
 enum Step {
     Enter(Arc<Installed>),
@@ -86,174 +77,169 @@ enum Step {
 }
 
 impl Jit {
-    /// The calls and the backward branches that make a method hot.
-    fn thresholds(&self) -> (u32, u32) {
-        match self.mode {
-            Mode::Tiered => (self.tiering.call_threshold, self.tiering.loop_threshold),
-            Mode::Interpret => (NEVER, NEVER),
-            Mode::Compile => (0, self.tiering.loop_threshold.min(EAGER_LOOP_THRESHOLD)),
+    /// A method's calls have reached their limit.
+    #[cold]
+    pub fn on_hot_call(self: &Arc<Self>, mutator: &mut Mutator, roots: &mut impl Roots, body: &Body) {
+        if self.is_on() {
+            body.calls.ring_after(NEVER);
+            request(self, mutator, roots, body, Entry::Call);
         }
     }
 
-    /// Sets the limits of a method that has not run yet.
-    pub fn arm(&self, body: &Body) {
-        let (calls, loops) = self.thresholds();
-        body.calls.ring_after(calls);
-        body.loops.ring_after(loops);
+    /// A frame has branched backward to `pc`. Returns the code that it should move into, if there is any. In that case
+    /// there has been no safepoint, so the code is still valid.
+    pub fn on_back_edge(
+        self: &Arc<Self>,
+        mutator: &mut Mutator,
+        roots: &mut impl Roots,
+        body: &Body,
+        pc: Pc,
+    ) -> Option<Arc<Installed>> {
+        if body.loops.is_ringing() && self.is_on() {
+            match step_at_loop(self, body, pc) {
+                Step::Enter(code) => return Some(code),
+                Step::Compile(entry) => request(self, mutator, roots, body, entry),
+                Step::Wait => {}
+            }
+        }
+        None
     }
 
-    fn step_at_loop(&self, body: &Body, pc: Pc) -> Step {
-        let mut state = self.state.lock();
-        let (tier, threshold) = (state.tier(body.method), self.thresholds().1);
-        if let Some(code) = tier.code_for(Entry::Loop(pc)).cloned() {
-            // The alarm keeps ringing, so that a frame that comes back to the interpreter leaves it again at once.
-            tier.misses = 0;
-            return Step::Enter(code);
+    /// Code has taken an exit. Records what failed, and has the method compiled again without that speculation.
+    pub fn learn_from_exit(&self, code: &Arc<Installed>, exit: u32, is_throwing: bool, stress_countdown: &mut i32) {
+        let ((exit, position, _), classes) = (code.records.exit(exit), &self.vm.classes);
+        self.counters.deopts.fetch_add(1, Ordering::Relaxed);
+        let is_forced = self.options.stress_deopt && *stress_countdown <= 0;
+        if is_forced {
+            *stress_countdown = self.stress.lock().next_gap();
         }
-        if tier.code.iter().any(|code| code.entry != Entry::Call) && tier.misses < threshold / 4 {
-            tier.misses += 1;
-            return Step::Wait;
+        // A call that returns normally leaves only because the code was invalidated meanwhile.
+        let is_blameless = is_forced || exit.reason == Reason::CallReturn && !is_throwing;
+        if let Some(failure) = exit.reason.failure().filter(|_| !is_blameless) {
+            classes.body(position.method).record_failure(position.pc, failure);
+            let state = &mut self.state.lock();
+            if state.tier(code.method).failures < self.settings.tiering.max_recompilations && retire(self, state, code)
+            {
+                state.tier(code.method).failures += 1;
+            }
+        } else if is_forced && self.settings.stress_recompile {
+            retire(self, &mut self.state.lock(), code);
         }
-        if tier.is_refused || tier.requested.iter().any(|&entry| entry != Entry::Call) {
-            body.loops.ring_after(if tier.is_refused { NEVER } else { WAITING_INTERVAL });
-            return Step::Wait;
-        }
-        let calls = body.calls.count.get();
-        if calls.wrapping_sub(std::mem::replace(&mut tier.calls_at_last_look, calls)) >= MANY_CALLS {
-            body.loops.ring_after(threshold / 2);
-            return Step::Compile(Entry::Call);
-        }
-        (tier.has_long_loops, tier.misses) = (true, 0);
-        body.calls.ring_after(1);
-        Step::Compile(Entry::Loop(pc))
-    }
-}
-
-impl Runtime {
-    /// Puts code to use.
-    pub(super) fn activate(&self, state: &mut State, code: &Arc<Installed>) {
-        self.jit.code.insert(code);
-        // The request ends at once: if the code is retired soon, the next must not be taken for this one.
-        let tier = state.tier(code.method);
-        tier.requested.retain(|&entry| entry != code.entry);
-        tier.code.push(Arc::clone(code));
-        match code.entry {
-            Entry::Call => self.set_compiled_entry(self.method(code.method), Some(code.block.address())),
-            Entry::Loop(_) => self.body_of(code.method).loops.ring_after(0),
-        }
-    }
-
-    /// Lets nothing enter the code any more, and has its method profiled for a while. Returns whether it was in use.
-    pub(super) fn retire(&self, state: &mut State, code: &Arc<Installed>) -> bool {
-        let tier = state.tiers.entry(code.method).or_default();
-        let Some(index) = tier.code.iter().position(|other| Arc::ptr_eq(other, code)) else { return false };
-        state.retired.push(tier.code.swap_remove(index));
-        let (body, (calls, loops)) = (self.body_of(code.method), self.jit.thresholds());
-        tier.calls_at_last_look = body.calls.count.get();
-        body.calls.ring_after(if tier.has_long_loops { 1 } else { calls / 4 });
-        body.loops.ring_after(loops / 4);
-        if code.entry == Entry::Call {
-            self.set_compiled_entry(self.method(code.method), None);
-        }
-        true
-    }
-
-    pub(super) fn retire_after_failure(&self, code: &Arc<Installed>) {
-        let mut state = self.jit.state.lock();
-        if state.tier(code.method).failures < self.jit.tiering.max_recompilations && self.retire(&mut state, code) {
-            state.tier(code.method).failures += 1;
+        if let Some(observer) = &self.settings.observer {
+            let place = Place::new(&CompilationHost::offline(self), position.method, position.pc);
+            let (method, reason) = (classes.method(code.method).reference(), exit.reason);
+            observer(Event::Deoptimized { method: &method, place: &place, reason, is_forced });
         }
     }
 
     /// An allocation that the compiler has moved cannot throw where it runs, so its exit draws on the heap's reserve.
     /// The method's next code moves none, or the program would use the reserve up and never hear that the heap is full.
-    pub(super) fn retire_for_want_of_memory(&self, code: &Arc<Installed>) {
-        let mut state = self.jit.state.lock();
+    pub fn retire_for_want_of_memory(&self, code: &Arc<Installed>) {
+        let mut state = self.state.lock();
         state.tier(code.method).allocates_in_place = true;
-        self.retire(&mut state, code);
+        retire(self, &mut state, code);
     }
 }
 
-impl<'vm> Thread<'vm> {
-    /// A method's calls have reached their limit. This is a safepoint.
-    #[cold]
-    pub fn on_hot_call(&mut self, body: &'vm Body) {
-        if self.vm.jit.is_on.load(Ordering::Relaxed) {
-            body.calls.ring_after(NEVER);
-            self.request(body, Entry::Call);
-        }
+fn step_at_loop(jit: &Jit, body: &Body, pc: Pc) -> Step {
+    let mut state = jit.state.lock();
+    let (tier, threshold) = (state.tier(body.method), jit.settings.thresholds().loops);
+    if let Some(code) = tier.code_for(Entry::Loop(pc)).cloned() {
+        // The alarm keeps ringing, so that a frame that comes back to the interpreter leaves it again at once.
+        tier.misses = 0;
+        return Step::Enter(code);
     }
+    // Another loop of the method has code, which this frame may be about to reach.
+    if tier.code.iter().any(|code| code.entry != Entry::Call) && tier.misses < threshold / 4 {
+        tier.misses += 1;
+        return Step::Wait;
+    }
+    if tier.is_refused || tier.requested.iter().any(|&entry| entry != Entry::Call) {
+        body.loops.ring_after(if tier.is_refused { NEVER } else { WAITING_INTERVAL });
+        return Step::Wait;
+    }
+    let calls = body.calls.count.get();
+    if calls.wrapping_sub(std::mem::replace(&mut tier.calls_at_last_look, calls)) >= MANY_CALLS {
+        body.loops.ring_after(threshold / 2);
+        return Step::Compile(Entry::Call);
+    }
+    (tier.has_long_loops, tier.misses) = (true, 0);
+    body.calls.ring_after(1);
+    Step::Compile(Entry::Loop(pc))
+}
 
-    /// The top frame has branched backward, and either its loops are hot or a poll is due.
-    #[cold]
-    pub fn on_back_edge(&mut self, frame: Frame) -> Result<LoopOutcome> {
-        self.poll()?;
-        let (jit, body) = (&self.vm.jit, frame.body(self.vm));
-        if body.loops.is_ringing() && jit.is_on.load(Ordering::Relaxed) {
-            match jit.step_at_loop(body, body.pc(frame.cursor())) {
-                Step::Enter(code) => return self.replace_frame(frame, &code),
-                Step::Compile(entry) => self.request(body, entry),
-                Step::Wait => {}
-            }
-        }
-        Ok(LoopOutcome::Interpret(0))
+fn request(jit: &Arc<Jit>, mutator: &mut Mutator, roots: &mut impl Roots, body: &Body, entry: Entry) {
+    let Settings { mode, tiering, .. } = jit.settings;
+    if mode == Mode::Interpret {
+        return body.ring_after(Thresholds::NEVER);
     }
+    sweep(jit, mutator, roots);
+    let mut state = jit.state.lock();
+    let tier = state.tier(body.method);
+    if tier.is_refused || tier.code_for(entry).is_some() || tier.requested.contains(&entry) {
+        return;
+    }
+    tier.requested.push(entry);
+    let is_served = (mode == Mode::Compile || !tiering.background).then(Arc::<AtomicBool>::default);
+    let waiter = is_served.clone().map(|is_served| Waiter { thread: mutator.handle(), is_served });
+    if !state.queue.push(jit, body, entry, waiter) {
+        state.tier(body.method).refuse();
+    }
+    drop(state);
+    if let Some(is_served) = is_served {
+        // Termination lasts, so the thread meets it again at its next poll.
+        let _ = mutator.wait_until(roots, || is_served.load(Ordering::Acquire));
+    }
+}
 
-    /// On-stack replacement: compiled code takes over from the top frame.
-    fn replace_frame(&mut self, frame: Frame, code: &Installed) -> Result<LoopOutcome> {
-        if self.native_stack_left().is_none() {
-            return Ok(LoopOutcome::Interpret(0));
-        }
-        self.vm.jit.counters.osr_entries.fetch_add(1, Ordering::Relaxed);
-        let registers = (0..frame.body(self.vm).registers).map(|register| frame.get(register));
-        let registers: SmallVec<[u32; 32]> = registers.collect();
-        frame.set_replaced();
-        let outcome = self.call_loop(code.block.address(), code.method, &registers);
-        match self.handed_back.take() {
-            Some(rebuilt) => {
-                self.stack.pop(frame);
-                self.push_rebuilt(rebuilt).map(LoopOutcome::Interpret)
-            }
-            None => outcome.map(LoopOutcome::Returned),
-        }
+/// Puts code to use, unless one of its assumptions no longer holds. Returns whether it did.
+pub(super) fn install(jit: &Jit, code: &Arc<Installed>) -> bool {
+    let (classes, mut state) = (&jit.vm.classes, jit.state.lock());
+    if !state.assumptions.depend(classes, code) {
+        return false;
     }
+    jit.code.insert(code);
+    // The request ends at once: if the code is retired soon, the next must not be taken for this one.
+    let tier = state.tier(code.method);
+    tier.requested.retain(|&entry| entry != code.entry);
+    tier.code.push(Arc::clone(code));
+    match code.entry {
+        // SAFETY: the code map keeps the code until `retire` has cleared the entry and `sweep` has found no frame.
+        #[expect(unsafe_code, reason = "it makes machine code reachable")]
+        Entry::Call => unsafe { classes.set_compiled_entry(classes.method(code.method), &code.block) },
+        Entry::Loop(_) => classes.body(code.method).loops.ring_after(0),
+    }
+    true
+}
 
-    fn request(&mut self, body: &'vm Body, entry: Entry) {
-        let (vm, method) = (self.vm, body.method);
-        if vm.jit.mode == Mode::Interpret {
-            return vm.jit.arm(body);
-        }
-        self.sweep();
-        let mut state = vm.jit.state.lock();
-        let tier = state.tier(method);
-        if tier.is_refused || tier.code_for(entry).is_some() || tier.requested.contains(&entry) {
-            return;
-        }
-        tier.requested.push(entry);
-        if vm.jit.mode == Mode::Tiered && vm.jit.tiering.background && vm.enqueue(&mut state.queue, body, entry) {
-            return;
-        }
-        drop(state);
-        let stack_left = self.native_stack_left().unwrap_or(0);
-        self.blocking(|| vm.compile_now(method, entry, stack_left));
+/// Lets nothing enter the code any more, and has its method profiled for a while. Returns whether it was in use.
+pub(super) fn retire(jit: &Jit, state: &mut State, code: &Arc<Installed>) -> bool {
+    let (classes, tier) = (&jit.vm.classes, state.tiers.entry(code.method).or_default());
+    let Some(index) = tier.code.iter().position(|other| Arc::ptr_eq(other, code)) else { return false };
+    state.retired.push(tier.code.swap_remove(index));
+    let (body, Thresholds { calls, loops }) = (classes.body(code.method), jit.settings.thresholds());
+    tier.calls_at_last_look = body.calls.count.get();
+    body.ring_after(Thresholds { calls: if tier.has_long_loops { 1 } else { calls / 4 }, loops: loops / 4 });
+    if code.entry == Entry::Call {
+        classes.clear_compiled_entry(classes.method(code.method));
     }
+    true
+}
 
-    /// Frees the retired code that no frame runs, once there is enough of it.
-    fn sweep(&mut self) {
-        let jit = &self.vm.jit;
-        let is_due = |state: &State| state.retired.len() >= state.kept + SWEEP_INTERVAL;
-        if !is_due(&jit.state.lock()) {
-            return;
-        }
-        let dead = self.mutator.stop_the_world(&mut self.stack, |world| {
-            let mut state = jit.state.lock();
-            state.retired.iter().for_each(|code| code.is_seen.store(false, Ordering::Relaxed));
-            world.visit_frames(|frames| frames.visit(&mut |_| {}));
-            let dead: Vec<_> = state.retired.extract_if(.., |code| !code.is_seen.load(Ordering::Relaxed)).collect();
-            state.kept = state.retired.len();
-            dead.iter().for_each(|code| state.assumptions.forget(code));
-            dead
-        });
-        dead.iter().for_each(|code| jit.code.remove(code));
+/// Frees the retired code that no frame runs, once there is enough of it.
+fn sweep(jit: &Jit, mutator: &mut Mutator, roots: &mut impl Roots) {
+    let is_due = |state: &State| state.retired.len() >= state.kept + SWEEP_INTERVAL;
+    if !is_due(&jit.state.lock()) {
+        return;
     }
+    let dead = mutator.stop_the_world(roots, |world| {
+        let mut state = jit.state.lock();
+        state.retired.iter().for_each(|code| code.is_seen.store(false, Ordering::Relaxed));
+        world.visit_frames(|frames| frames.visit(&mut |_| {}));
+        let dead: Vec<_> = state.retired.extract_if(.., |code| !code.is_seen.load(Ordering::Relaxed)).collect();
+        state.kept = state.retired.len();
+        dead.iter().for_each(|code| state.assumptions.forget(code));
+        dead
+    });
+    dead.iter().for_each(|code| jit.code.remove(code));
 }

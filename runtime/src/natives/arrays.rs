@@ -2,9 +2,9 @@
 
 use dexlift_compiler::bytecode::Storage;
 
-use crate::classes::Class;
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, Thrown, natives};
+use crate::classes::{Class, Known};
+use crate::exec::{Native, Result, Thread, Thrown, natives};
+use crate::memory::Ref;
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V" => copy,
@@ -23,15 +23,15 @@ fn copy(t: &mut Thread, source: Ref, from: i32, destination: Ref, to: i32, count
     let space = t.space();
     let ends = [("source", from, space.length(source)), ("destination", to, space.length(destination))];
     if let Some(fault) = bounds_fault(ends, count, source_element) {
-        return Err(t.throw("java/lang/ArrayIndexOutOfBoundsException", format_args!("arraycopy: {fault}")));
+        return Err(t.throw(Known::ArrayIndexOutOfBoundsException, format_args!("arraycopy: {fault}")));
     }
     let (from, to, count) = (from as u32, to as u32, count as u32);
 
-    let vm = t.vm;
+    let classes = t.classes;
     let components = source_class.component.zip(destination_class.component);
-    let components = components.map(|(given, wanted)| (vm.class(given), vm.class(wanted)));
+    let components = components.map(|(given, wanted)| (classes.class(given), classes.class(wanted)));
     let Some((given, wanted)) =
-        components.filter(|(given, wanted)| given.id != wanted.id && !vm.is_subtype(given, wanted))
+        components.filter(|(given, wanted)| given.id != wanted.id && !classes.is_subtype(given, wanted))
     else {
         space.copy_elements(source, from, destination, to, count);
         return Ok(());
@@ -40,7 +40,7 @@ fn copy(t: &mut Thread, source: Ref, from: i32, destination: Ref, to: i32, count
     // Each element is read once, so that another thread cannot change it between its check and its store.
     for index in 0..count {
         let value: Ref = space.element(source, from + index);
-        if !value.is_null() && !vm.is_subtype(t.class_of(value), wanted) {
+        if !value.is_null() && !classes.is_subtype(t.class_of(value), wanted) {
             return Err(element_mismatch(t, given, wanted));
         }
         space.set_element(destination, to + index, value);
@@ -85,7 +85,7 @@ fn kind_name(element: Storage) -> &'static str {
 
 fn element_mismatch(t: &mut Thread, given: &Class, wanted: &Class) -> Thrown {
     let (given_name, wanted_name) = (given.java_name(), wanted.java_name());
-    if !t.vm.is_subtype(wanted, given) {
+    if !t.classes.is_subtype(wanted, given) {
         return mismatch(t, &given_name, &wanted_name);
     }
     let what = format!("one of the elements of {given_name}[] to the type of the destination array, {wanted_name}");
@@ -97,5 +97,5 @@ fn mismatch(t: &mut Thread, given: &str, wanted: &str) -> Thrown {
 }
 
 fn store_fault(t: &mut Thread, fault: String) -> Thrown {
-    t.throw("java/lang/ArrayStoreException", format_args!("arraycopy: {fault}"))
+    t.throw(Known::ArrayStoreException, format_args!("arraycopy: {fault}"))
 }

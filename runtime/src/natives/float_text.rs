@@ -2,8 +2,8 @@
 
 use std::fmt::LowerExp;
 
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::exec::{Native, Result, Thread, natives};
+use crate::memory::Ref;
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/FloatText.decimal(D)Ljava/lang/String;" => print::<f64>,

@@ -1,6 +1,7 @@
 //! The floating-point functions that Java cannot express, or not as fast.
 
-use crate::vm::{Native, Thread, natives};
+use crate::exec::{Native, Thread, natives};
+use crate::math::{cos, exp, log, log10, pow, sin, tan};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Math.sin(D)D" => |_: &mut Thread, x: f64| sin(x),
@@ -21,64 +22,3 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Double.doubleToRawLongBits(D)J" => |_: &mut Thread, x: f64| x.to_bits() as i64,
     "java/lang/Double.longBitsToDouble(J)D" => |_: &mut Thread, bits: i64| f64::from_bits(bits as u64),
 };
-
-/// The address of the function behind a native with `params` double parameters, for compiled code to call.
-pub(crate) fn pure_math(class: &str, name: &str, params: usize) -> Option<usize> {
-    let function = match (class, name, params) {
-        ("java/lang/Math", "sin", 1) => sin as *const (),
-        ("java/lang/Math", "cos", 1) => cos as *const (),
-        ("java/lang/Math", "tan", 1) => tan as *const (),
-        ("java/lang/Math", "exp", 1) => exp as *const (),
-        ("java/lang/Math", "log", 1) => log as *const (),
-        ("java/lang/Math", "log10", 1) => log10 as *const (),
-        ("java/lang/Math", "pow", 2) => pow as *const (),
-        _ => return None,
-    };
-    Some(function as usize)
-}
-
-// The platform's functions round correctly almost always, as HotSpot's do, so the two rarely differ. Where one can
-// be off by more than the ulp that Java allows, the `libm` crate takes over.
-
-/// A sine, cosine or tangent below this size, or a tangent above its inverse, comes from an angle so near a multiple
-/// of pi/2 that most bits cancel in its reduction. glibc keeps too few for that when the angle is large.
-const CANCELLED: f64 = 1.0 / (1 << 20) as f64;
-
-extern "C" fn sin(x: f64) -> f64 {
-    let sine = x.sin();
-    if sine.abs() < CANCELLED && x.abs() > 1.0 { libm::sin(x) } else { sine }
-}
-
-extern "C" fn cos(x: f64) -> f64 {
-    let cosine = x.cos();
-    if cosine.abs() < CANCELLED { libm::cos(x) } else { cosine }
-}
-
-extern "C" fn tan(x: f64) -> f64 {
-    let tangent = x.tan();
-    if (CANCELLED..1.0 / CANCELLED).contains(&tangent.abs()) || x.abs() <= 1.0 { tangent } else { libm::tan(x) }
-}
-
-extern "C" fn exp(x: f64) -> f64 {
-    x.exp()
-}
-
-extern "C" fn log(x: f64) -> f64 {
-    x.ln()
-}
-
-/// glibc's is off by more than an ulp near 1.
-extern "C" fn log10(x: f64) -> f64 {
-    libm::log10(x)
-}
-
-extern "C" fn pow(x: f64, y: f64) -> f64 {
-    if y == 2.0 {
-        x * x
-    } else if x.abs() == 1.0 && !y.is_finite() {
-        // C gives 1 here.
-        f64::NAN
-    } else {
-        x.powf(y)
-    }
-}

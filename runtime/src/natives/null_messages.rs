@@ -12,9 +12,9 @@ use std::cell::Cell;
 use dexlift_compiler::bytecode::{Code, Insn, InvokeKind, MethodRef, Operand, Pc, Reg, Storage, Type};
 use dexlift_compiler::host::MethodId;
 
-use crate::classes::Method;
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Runtime, Thread, natives};
+use crate::classes::{Classes, Method};
+use crate::exec::{Native, Result, Thread, natives};
+use crate::memory::Ref;
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/NullPointerException.explain(II)Ljava/lang/String;" => explain,
@@ -27,12 +27,13 @@ const MAX_LINKS: u32 = 5;
 const MAX_SEARCHES: u32 = 256;
 
 fn explain(t: &mut Thread, method: i32, pc: i32) -> Result<Ref> {
-    message(t.vm, t.vm.method(MethodId(method as u32)), pc as Pc).map_or(Ok(Ref::NULL), |text| t.new_string(&text))
+    message(t.classes, t.classes.method(MethodId(method as u32)), pc as Pc)
+        .map_or(Ok(Ref::NULL), |text| t.new_string(&text))
 }
 
-fn message(vm: &Runtime, method: &Method, verified_pc: Pc) -> Option<String> {
-    let verified = vm.code(method).ok()?;
-    let code = vm.class(method.holder).def.as_ref()?.methods[method.index].code.as_ref()?.load().ok()?;
+fn message(classes: &Classes, method: &Method, verified_pc: Pc) -> Option<String> {
+    let verified = classes.code(method).ok()?;
+    let code = classes.class(method.holder).def.as_ref()?.methods[method.index].code.as_ref()?.load().ok()?;
     let offset = verified.offsets.get(verified_pc as usize)?;
     let at_offset = (0..).zip(&code.insns).zip(&code.offsets).filter(|&(_, other)| other == offset);
     let (pc, (action, register)) = at_offset.into_iter().find_map(|((pc, insn), _)| Some((pc, action(insn)?)))?;

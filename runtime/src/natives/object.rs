@@ -1,9 +1,8 @@
 //! The identity, the class and copies of objects.
 
-use crate::classes::Kind;
-use crate::heap::Ref;
-use crate::threads::Local;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::classes::{Kind, Known};
+use crate::exec::{Native, Result, Thread, natives};
+use crate::memory::{Local, Ref};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Object.getClass()Ljava/lang/Class;" => get_class,
@@ -23,9 +22,9 @@ fn identity_hash(t: &mut Thread, object: Ref) -> i32 {
 fn clone(t: &mut Thread, this: Local) -> Result<Ref> {
     let class = t.class_of(t.get(this));
     if class.kind != Kind::Array {
-        let cloneable = t.class("Ljava/lang/Cloneable;")?;
-        if !t.vm.is_subtype(class, cloneable) {
-            return Err(t.throw("java/lang/CloneNotSupportedException", class.java_name()));
+        let cloneable = t.classes.core(Known::Cloneable);
+        if !t.classes.is_subtype(class, cloneable) {
+            return Err(t.throw(Known::CloneNotSupportedException, class.java_name()));
         }
     }
     let original = t.get(this);

@@ -6,8 +6,9 @@ use std::sync::atomic::fence;
 use dexlift_compiler::abi::{Address, elements_offset};
 use dexlift_compiler::bytecode::Storage;
 
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::classes::Known;
+use crate::exec::{Native, Result, Thread, natives};
+use crate::memory::Ref;
 
 pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/misc/Raw.getBoolean(Ljava/lang/Object;J)Z" => get::<bool, false>,
@@ -166,14 +167,14 @@ fn exchange<T: Content>(t: &mut Thread, object: Ref, offset: i64, value: T) -> T
 fn field_offset(t: &mut Thread, _: Ref, holder: Ref, name: Ref) -> Result<i64> {
     let (holder, name) = (t.non_null(holder)?, t.non_null(name)?);
     let (holder, name) = (t.class_of_mirror(holder), t.string(name));
-    let field = holder.field(&name).ok_or_else(|| t.throw("java/lang/InternalError", name))?;
+    let field = holder.field(&name).ok_or_else(|| t.throw(Known::InternalError, name))?;
     t.distrust(field);
     Ok(field.offset.into())
 }
 
 fn index_scale(t: &mut Thread, _: Ref, class: Ref) -> Result<i32> {
     let element = t.class_of_mirror(class).element();
-    element.map(|element| element.size() as i32).ok_or_else(|| t.throw_bare("java/lang/IllegalArgumentException"))
+    element.map(|element| element.size() as i32).ok_or_else(|| t.throw_bare(Known::IllegalArgumentException))
 }
 
 fn throw_exception(t: &mut Thread, _: Ref, thrown: Ref) -> Result<()> {
@@ -184,9 +185,7 @@ fn throw_exception(t: &mut Thread, _: Ref, thrown: Ref) -> Result<()> {
 /// The address of bytes that lie among the elements of an array of numbers.
 fn bytes_in(t: &mut Thread, array: Ref, offset: i64, size: i64) -> Result<Address> {
     if array.is_null() {
-        return Err(
-            t.throw("java/lang/UnsupportedOperationException", "dexlift does not support memory outside the heap")
-        );
+        return Err(t.throw(Known::UnsupportedOperationException, "dexlift does not support memory outside the heap"));
     }
     let is_within = |element: Storage| {
         let start = i64::from(elements_offset(element));
@@ -196,7 +195,7 @@ fn bytes_in(t: &mut Thread, array: Ref, offset: i64, size: i64) -> Result<Addres
     if t.class_of(array).element().is_some_and(is_within) {
         Ok(address(array, offset))
     } else {
-        Err(t.throw_bare("java/lang/IllegalArgumentException"))
+        Err(t.throw_bare(Known::IllegalArgumentException))
     }
 }
 

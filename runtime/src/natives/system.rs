@@ -2,10 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
-use crate::heap::Ref;
+use crate::exec::{Native, Result, Thread, natives, stop};
+use crate::memory::{Local, Ref};
 use crate::streams::Stream;
-use crate::threads::Local;
-use crate::vm::{Native, Result, Thread, natives};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/StandardOutput.write(I[BII)Z" => write,
@@ -15,7 +14,7 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/System.currentTimeMillis()J" => |_: &mut Thread| since_epoch().as_millis() as i64,
     "java/lang/System.nanoTime()J" => |t: &mut Thread| t.vm.started.elapsed().as_nanos() as i64,
     "jdk/internal/misc/VM.epochNanos()J" => |_: &mut Thread| since_epoch().as_nanos() as i64,
-    "jdk/internal/misc/VM.jdkVersion()I" => |t: &mut Thread| t.vm.jdk().map_or(0, |jdk| jdk.version() as i32),
+    "jdk/internal/misc/VM.jdkVersion()I" => |t: &mut Thread| t.classes.sources.jdk().map_or(0, |jdk| jdk.version() as i32),
     "java/lang/Runtime.availableProcessors()I" => available_processors,
     "java/lang/Runtime.freeMemory()J" => free_memory,
     "java/lang/Runtime.totalMemory()J" => |t: &mut Thread, _: Ref| t.vm.heap.committed_bytes() as i64,
@@ -74,5 +73,5 @@ fn free_memory(t: &mut Thread, _: Ref) -> i64 {
 }
 
 fn halt(t: &mut Thread, _: Ref, status: i32) -> Result<()> {
-    Err(t.exit(status))
+    Err(stop::exit(t, status))
 }

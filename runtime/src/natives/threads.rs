@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::heap::{Pending, Ref};
-use crate::threads::ThreadHandle;
-use crate::vm::{Native, Result, Thread, Value, natives};
+use crate::classes::KnownMethod;
+use crate::exec::{Native, Result, Thread, Value, natives, spawn, traces};
+use crate::memory::{Pending, Ref, ThreadHandle};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Thread.currentThread()Ljava/lang/Thread;" => |t: &mut Thread| t.mutator.current_thread(),
@@ -12,7 +12,7 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Object.notifyAll()V" => |t: &mut Thread, this: Ref| notify(t, this, true),
     "jdk/internal/core/Threads.adopt(Ljava/lang/Thread;J)V" => adopt,
     "jdk/internal/core/Threads.spawn(Ljava/lang/Thread;JJ)V" =>
-        |t: &mut Thread, thread: Ref, id: i64, stack_bytes: i64| t.spawn(thread, id as u64, stack_bytes as u64),
+        |t: &mut Thread, thread: Ref, id: i64, stack_bytes: i64| spawn::spawn(t, thread, id as u64, stack_bytes as u64),
     "jdk/internal/core/Threads.yieldProcessor()V" => |t: &mut Thread| t.blocking(std::thread::yield_now),
     "jdk/internal/core/Threads.setInterrupted(JZ)V" =>
         |t: &mut Thread, id: i64, on: bool| find(t, id).iter().for_each(|thread| thread.set_interrupted(on)),
@@ -25,7 +25,7 @@ pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/Threads.await(Ljava/lang/Object;J)Z" => wait,
     "jdk/internal/core/Threads.activity(J)I" =>
         |t: &mut Thread, id: i64| find(t, id).map_or(0, |thread| thread.activity() as i32),
-    "jdk/internal/core/Threads.backtrace(J)Ljava/lang/Object;" => |t: &mut Thread, id: i64| t.backtrace_of(id as u64),
+    "jdk/internal/core/Threads.backtrace(J)Ljava/lang/Object;" => |t: &mut Thread, id: i64| traces::capture_other(t, id as u64),
 
     "java/lang/ref/Reference.reachabilityFence(Ljava/lang/Object;)V" => |_: &mut Thread, _: Ref| {},
     "java/lang/ref/Reference.takeCleared()Ljava/lang/ref/Reference;" =>
@@ -74,5 +74,5 @@ fn await_pending(t: &mut Thread, kind: Pending) -> Result<()> {
 
 fn finalize_next(t: &mut Thread) -> Result<bool> {
     let Some(object) = t.vm.heap.take_pending(Pending::Finalization) else { return Ok(false) };
-    t.call("java/lang/Object.finalize()V", &[Value::Ref(object)]).map(|_| true)
+    t.call(KnownMethod::Finalize, &[Value::Ref(object)]).map(|_| true)
 }

@@ -2,7 +2,7 @@
 //!
 //! `final` promises little. Bytecode may write such a field from any method of its class, and a constructor may show
 //! its object to another thread before it writes the field. Both are found here, by reading the class's code. All other
-//! writers call [`Thread::distrust`] first, which invalidates the code that assumed that there are none.
+//! writers call [`Jit::distrust`](super::Jit::distrust) first, which invalidates the code that assumed that there are none.
 //!
 //! A static field needs no such care while its class initializes: other threads wait for the initializer, and a frame
 //! that the initializer has called ends before the initializer writes again.
@@ -19,17 +19,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flow::Flow;
 use self::receiver::PrivateReceiver;
-use crate::classes::{Class, Field, Method, Origin};
-use crate::vm::{Mode, Runtime, Thread};
-
-/// Library classes that reflection cannot open, and whose objects nobody sees before their fields are written.
-const VALUE_CLASSES: [&str; 9] =
-    ["String;", "Boolean;", "Byte;", "Character;", "Short;", "Integer;", "Long;", "Float;", "Double;"];
+use crate::classes::{Class, Classes, Field, Known, Method, Origin};
 
 /// What has been learned from bytecode, which never changes.
-#[derive(Default)]
 pub(super) struct Finals {
-    /// For each class, the offsets of the fields for which [`Runtime::is_settled`] holds.
+    classes: Arc<Classes>,
+    /// For each class, the offsets of the fields for which [`Finals::is_settled`] holds.
     settled: RwLock<FxHashMap<ClassId, FxHashSet<u32>>>,
     /// For each method with handlers, the classes whose constructors it may run on an object for a second time.
     constructed_again: RwLock<FxHashMap<MethodId, Arc<[ClassId]>>>,
@@ -39,12 +34,16 @@ fn is_plain_final(field: &Field) -> bool {
     field.flags.contains(AccessFlags::FINAL) && !field.is_volatile()
 }
 
-impl Runtime {
+impl Finals {
+    pub fn new(classes: Arc<Classes>) -> Self {
+        Self { classes, settled: RwLock::default(), constructed_again: RwLock::default() }
+    }
+
     /// Whether a program has no way to change the field, so that code needs no assumption about it.
-    pub(super) fn is_constant(&self, field: &Field) -> bool {
-        let class = self.class(field.holder);
-        let is_value =
-            || class.name.descriptor().strip_prefix("Ljava/lang/").is_some_and(|it| VALUE_CLASSES.contains(&it));
+    pub fn is_constant(&self, field: &Field) -> bool {
+        let class = self.classes.class(field.holder);
+        // Reflection cannot open strings and boxes, and nobody sees one before its fields are written.
+        let is_value = || class.is(Known::String) || class.known.and_then(Known::unboxed).is_some();
         // In the core library, `System.in`, `out` and `err` are not final.
         is_plain_final(field)
             && (class.is_generated() || class.origin != Origin::App && (field.is_static() || is_value()))
@@ -52,14 +51,14 @@ impl Runtime {
 
     /// Whether the field is final, and bytecode writes it only before others can read it: in its class's initializer,
     /// or in a constructor whose object has not escaped yet.
-    pub(super) fn is_settled(&self, field: &Field) -> bool {
+    pub fn is_settled(&self, field: &Field) -> bool {
         if !is_plain_final(field) {
             return false;
         }
-        let cache = &self.jit.finals.settled;
+        let cache = &self.settled;
         let known = cache.read().get(&field.holder).map(|offsets| offsets.contains(&field.offset));
         known.unwrap_or_else(|| {
-            let offsets = self.find_settled(self.class(field.holder));
+            let offsets = self.find_settled(self.classes.class(field.holder));
             cache.write().entry(field.holder).or_insert(offsets).contains(&field.offset)
         })
     }
@@ -75,9 +74,10 @@ impl Runtime {
             // Decoding is much cheaper than verifying, and few methods write a final field.
             let decoded = source.and_then(|source| source.load().ok());
             if decoded.is_some_and(|code| self.final_writes(class, &code).next().is_some())
-                && let Ok(code) = self.code(method)
+                && let Ok(code) = self.classes.code(method)
             {
-                let receiver = is_constructor.then(|| PrivateReceiver::find(self, &mut flow, method, &code)).flatten();
+                let receiver =
+                    is_constructor.then(|| PrivateReceiver::find(&self.classes, &mut flow, method, &code)).flatten();
                 for (pc, object, field) in self.final_writes(class, &code) {
                     let is_unseen = match object {
                         Some(object) => receiver.as_ref().is_some_and(|receiver| receiver.is_in(pc, object)),
@@ -96,7 +96,11 @@ impl Runtime {
     fn final_writes(&self, class: &Class, code: &Code) -> impl Iterator<Item = (Pc, Option<Reg>, &Field)> {
         let own_final = |reference: &FieldRef| {
             class.field(&reference.name)?;
-            let field = self.find_field(self.load(&reference.class).ok()?, &reference.name, Some(&reference.ty))?;
+            let field = self.classes.find_field(
+                self.classes.load(class.loader, &reference.class).ok()?,
+                &reference.name,
+                Some(&reference.ty),
+            )?;
             (field.holder == class.id && field.flags.contains(AccessFlags::FINAL)).then_some(field)
         };
         code.insns.iter().zip(0..).filter_map(move |(insn, pc)| match insn {
@@ -107,18 +111,21 @@ impl Runtime {
 
     /// The final fields that a method may have written for a second time. DEX lets a handler call a constructor on an
     /// object whose first constructor threw, and that one may have published the object.
-    pub(super) fn reconstructed_fields(&self, method: &Method) -> Vec<&Field> {
-        let is_in_question = self.jit.mode != Mode::Interpret && self.class(method.holder).origin == Origin::App;
-        let Some(code) = self.code(method).ok().filter(|code| is_in_question && !code.tries.is_empty()) else {
+    pub fn reconstructed_fields(&self, method: &Method) -> Vec<&Field> {
+        let is_in_question = self.classes.class(method.holder).origin == Origin::App;
+        let Some(code) = self.classes.code(method).ok().filter(|code| is_in_question && !code.tries.is_empty()) else {
             return Vec::new();
         };
-        let cache = &self.jit.finals.constructed_again;
+        let cache = &self.constructed_again;
         let known = cache.read().get(&method.id).cloned();
         let classes = known.unwrap_or_else(|| {
             let classes = self.find_constructed_again(method, &code);
             Arc::clone(cache.write().entry(method.id).or_insert(classes))
         });
-        let fields = classes.iter().flat_map(|&class| self.ancestry(self.class(class))).flat_map(|class| &class.fields);
+        let fields = classes
+            .iter()
+            .flat_map(|&class| self.classes.ancestry(self.classes.class(class)))
+            .flat_map(|class| &class.fields);
         fields.filter(|field| is_plain_final(field) && !field.is_static()).collect()
     }
 
@@ -133,15 +140,9 @@ impl Runtime {
         let older_than_a_failure = Flow::default().copies(code, at_handlers);
         let again =
             calls.filter(|&(pc, _, object)| older_than_a_failure.as_ref().is_none_or(|it| it.contains(&(pc, object))));
-        let resolved = again.filter_map(|(_, callee, _)| self.resolve_call(method, InvokeKind::Direct, callee).ok());
+        let resolved =
+            again.filter_map(|(_, callee, _)| self.classes.resolver(method).call(InvokeKind::Direct, callee).ok());
         let classes: FxHashSet<_> = resolved.map(|call| call.method.holder).collect();
         classes.into_iter().collect()
-    }
-}
-
-impl Thread<'_> {
-    /// Comes before the interpreter first runs a call of a constructor in this method. This is a safepoint.
-    pub fn distrust_reconstructed_fields(&mut self, method: &Method) {
-        self.vm.reconstructed_fields(method).into_iter().for_each(|field| self.distrust(field));
     }
 }

@@ -9,9 +9,8 @@ use dexlift_compiler::host::{Dispatch, Intrinsic};
 use rustc_hash::FxHashSet;
 
 use super::flow::{Flow, successors};
-use crate::classes::Method;
+use crate::classes::{Classes, Method};
 use crate::jit::intrinsics::intrinsic;
-use crate::vm::Runtime;
 
 /// How many calls deep the object is followed.
 const MOST_DEPTH: usize = 24;
@@ -27,7 +26,7 @@ pub struct PrivateReceiver {
 
 impl PrivateReceiver {
     /// `None` if the search runs out of steps.
-    pub fn find(vm: &Runtime, flow: &mut Flow, constructor: &Method, code: &Code) -> Option<Self> {
+    pub fn find(classes: &Classes, flow: &mut Flow, constructor: &Method, code: &Code) -> Option<Self> {
         let this = code.registers - code.ins;
         let receiver = flow.copies(code, [(0, this)])?;
         let holders: FxHashSet<_> = receiver.iter().map(|&(_, register)| register).collect();
@@ -39,7 +38,7 @@ impl PrivateReceiver {
             }
         }
         let other = flow.copies(code, other_values)?;
-        let mut search = Search { vm, flow, depth: 0 };
+        let mut search = Search { classes, flow, depth: 0 };
         let escapes: Vec<_> = search.escapes(constructor, code, &receiver).collect();
         Some(Self { after_escape: flow.after(code, &escapes)?, receiver, other })
     }
@@ -52,7 +51,7 @@ impl PrivateReceiver {
 }
 
 struct Search<'a> {
-    vm: &'a Runtime,
+    classes: &'a Classes,
     flow: &'a mut Flow,
     depth: usize,
 }
@@ -79,8 +78,7 @@ impl Search<'_> {
                 | Insn::FieldGet { .. } => false,
                 Insn::FieldPut { src, .. } => *src == register,
                 Insn::Invoke { kind, method: callee, args } => {
-                    let vm = self.vm;
-                    let call = vm.resolve_call(method, *kind, callee).ok();
+                    let call = self.classes.resolver(method).call(*kind, callee).ok();
                     let Some(call) = call.filter(|call| call.dispatch == Dispatch::Direct) else { return true };
                     let positions = args.iter().zip(0..).filter(|&(&arg, _)| arg == register);
                     self.keeps_private(call.method, positions.map(|(_, position)| position)) != Some(true)
@@ -91,10 +89,10 @@ impl Search<'_> {
 
     /// Whether a method lets no object escape that it gets in the argument registers at these positions.
     fn keeps_private(&mut self, method: &Method, positions: impl Iterator<Item = Reg>) -> Option<bool> {
-        if intrinsic(self.vm.class(method.holder), method) == Some(Intrinsic::GetClass) {
+        if intrinsic(self.classes.class(method.holder), method) == Some(Intrinsic::GetClass) {
             return Some(true);
         }
-        let code = self.vm.code(method).ok().filter(|_| self.depth < MOST_DEPTH)?;
+        let code = self.classes.code(method).ok().filter(|_| self.depth < MOST_DEPTH)?;
         let held = self.flow.copies(&code, positions.map(|position| (0, code.registers - code.ins + position)))?;
         self.depth += 1;
         let is_private = self.escapes(method, &code, &held).next().is_none();

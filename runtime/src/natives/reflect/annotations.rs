@@ -2,8 +2,9 @@
 
 use dexlift_compiler::bytecode::{Annotation, EncodedValue, Visibility};
 
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::classes::Known;
+use crate::exec::{Native, Result, Thread, natives};
+use crate::memory::Ref;
 
 pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Metadata.read(Ljava/lang/Class;IIZ)Ljava/lang/Object;" => read,
@@ -39,7 +40,7 @@ fn encode(t: &mut Thread, value: &EncodedValue) -> Result<Ref> {
     use Part::{Text, Value};
     let parts = match value {
         &EncodedValue::Boolean(value) => {
-            let class = t.class("[Z")?;
+            let class = t.classes.core(Known::BooleanArray);
             return t.new_array(class, 1).inspect(|&array| t.space().set_element(array, 0, u8::from(value)));
         }
         &EncodedValue::Byte(value) => return t.new_array_of(&[value]),
@@ -57,11 +58,11 @@ fn encode(t: &mut Thread, value: &EncodedValue) -> Result<Ref> {
             let elements = annotation.elements.iter().flat_map(|(name, value)| [Text(name), Value(value)]);
             [Text("@"), Text(annotation.class.descriptor())].into_iter().chain(elements).collect()
         }
-        EncodedValue::Damaged(cause) => return Err(t.throw("java/lang/annotation/AnnotationFormatError", cause)),
+        EncodedValue::Damaged(cause) => return Err(t.throw(Known::AnnotationFormatError, cause)),
         // No element of an annotation has the type of the others.
         _ => return Ok(Ref::NULL),
     };
-    t.new_object_array("[Ljava/lang/Object;", &parts, |t, part| match part {
+    t.new_object_array(Known::ObjectArray, &parts, |t, part| match part {
         Text(text) => t.new_string(text),
         Value(value) => encode(t, value),
     })

@@ -3,9 +3,9 @@
 use dexlift_compiler::bytecode::{AccessFlags, Proto, Type, proxy_class};
 
 use super::{interned, mirror_or_null, strings};
-use crate::classes::{Class, Kind, Origin};
-use crate::heap::Ref;
-use crate::vm::{Native, Result, Thread, natives};
+use crate::classes::{Class, Kind, Known, Loader, Origin};
+use crate::exec::{Native, Result, Thread, natives, traces};
+use crate::memory::Ref;
 
 pub(crate) const NATIVES: &[Native] = natives! {
     "java/lang/Class.getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;" => primitive,
@@ -43,14 +43,14 @@ fn primitive(t: &mut Thread, name: Ref) -> Result<Ref> {
     let name = t.string(name);
     let descriptor =
         ["Z", "B", "C", "S", "I", "J", "F", "D", "V"].into_iter().find(|&d| Type::new(d).java_name() == name);
-    let class = descriptor.map(|descriptor| t.class(descriptor)).transpose()?;
+    let class = descriptor.map(|descriptor| t.load(Loader::Boot, &Type::new(descriptor))).transpose()?;
     mirror_or_null(t, class)
 }
 
 /// The bits that `Classes` names.
 fn traits(t: &mut Thread, mirror: Ref) -> Result<i32> {
     let class = t.non_null(mirror).map(|mirror| t.class_of_mirror(mirror))?;
-    let element = t.vm.innermost(class);
+    let element = t.classes.innermost(class);
     let inner = element.def.as_ref().and_then(|def| def.nesting.inner.as_ref());
     let mut modifiers = inner.map_or(element.flags, |inner| inner.flags) - AccessFlags::SYNCHRONIZED;
     if class.def.is_none() {
@@ -98,37 +98,37 @@ fn whole<'vm>(t: &mut Thread<'vm>, mirror: Ref) -> Result<&'vm Class> {
 
 fn superclass(t: &mut Thread, mirror: Ref) -> Result<Ref> {
     let class = whole(t, mirror)?;
-    mirror_or_null(t, class.superclass.filter(|_| !class.is_interface()).map(|id| t.vm.class(id)))
+    mirror_or_null(t, class.superclass.filter(|_| !class.is_interface()).map(|id| t.classes.class(id)))
 }
 
 fn interfaces(t: &mut Thread, mirror: Ref) -> Result<Ref> {
     let class = whole(t, mirror)?;
-    t.new_object_array("[Ljava/lang/Class;", &class.interfaces, |t, &id| t.mirror(t.vm.class(id)))
+    t.new_object_array(Known::ClassArray, &class.interfaces, |t, &id| t.mirror(t.classes.class(id)))
 }
 
 fn component(t: &mut Thread, mirror: Ref) -> Result<Ref> {
-    mirror_or_null(t, t.class_of_mirror(mirror).component.map(|id| t.vm.class(id)))
+    mirror_or_null(t, t.class_of_mirror(mirror).component.map(|id| t.classes.class(id)))
 }
 
 fn array_type(t: &mut Thread, mirror: Ref) -> Result<Ref> {
-    mirror_or_null(t, t.vm.array_of(t.class_of_mirror(mirror)).ok())
+    mirror_or_null(t, t.classes.array_of(t.class_of_mirror(mirror)).ok())
 }
 
 fn nest_host(t: &mut Thread, mirror: Ref) -> Result<Ref> {
-    t.mirror(t.vm.nest_host(t.vm.acts_for(t.class_of_mirror(mirror))))
+    t.mirror(t.classes.nest_host(t.classes.acts_for(t.class_of_mirror(mirror))))
 }
 
 fn is_subtype(t: &mut Thread, class: Ref, supertype: Ref) -> bool {
-    t.vm.is_subtype(t.class_of_mirror(class), t.class_of_mirror(supertype))
+    t.classes.is_subtype(t.class_of_mirror(class), t.class_of_mirror(supertype))
 }
 
 fn load(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
-    let class = t.class(&t.string(descriptor))?;
+    let class = t.load(Loader::App, &Type::new(t.string(descriptor)))?;
     t.mirror(class)
 }
 
 fn find(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
-    match Type::parse(&t.string(descriptor)).map(|name| t.vm.load(&name)) {
+    match Type::parse(&t.string(descriptor)).map(|name| t.classes.load(Loader::App, &name)) {
         Some(Ok(class)) => t.mirror(class),
         Some(Err(error)) if !error.is_missing_class() => Err(t.raise(&error)),
         _ => Ok(Ref::NULL),
@@ -136,7 +136,7 @@ fn find(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
 }
 
 fn link(t: &mut Thread, mirror: Ref) -> Result<()> {
-    t.vm.link_fully(t.class_of_mirror(mirror)).map_err(|error| t.raise(&error))
+    t.classes.link_fully(t.class_of_mirror(mirror)).map_err(|error| t.raise(&error))
 }
 
 fn initialize(t: &mut Thread, mirror: Ref) -> Result<()> {
@@ -161,7 +161,7 @@ fn related(t: &mut Thread, mirror: Ref, members: bool) -> Result<Ref> {
 fn caller(t: &mut Thread, skip: i32) -> Result<Ref> {
     let is_reflection = |class: &Class| REFLECTION.iter().any(|prefix| class.name.descriptor().starts_with(prefix));
     let mut skipped = 0..skip;
-    let caller = t.find_caller(|class| !is_reflection(class) && skipped.next().is_none());
+    let caller = traces::find_caller(t, |class| !is_reflection(class) && skipped.next().is_none());
     mirror_or_null(t, caller)
 }
 
@@ -175,7 +175,7 @@ fn define_proxy(t: &mut Thread, descriptor: Ref, interfaces: Ref, signatures: Re
     let methods = signatures.as_chunks().0.iter().map(|[name, proto]| Some((name.as_str(), Proto::parse(proto)?)));
     let name = Type::new(t.string(descriptor));
     let def = methods.collect::<Option<Vec<_>>>().and_then(|methods| proxy_class(name, interfaces.collect(), methods));
-    let def = def.ok_or_else(|| t.throw("java/lang/IllegalArgumentException", "a method has too many parameters"))?;
-    let class = t.vm.define(def, Origin::App).map_err(|error| t.raise(&error))?;
+    let def = def.ok_or_else(|| t.throw(Known::IllegalArgumentException, "a method has too many parameters"))?;
+    let class = t.classes.define(Loader::App, def, Origin::App).map_err(|error| t.raise(&error))?;
     t.mirror(class)
 }

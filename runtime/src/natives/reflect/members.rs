@@ -5,10 +5,9 @@ use std::sync::atomic::Ordering;
 use dexlift_compiler::bytecode::{AccessFlags, Storage};
 
 use super::strings;
-use crate::classes::Field;
-use crate::heap::Ref;
-use crate::threads::Local;
-use crate::vm::{Native, Result, Thread, Value, natives};
+use crate::classes::{Field, KnownField};
+use crate::exec::{Native, Result, Thread, Value, natives};
+use crate::memory::{Local, Ref};
 
 pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Members.cached(Ljava/lang/Class;Ljava/lang/Object;)Ljava/lang/Object;" => cached,
@@ -25,7 +24,7 @@ pub(crate) const NATIVES: &[Native] = natives! {
 };
 
 fn cached(t: &mut Thread, mirror: Ref, fresh: Ref) -> Ref {
-    let slot = t.space().atomic_u32(mirror.0 + t.vm.core_field(t.class_of(mirror), "members"));
+    let slot = t.space().atomic_u32(mirror.0 + t.classes.offset(KnownField::ClassMembers));
     t.space().mark_card(mirror.0);
     slot.compare_exchange(Ref::NULL.0, fresh.0, Ordering::SeqCst, Ordering::SeqCst).map_or_else(Ref, |_| fresh)
 }

@@ -4,13 +4,13 @@ pub(super) mod annotations;
 pub(super) mod classes;
 pub(super) mod members;
 
-use crate::classes::Class;
-use crate::heap::Ref;
-use crate::vm::{Result, Thread};
+use crate::classes::{Class, Known};
+use crate::exec::{Result, Thread};
+use crate::memory::Ref;
 
 /// An array of interned strings and nulls.
 fn strings(t: &mut Thread, texts: &[Option<String>]) -> Result<Ref> {
-    t.new_object_array("[Ljava/lang/String;", texts, |t, text| {
+    t.new_object_array(Known::StringArray, texts, |t, text| {
         text.as_ref().map_or(Ok(Ref::NULL), |text| interned(t, text))
     })
 }

@@ -1,5 +1,6 @@
 //! The natives of `java.util.zip`. The JDK's classes check bounds, and lock a stream while they use it.
 
+#[expect(unsafe_code, reason = "zlib is a C library")]
 mod zlib;
 
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use self::zlib::{Action, Progress, Status, Stream, adler32};
-use crate::heap::Ref;
-use crate::threads::Local;
-use crate::vm::{Native, Result, Thread, Thrown, natives};
+use crate::classes::{Known, KnownField};
+use crate::exec::{Native, Result, Thread, Thrown, natives};
+use crate::memory::{Local, Ref};
 
 pub(super) const NATIVES: &[Native] = natives! {
     "java/util/zip/CRC32.update(II)I" => |_: &mut Thread, sum: i32, byte: i32| crc32(sum as u32, &[byte as u8]) as i32,
@@ -121,8 +122,8 @@ fn checksum(t: &mut Thread, update: fn(u32, &[u8]) -> u32, sum: i32, bytes: Span
 }
 
 fn open(t: &mut Thread, stream: std::result::Result<Stream, Status>) -> Result<i64> {
-    let stream = stream.map_err(|status| fail(t, status, "java/lang/IllegalArgumentException", None))?;
-    let (number, must_collect) = t.vm.zip_streams.lock().add(stream);
+    let stream = stream.map_err(|status| fail(t, status, Known::IllegalArgumentException, None))?;
+    let (number, must_collect) = super::state(t).zip_streams.lock().add(stream);
     if must_collect {
         t.mutator.collect(&mut t.stack);
     }
@@ -130,21 +131,21 @@ fn open(t: &mut Thread, stream: std::result::Result<Stream, Status>) -> Result<i
 }
 
 /// Throws `class`, unless zlib ran out of memory.
-fn fail(t: &mut Thread, status: Status, class: &str, message: Option<String>) -> Thrown {
+fn fail(t: &mut Thread, status: Status, class: Known, message: Option<String>) -> Thrown {
     match message {
-        _ if status == Z_MEM_ERROR => t.throw("java/lang/OutOfMemoryError", "no memory for a zlib stream"),
+        _ if status == Z_MEM_ERROR => t.throw(Known::OutOfMemoryError, "no memory for a zlib stream"),
         Some(message) => t.throw(class, message),
         None => t.throw_bare(class),
     }
 }
 
 fn find(t: &mut Thread, number: i64) -> Result<Arc<Mutex<Stream>>> {
-    let stream = t.vm.zip_streams.lock().open.get(&number).cloned();
-    stream.ok_or_else(|| t.throw("java/lang/IllegalStateException", "the stream is closed"))
+    let stream = super::state(t).zip_streams.lock().open.get(&number).cloned();
+    stream.ok_or_else(|| t.throw(Known::IllegalStateException, "the stream is closed"))
 }
 
 fn end(t: &mut Thread, number: i64) {
-    t.vm.zip_streams.lock().open.remove(&number);
+    super::state(t).zip_streams.lock().open.remove(&number);
 }
 
 fn adler_so_far(t: &mut Thread, number: i64) -> Result<i32> {
@@ -159,10 +160,11 @@ fn set_dictionary(t: &mut Thread, number: i64, bytes: Local, offset: i32, length
     let stream = find(t, number)?;
     let status = stream.lock().set_dictionary(&Span::new(t, bytes, offset, length).to_vec(t));
     let message = stream.lock().message();
-    if status == Z_OK { Ok(()) } else { Err(fail(t, status, "java/lang/IllegalArgumentException", message)) }
+    if status == Z_OK { Ok(()) } else { Err(fail(t, status, Known::IllegalArgumentException, message)) }
 }
 
 /// Does what one call of zlib on the whole input would, in slices where that changes no byte of the output.
+#[expect(unsafe_code, reason = "zlib works on the arrays where they lie")]
 fn run(t: &mut Thread, stream: &Mutex<Stream>, action: Action, input: Span, output: Span) -> Result<Progress> {
     let is_one_call = matches!(action, Action::Configure { .. }) || stream.lock().only_stores();
     let mut total = Progress::default();
@@ -211,16 +213,13 @@ fn inflate(
         return Ok(packed(progress, progress.status == Z_NEED_DICT));
     }
     // The JDK's handler reads from these fields how far the call got.
-    let inflater = t.class("Ljava/util/zip/Inflater;")?;
-    for (field, count) in [("inputConsumed", progress.read), ("outputConsumed", progress.written)] {
-        t.space().set_field(t.get(this), t.vm.core_field(inflater, field), count as i32);
+    for (field, count) in [(KnownField::InputConsumed, progress.read), (KnownField::OutputConsumed, progress.written)] {
+        t.space().set_field(t.get(this), t.classes.offset(field), count as i32);
     }
-    let class = if progress.status == Z_DATA_ERROR { "java/util/zip/DataFormatException" } else { INTERNAL_ERROR };
+    let class = if progress.status == Z_DATA_ERROR { Known::DataFormatException } else { Known::InternalError };
     let message = stream.lock().message();
     Err(fail(t, progress.status, class, message))
 }
-
-const INTERNAL_ERROR: &str = "java/lang/InternalError";
 
 /// If the low bit of `settings` is set, the two above it are a new strategy, and the rest a new level.
 #[expect(clippy::too_many_arguments, reason = "the JDK declares it")]
@@ -250,5 +249,5 @@ fn deflate(
         return Ok(packed(progress, configures && progress.status != Z_OK));
     }
     let message = stream.lock().message();
-    Err(fail(t, progress.status, INTERNAL_ERROR, message))
+    Err(fail(t, progress.status, Known::InternalError, message))
 }

@@ -1,0 +1,39 @@
+//! Stopping a VM from another thread.
+
+use std::sync::Weak;
+
+use super::own_stack::OwnStack;
+use crate::classes::KnownMethod;
+use crate::exec::{Idle, Runtime, Stop, Value};
+
+/// Stops what a VM is running, from any thread.
+#[derive(Clone, Debug)]
+pub struct Canceller(pub(super) Weak<Runtime>);
+
+impl Canceller {
+    /// Ends the call or the program that is under way, as a timeout does. Later calls run as usual.
+    pub fn cancel(&self) {
+        if let Some(vm) = self.0.upgrade() {
+            vm.stopper.stop(Stop::Cancelled);
+        }
+    }
+
+    /// Does what `java` does on a signal: runs the shutdown hooks, waits for them, and exits with `status`.
+    ///
+    /// Returns whether a call or a program was under way. If so, it ends as by `System.exit`.
+    pub fn shut_down(&self, status: i32) -> bool {
+        let Some(vm) = self.0.upgrade() else { return false };
+        let was_running = vm.stopper.announce_end(Stop::Exit(status));
+        if vm.jit.is_on()
+            && let Some((idle, mut stack)) = Idle::new(&vm, 0, 0).zip(OwnStack::new())
+        {
+            // It ends in termination, or else there is nobody to tell of its failure.
+            let _ = stack.run(&vm, idle, |t| t.call(KnownMethod::ExitFromOutside, &[Value::Int(status)]));
+        }
+        vm.stopper.stop(Stop::Exit(status));
+        if !was_running {
+            vm.streams.drain();
+        }
+        was_running
+    }
+}

@@ -1,0 +1,54 @@
+//! Taking backtraces, and reading them one frame at a time.
+
+use crate::classes::KnownMethod;
+use crate::exec::traces::{self, MAX_DEPTH, Part, TraceFrame};
+use crate::exec::{Native, Result, Thread, Value, natives};
+use crate::memory::Ref;
+
+pub(super) const NATIVES: &[Native] = natives! {
+    "jdk/internal/core/Backtrace.capture(Ljava/lang/Throwable;)Ljava/lang/Object;" =>
+        |t: &mut Thread, thrown: Ref| traces::capture(t, Some(t.class_of(thrown)), MAX_DEPTH),
+    "jdk/internal/core/Backtrace.captureAll()Ljava/lang/Object;" => |t: &mut Thread| traces::capture(t, None, usize::MAX),
+    "jdk/internal/core/Backtrace.depth(Ljava/lang/Object;)I" => depth,
+    "jdk/internal/core/Backtrace.element(Ljava/lang/Object;I)Ljava/lang/StackTraceElement;" => element,
+    "jdk/internal/core/Backtrace.descriptor(Ljava/lang/Object;I)Ljava/lang/String;" => descriptor,
+    "jdk/internal/core/Backtrace.offset(Ljava/lang/Object;I)I" => offset,
+};
+
+/// The line numbers that `StackTraceElement` reserves.
+const UNKNOWN_LINE: i32 = -1;
+const NATIVE_LINE: i32 = -2;
+
+fn depth(t: &mut Thread, backtrace: Ref) -> i32 {
+    let has_caller = !traces::part(t, backtrace, Part::CallerClass).is_null();
+    t.space().length(traces::part(t, backtrace, Part::Frames)) as i32 / 2 + i32::from(has_caller)
+}
+
+fn element(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
+    let Some(TraceFrame { method, pc }) = traces::frame(t, backtrace, index as u32) else {
+        let [class, method] = [Part::CallerClass, Part::CallerMethod].map(|part| traces::part(t, backtrace, part));
+        let args = [Value::Ref(class), Value::Ref(method), Value::Ref(Ref::NULL), Value::Int(UNKNOWN_LINE)];
+        return t.call(KnownMethod::NewElementOfName, &args).map(Value::object);
+    };
+    let class = t.classes.class(method.holder);
+    let line = pc.map_or(NATIVE_LINE, |pc| {
+        t.classes.code(method).ok().and_then(|code| code.line_at(pc)).map_or(UNKNOWN_LINE, |line| line as i32)
+    });
+    let holder = t.mirror(class).map(|mirror| t.root(mirror))?;
+    let name = t.new_string(&method.name).map(|name| t.root(name))?;
+    let file = class.def.as_ref().and_then(|def| def.source_file.as_deref());
+    let file = file.map_or(Ok(Ref::NULL), |file| t.new_string(file))?;
+    let args = [Value::Ref(t.get(holder)), Value::Ref(t.get(name)), Value::Ref(file), Value::Int(line)];
+    t.call(KnownMethod::NewElementOfClass, &args).map(Value::object)
+}
+
+fn descriptor(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
+    let frame = traces::frame(t, backtrace, index as u32);
+    frame.map_or(Ok(Ref::NULL), |frame| t.new_string(&frame.method.proto.to_string()))
+}
+
+fn offset(t: &mut Thread, backtrace: Ref, index: i32) -> i32 {
+    let frame = traces::frame(t, backtrace, index as u32);
+    let offset = frame.and_then(|frame| t.classes.code(frame.method).ok()?.offsets.get(frame.pc? as usize).copied());
+    offset.map_or(-1, |offset| offset as i32)
+}

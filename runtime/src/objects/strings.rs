@@ -1,0 +1,117 @@
+//! Strings between Rust and the heap, and the table of interned ones.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{Ordering, fence};
+
+use dexlift_compiler::abi::Address;
+use dexlift_compiler::bytecode::JavaString;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::classes::{Classes, Known, KnownField};
+use crate::memory::{Mutator, OutOfMemory, Ref, Root, Roots};
+
+/// The text in a string's array of bytes: Latin-1 if its `coder` is 0, else UTF-16.
+pub fn decode(bytes: &[u8], coder: u8) -> Vec<u16> {
+    match coder {
+        0 => bytes.iter().map(|&byte| byte.into()).collect(),
+        _ => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+    }
+}
+
+/// A string whose constructor has not run is empty.
+pub fn text(classes: &Classes, string: Ref) -> Vec<u16> {
+    let space = classes.space();
+    match space.field(string, classes.offset(KnownField::StringValue)) {
+        Ref::NULL => Vec::new(),
+        value => decode(&space.to_vec(value), space.field(string, classes.offset(KnownField::StringCoder))),
+    }
+}
+
+pub fn make(
+    classes: &Classes,
+    mutator: &mut Mutator,
+    roots: &mut impl Roots,
+    text: &[u16],
+) -> Result<Ref, OutOfMemory> {
+    let (space, is_wide) = (classes.space(), text.iter().any(|&unit| unit > 0xff));
+    let bytes: Vec<u8> = match is_wide {
+        true => text.iter().flat_map(|unit| unit.to_le_bytes()).collect(),
+        false => text.iter().map(|&unit| unit as u8).collect(),
+    };
+    let length = i32::try_from(bytes.len()).map_err(|_| OutOfMemory)?;
+    let mut value = mutator.new_array(classes.core(Known::ByteArray).id, length as u32, roots)?;
+    space.write_elements(value, 0, &bytes);
+    let string = mutator.new_instance(classes.core(Known::String).id, &mut (roots, &mut value))?;
+    space.set_field(string, classes.offset(KnownField::StringValue), value);
+    space.set_field(string, classes.offset(KnownField::StringCoder), u8::from(is_wide));
+    fence(Ordering::Release);
+    Ok(string)
+}
+
+/// The one string for each text that a literal or `String.intern` has asked for.
+#[derive(Default)]
+pub(crate) struct Interned(Mutex<Table>);
+
+/// No safepoint is reached while this is locked.
+#[derive(Default)]
+struct Table {
+    /// Code refers to these roots for good.
+    literals: FxHashMap<JavaString, Root>,
+    /// Weak roots of the strings that only `String.intern` has seen, by the hash of their text. A copy of the text
+    /// would lie outside the heap and its limit.
+    weak: FxHashMap<u64, SmallVec<[Root; 1]>>,
+    /// How many of those were alive when the dead ones were last removed.
+    survivors: usize,
+    hasher: RandomState,
+}
+
+impl Interned {
+    /// The address of the root that holds a string literal.
+    pub fn literal(
+        &self,
+        classes: &Classes,
+        mutator: &mut Mutator,
+        roots: &mut impl Roots,
+        text: &JavaString,
+    ) -> Result<Address, OutOfMemory> {
+        if let Some(root) = self.0.lock().literals.get(text) {
+            return Ok(root.address());
+        }
+        let fresh = make(classes, mutator, roots, text)?;
+        let mut table = self.0.lock();
+        if !table.literals.contains_key(text) {
+            let string = table.find_weak(classes, text).unwrap_or(fresh);
+            table.literals.insert(text.clone(), mutator.heap().new_root(string).ok_or(OutOfMemory)?);
+        }
+        Ok(table.literals[text].address())
+    }
+
+    pub fn intern(&self, classes: &Classes, mutator: &Mutator, string: Ref) -> Result<Ref, OutOfMemory> {
+        let (text, mut table) = (text(classes, string), self.0.lock());
+        if let Some(earlier) = table.literals.get(&text[..]).map(Root::get).or_else(|| table.find_weak(classes, &text))
+        {
+            return Ok(earlier);
+        }
+        table.add_weak(&text, mutator.heap().new_weak_root(string).ok_or(OutOfMemory)?);
+        Ok(string)
+    }
+}
+
+impl Table {
+    fn find_weak(&self, classes: &Classes, wanted: &[u16]) -> Option<Ref> {
+        let mut candidates = self.weak.get(&self.hasher.hash_one(wanted))?.iter().map(Root::get);
+        candidates.find(|&string| !string.is_null() && text(classes, string) == wanted)
+    }
+
+    fn add_weak(&mut self, text: &[u16], root: Root) {
+        if self.weak.len() > 2 * self.survivors + 256 {
+            self.weak.retain(|_, roots| roots.iter().any(|root| !root.get().is_null()));
+            self.survivors = self.weak.len();
+        }
+        let roots = self.weak.entry(self.hasher.hash_one(text)).or_default();
+        roots.retain(|root| !root.get().is_null());
+        roots.push(root);
+    }
+}
