@@ -78,8 +78,9 @@ fn forwarded_references_keep_code_small() -> Outcome {
         let report = run(&class_with_code(3, &parts, size), "compile", &["--inline", "none", "--emit", "json"])?;
         Ok(report.parse::<serde_json::Value>()?["code_bytes"].as_u64().expect(&report))
     };
-    let (small, large) = (bytes(300)?, bytes(1500)?);
-    assert!(large <= 5 * small, "{small} bytes grow to {large}");
+    // Both sizes use the budget up, so each further load costs the same.
+    let (small, large) = (bytes(600)?, bytes(1500)?);
+    assert!(large * 600 <= 1500 * small, "{small} bytes grow to {large}");
     Ok(())
 }
 

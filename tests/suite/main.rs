@@ -10,6 +10,7 @@ mod finals;
 mod growth;
 mod inputs;
 mod javac;
+mod layers;
 mod library;
 mod linkage;
 mod memory;
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
     trials.extend(fences::trials());
     trials.extend(inputs::trials());
     trials.extend(finals::trials());
+    trials.extend(layers::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());

@@ -87,7 +87,10 @@ pub fn main() -> ExitCode {
 fn report(Failure { status, message }: Failure) -> u8 {
     if status == status::TIMEOUT {
         let (done, is_done) = mpsc::channel();
-        let _ = std::thread::Builder::new().spawn(move || done.send(output::complain(&message)));
+        let _ = std::thread::Builder::new().spawn(move || {
+            output::complain(&message);
+            done.send(())
+        });
         let _ = is_done.recv_timeout(LAST_WORDS);
     } else {
         output::complain(&message);
