@@ -62,9 +62,9 @@ pub mod smali;
 mod input;
 mod jdk;
 
-pub use call_sites::{lower_call_sites, proxy_class};
+pub use call_sites::{accessor_class, lambda_class, lower_call_sites, proxy_class};
 pub use error::{Place, ReadError};
 pub use input::{Program, Resource, files_below, has_extension};
-pub use jdk::Jdk;
+pub use jdk::{Jdk, Module};
 pub use model::*;
 pub use verify::{Hierarchy, VerifyError, verify};

@@ -26,6 +26,8 @@ mod classes;
 pub mod cli;
 mod decoded;
 mod exec;
+mod files;
+mod gaps;
 mod jit;
 mod math;
 mod memory;
@@ -34,9 +36,12 @@ mod objects;
 mod random;
 mod streams;
 
-pub use api::{Builder, Canceller, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
-pub use classes::JdkChoice;
+pub use api::{Builder, Call, Canceller, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
+pub use classes::{JdkChoice, Platform};
+#[doc(hidden)]
+pub use classes::{android_classes, patched};
 /// The readers and the compiler, whose types appear in this crate's API.
 pub use dexlift_compiler as compiler;
+pub use gaps::Influence;
 pub use jit::{Event, Mode, Stats, Tiering};
 pub use memory::Collection;

@@ -97,6 +97,8 @@ pub enum Reason {
     CallReturn,
     /// The code was invalidated at a safepoint, or the runtime could not allocate, lock or unlock.
     Safepoint,
+    /// An instruction names a class that was not loaded yet. The runtime should compile the method again.
+    Unlinked,
 }
 
 impl Reason {
@@ -109,7 +111,7 @@ impl Reason {
             Self::UnexpectedClass => Some(Failures::TYPE),
             Self::LoopPredicate => Some(Failures::HOISTED),
             Self::CallReturn => Some(Failures::THREW),
-            Self::Safepoint => None,
+            Self::Safepoint | Self::Unlinked => None,
         }
     }
 
@@ -125,6 +127,7 @@ impl Reason {
             Self::LoopPredicate => "loop-predicate",
             Self::CallReturn => "call-return",
             Self::Safepoint => "safepoint",
+            Self::Unlinked => "unlinked",
         }
     }
 }

@@ -186,7 +186,7 @@ impl<'h> Graph<'h> {
 
     pub fn field_id(&mut self, info: &FieldInfo) -> FieldId {
         *self.field_ids.entry((info.holder.0, info.offset)).or_insert_with(|| {
-            let ty = Ty::declared(&info.reference.ty, self.host);
+            let ty = Ty::declared(info.holder, &info.reference.ty, self.host);
             let storage = info.reference.ty.storage().unwrap_or(Storage::Int);
             let needs_assumption = self.may_assume && !info.is_constant && self.host.is_constant_so_far(info);
             let info = FieldInfo { is_constant: info.is_constant || needs_assumption, ..info.clone() };

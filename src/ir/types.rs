@@ -113,13 +113,18 @@ impl Ty {
 
     /// What the declared type of a field, a parameter or a result proves. An interface or a missing class proves
     /// nothing, since the verifier lets any reference pass for those.
-    pub fn declared(ty: &Type, host: &dyn Host) -> Self {
+    pub fn declared(holder: ClassId, ty: &Type, host: &dyn Host) -> Self {
         if !ty.is_reference() {
             return Kind::of(ty).into();
         }
-        let trusted = host.find_class(ty).filter(|&class| is_verified_type(class, host));
+        let trusted = host.find_class_for(holder, ty).filter(|&class| is_verified_type(class, host));
         let object_array = || ty.is_array().then(|| host.find_class(&KnownClass::ObjectArray.name())).flatten();
         trusted.or_else(object_array).map_or(Kind::Ref.into(), |class| Self::instance_of(class, host))
+    }
+
+    /// Null, or an instance of a class of the library.
+    pub fn known(class: KnownClass, host: &dyn Host) -> Self {
+        host.find_class(&class.name()).map_or(Kind::Ref.into(), |class| Self::instance_of(class, host))
     }
 
     pub fn non_null(self) -> Self {

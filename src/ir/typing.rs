@@ -86,10 +86,13 @@ impl Graph<'_> {
             Op::Select => return self[args[1]].ty.join(self[args[2]].ty, host),
             Op::Load(Location::Static(field) | Location::Field(field)) => return self[field].ty,
             Op::Load(Location::Element(Storage::Reference)) => return self[args[0]].ty.element(host),
-            Op::Call(callee) => return Ty::declared(&host.method(callee.method).reference.proto.result, host),
-            Op::Mirror => return Ty::declared(&KnownClass::Class.name(), host),
-            Op::CurrentThread => return Ty::declared(&KnownClass::Thread.name(), host),
-            Op::Catch => return Ty::declared(&KnownClass::Throwable.name(), host).non_null(),
+            Op::Call(callee) => {
+                let method = host.method(callee.method);
+                return Ty::declared(method.holder, &method.reference.proto.result, host);
+            }
+            Op::Mirror => return Ty::known(KnownClass::Class, host),
+            Op::CurrentThread => return Ty::known(KnownClass::Thread, host),
+            Op::Catch => return Ty::known(KnownClass::Throwable, host).non_null(),
             Op::Const(Constant::Long(_)) => Kind::Long,
             Op::Const(Constant::Float(_)) => Kind::Float,
             Op::Const(Constant::Double(_)) | Op::Foreign(_) => Kind::Double,

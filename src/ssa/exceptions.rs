@@ -145,7 +145,7 @@ impl Builder<'_, '_> {
             let Some(name) = &handler.class else {
                 return self.jump(handler.target);
             };
-            let Some(class) = self.graph.host.resolve_class(body.id, name) else { continue };
+            let Some(class) = self.graph.host.resolve_caught(body.id, name) else { continue };
             let is_caught = self.emit(Op::InstanceOf(class), &[exception]);
             let (caught, missed) = (self.graph.add_block(), self.graph.add_block());
             self.graph[self.block].end = Terminator::branch(is_caught, [caught, missed], 0.75, self.pos);

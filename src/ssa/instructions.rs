@@ -57,7 +57,7 @@ impl Builder<'_, '_> {
                 if class.is_reference() && !host.resolves_literal(self.body.id, class) {
                     return None;
                 }
-                self.object_constant(host.mirror(class))
+                self.object_constant(host.mirror_for(self.body.info.holder, class))
             }
             Insn::MonitorEnter { object } => self.apply_to_object(Op::Lock, object),
             Insn::MonitorExit { object } => self.apply_to_object(Op::Unlock, object),
@@ -107,7 +107,7 @@ impl Builder<'_, '_> {
             Insn::Invoke { kind, ref method, ref args } => self.invoke(kind, method, args)?,
             Insn::Unary { op, src, .. } => self.unary(op, src),
             Insn::Binary { op, ty, left, right, .. } => self.binary(op, ty, left, right),
-            // The readers turn the call sites that they support into plain calls.
+            // Lowering has turned all that are well formed into plain calls.
             Insn::InvokePolymorphic { .. }
             | Insn::InvokeCustom { .. }
             | Insn::ConstMethodHandle { .. }
@@ -134,9 +134,22 @@ impl Builder<'_, '_> {
             Insn::FieldPut { .. } => Kind::Void,
             _ => Kind::Ref,
         };
+        if self.leave_to_link() {
+            return self.graph.constant(kind.zero());
+        }
         let mut args = Vec::new();
         insn.for_each_source(|reg| args.extend(self.registers[usize::from(reg)]));
         self.emit_throwing(Op::Unresolved(kind), &args)
+    }
+
+    /// Deoptimizes, if only the interpreter can tell whether this instruction links.
+    fn leave_to_link(&mut self) -> bool {
+        let may_link = self.graph.host.may_link_later(self.body.id, self.pc);
+        if may_link {
+            let never = self.graph.int(0);
+            self.emit(Op::Guard { expect: true, reason: Reason::Unlinked }, &[never]);
+        }
+        may_link
     }
 
     /// A test against a missing class: 0 for null, which needs no class, and else a linkage error.
@@ -145,7 +158,9 @@ impl Builder<'_, '_> {
         let (passed, failed) = (self.graph.add_block(), self.graph.add_block());
         self.graph[self.block].end = Terminator::branch(is_null, [passed, failed], 0.5, self.pos);
         self.build_side_path(failed, |builder| {
-            builder.emit_throwing(Op::Unresolved(Kind::Void), &[object]);
+            if !builder.leave_to_link() {
+                builder.emit_throwing(Op::Unresolved(Kind::Void), &[object]);
+            }
             builder.end(Transfer::Unreachable, &[], &[]);
         });
         self.block = passed;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::bytecode_blocks::{Flow, live_handlers};
 use crate::bytecode::{Code, Insn, Storage, Type, UnaryOp};
-use crate::contract::host::{Host, MethodInfo};
+use crate::contract::host::{ClassId, Host, MethodInfo};
 use crate::ir::{Kind, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,19 +30,21 @@ pub struct RegisterTypes(Vec<Vec<RegisterType>>);
 
 /// The types of the receiver and the parameters.
 pub fn parameter_types<'a>(method: &'a MethodInfo, host: &'a dyn Host) -> impl Iterator<Item = Ty> + 'a {
-    let receiver = (!method.is_static).then(|| Ty::declared(&method.reference.class, host).non_null());
-    receiver.into_iter().chain(method.reference.proto.params.iter().map(move |param| Ty::declared(param, host)))
+    let receiver = (!method.is_static).then(|| Ty::declared(method.holder, &method.reference.class, host).non_null());
+    receiver
+        .into_iter()
+        .chain(method.reference.proto.params.iter().map(move |param| Ty::declared(method.holder, param, host)))
 }
 
 impl RegisterTypes {
     pub fn kinds(code: &Code, flow: &Flow, method: &MethodInfo) -> Self {
-        Solver { code, flow, host: None }.solve(method)
+        Solver { code, flow, holder: method.holder, host: None }.solve(method)
     }
 
     /// As `kinds`, but with the classes of references, which loads them. An entry at a loop needs that, since it reads
     /// its values from the interpreter's frame.
     pub fn with_classes(code: &Code, flow: &Flow, method: &MethodInfo, host: &dyn Host) -> Self {
-        Solver { code, flow, host: Some(host) }.solve(method)
+        Solver { code, flow, holder: method.holder, host: Some(host) }.solve(method)
     }
 
     pub fn at(&self, block: usize) -> &[RegisterType] {
@@ -53,6 +55,7 @@ impl RegisterTypes {
 struct Solver<'a> {
     code: &'a Code,
     flow: &'a Flow,
+    holder: ClassId,
     host: Option<&'a dyn Host>,
 }
 
@@ -116,7 +119,7 @@ impl Solver<'_> {
     }
 
     fn declared(&self, ty: &Type) -> RegisterType {
-        RegisterType::Typed(self.host.map_or_else(|| Kind::of(ty).into(), |host| Ty::declared(ty, host)))
+        RegisterType::Typed(self.host.map_or_else(|| Kind::of(ty).into(), |host| Ty::declared(self.holder, ty, host)))
     }
 
     fn step(&self, insn: &Insn, slots: &mut [RegisterType]) {

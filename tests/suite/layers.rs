@@ -12,7 +12,7 @@ use crate::support::{Outcome, Problem, test_path, trial};
 const CRATES: [(&str, &str); 3] = [
     ("bytecode/src", "limits text error model call_sites opcodes verify reading classfile dex smali input jdk"),
     ("src", "contract ir analysis trace ssa opt codegen report compiler"),
-    ("runtime/src", "random math streams memory decoded classes objects jit exec natives api cli"),
+    ("runtime/src", "random math gaps streams files memory decoded classes objects jit exec natives api cli"),
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use crate::model::well_known::STRING;
-use crate::model::{Code, Condition, FieldRef, Insn, InvokeKind, JavaString, MethodRef, Pc, Proto, Reg, Storage, Type};
+use crate::model::{
+    BinaryOp, Code, Condition, FieldRef, Insn, InvokeKind, JavaString, MethodRef, Numeric, Operand, Pc, Proto, Reg,
+    Storage, Type,
+};
 
 /// A register with the type of what it holds.
 #[derive(Clone)]
@@ -59,6 +62,12 @@ impl Builder {
         let value = Self::temporary(temporary, &Type::new("I"));
         self.emit(Insn::Const { dst: value.register, bits });
         value
+    }
+
+    pub(super) fn add(&mut self, temporary: usize, value: &Value, literal: i16) -> Value {
+        let (sum, right) = (Self::temporary(temporary, &value.ty), Operand::Literal(literal));
+        self.emit(Insn::Binary { op: BinaryOp::Add, ty: Numeric::Int, dst: sum.register, left: value.register, right });
+        sum
     }
 
     pub(super) fn string(&mut self, temporary: usize, text: JavaString) -> Value {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::builder::{Builder, method};
-use super::classes::{MAX_PARAMETERS, add_method};
-use crate::model::well_known::{CLASS_INITIALIZER, CONSTRUCTOR, OBJECT, SERIALIZABLE};
+use super::classes::{MAX_PARAMETERS, add_field, add_initializer, add_method};
+use crate::model::well_known::{CLASS, CONSTRUCTOR, OBJECT, OBJECT_ARRAY, SERIALIZABLE, STRING};
 use crate::model::{
-    AccessFlags, CallSite, Class, Code, EncodedValue, Field, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
+    AccessFlags, CallSite, Class, Code, EncodedValue, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
     MethodHandle, MethodRef, Proto, Type,
 };
 
@@ -34,6 +34,9 @@ pub(super) fn lower(class: &mut Class, site: &CallSite) -> Option<Arc<MethodRef>
     for proto in protos {
         let code = forward(&class.name, &captures, proto, enforced, target)?;
         add_method(class, &site.name, proto.clone(), AccessFlags::PUBLIC, code);
+    }
+    if matches!(extras, [EncodedValue::Int(flags), ..] if flags & FLAG_SERIALIZABLE != 0) {
+        add_write_replace(class, &captures, site, [erased, enforced], target)?;
     }
     let constructor = add_constructor(class, &captures, site.proto.params.clone());
 
@@ -76,11 +79,6 @@ fn read_extras<'a>(extras: &'a [EncodedValue], interfaces: &mut Vec<Type>, proto
     Some(())
 }
 
-fn add_field(class: &mut Class, name: &str, ty: &Type, flags: AccessFlags) -> Arc<FieldRef> {
-    class.fields.push(Field { name: name.into(), ty: ty.clone(), flags, initial: None, annotations: Vec::new() });
-    Arc::new(FieldRef { class: class.name.clone(), name: name.into(), ty: ty.clone() })
-}
-
 fn add_constructor(class: &mut Class, captures: &[Arc<FieldRef>], params: Arc<[Type]>) -> Arc<MethodRef> {
     let (mut code, arguments) = Builder::new(Some(&class.name), &params, 0);
     code.call(InvokeKind::Direct, &method(OBJECT, CONSTRUCTOR, &[], "V"), &arguments[..1]);
@@ -92,6 +90,44 @@ fn add_constructor(class: &mut Class, captures: &[Arc<FieldRef>], params: Arc<[T
     add_method(class, CONSTRUCTOR, Proto { params, result: Type::new("V") }, flags, code.finish())
 }
 
+/// Adds the method by which serialization writes a `SerializedLambda` in the lambda's place.
+fn add_write_replace(
+    class: &mut Class,
+    captures: &[Arc<FieldRef>],
+    site: &CallSite,
+    [erased, enforced]: [&Proto; 2],
+    handle: &MethodHandle,
+) -> Option<()> {
+    // Temporaries: three for boxing, then the constructor's arguments, then the captured values.
+    const FIRST: usize = 3;
+    let HandleTarget::Method(target) = &handle.target else { return None };
+    let params = [CLASS, STRING, STRING, STRING, "I", STRING, STRING, STRING, STRING, OBJECT_ARRAY];
+    let (mut code, this) = Builder::new(Some(&class.name), &[], FIRST + params.len() + captures.len());
+    let host = Builder::temporary(FIRST, &Type::new(CLASS));
+    code.emit(Insn::ConstClass { dst: host.register, class: class.nesting.nest_host.clone()? });
+    let internal = |class: &Type| class.descriptor().trim_end_matches(';').replacen('L', "", class.is_class().into());
+    let interface = [internal(&site.proto.result), site.name.to_string(), erased.to_string()];
+    let method_behind =
+        [internal(&target.class), target.name.to_string(), target.proto.to_string(), enforced.to_string()];
+    let mut arguments = vec![host];
+    for text in interface.into_iter().map(Some).chain([None]).chain(method_behind.map(Some)) {
+        let temporary = FIRST + arguments.len();
+        arguments.push(match text {
+            Some(text) => code.string(temporary, text.encode_utf16().collect()),
+            None => code.int(temporary, handle.kind.jvm_number()),
+        });
+    }
+    let fields = captures.iter().zip(FIRST + params.len()..);
+    let captured: Vec<_> = fields.map(|(field, temporary)| code.get(temporary, Some(&this[0]), field)).collect();
+    arguments.push(code.box_all(&captured)?);
+    let constructor = method("Ljava/lang/invoke/SerializedLambda;", CONSTRUCTOR, &params, "V");
+    let replacement = code.construct(1, &constructor, &arguments);
+    code.leave(&replacement);
+    let proto = Proto { params: Arc::default(), result: Type::new(OBJECT) };
+    add_method(class, "writeReplace", proto, AccessFlags::PRIVATE | AccessFlags::FINAL, code.finish());
+    Some(())
+}
+
 /// Adds the static field that holds the one instance of a lambda that captures nothing.
 fn add_singleton(class: &mut Class, constructor: &Arc<MethodRef>) -> Arc<FieldRef> {
     let flags = AccessFlags::PRIVATE | AccessFlags::STATIC | AccessFlags::FINAL;
@@ -99,9 +135,7 @@ fn add_singleton(class: &mut Class, constructor: &Arc<MethodRef>) -> Arc<FieldRe
     let (mut code, _) = Builder::new(None, &[], 1);
     let instance = code.construct(0, constructor, &[]);
     code.put(&instance, None, &field);
-    code.emit(Insn::ReturnVoid);
-    let flags = AccessFlags::STATIC | AccessFlags::CONSTRUCTOR;
-    add_method(class, CLASS_INITIALIZER, constructor.proto.clone(), flags, code.finish());
+    add_initializer(class, code);
     field
 }
 

@@ -27,6 +27,12 @@ pub(super) fn collect<'a>(
         let read = Cursor { pool, rest: attribute.content() }.list(|cursor| cursor.annotation(0));
         annotations.extend(read.unwrap_or_else(damaged));
     }
+    if kind == Kind::TypeAnnotations {
+        let read = Cursor { pool, rest: attribute.content() }.list(Cursor::annotation_on_type);
+        let damaged = |fault: Fault| EncodedValue::Damaged(fault.message.into());
+        let value = read.map_or_else(damaged, |pairs| EncodedValue::Array(pairs.into_flattened()));
+        annotations.push(Annotation::system(SystemAnnotation::TypeAnnotations, [("value", value)]));
+    }
     if !matches!(
         kind,
         Kind::Signature | Kind::Exceptions | Kind::PermittedSubclasses | Kind::MethodParameters | Kind::Record
@@ -139,6 +145,21 @@ impl Cursor<'_, '_> {
 
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         (0..u16::from_be_bytes(self.take()?)).map(|_| item(self)).collect()
+    }
+
+    /// The bytes of the target and of the path within its type, and the annotation.
+    fn annotation_on_type(&mut self) -> Result<[EncodedValue; 2]> {
+        let start = self.rest;
+        let target_size = match self.take::<1>()?[0] {
+            0x13..=0x15 => 0,
+            0x00 | 0x01 | 0x16 => 1,
+            0x10..=0x12 | 0x17 => 2,
+            tag => return Err(Fault::new(format!("{tag:#x} is no target of an annotation on a declaration's type"))),
+        };
+        (0..target_size).try_for_each(|_| self.take::<1>().map(drop))?;
+        (0..self.take::<1>()?[0]).try_for_each(|_| self.take::<2>().map(drop))?;
+        let place = start[..start.len() - self.rest.len()].iter().map(|&byte| EncodedValue::Byte(byte as i8));
+        Ok([EncodedValue::Array(place.collect()), EncodedValue::Annotation(self.annotation(1)?)])
     }
 
     fn annotation(&mut self, depth: usize) -> Result<Annotation> {

@@ -26,6 +26,7 @@ pub(super) enum Kind {
     Record,
     Signature,
     SourceFile,
+    TypeAnnotations,
 }
 
 impl Kind {
@@ -44,6 +45,7 @@ impl Kind {
             b"EnclosingMethod" => (Self::EnclosingMethod, 49),
             b"RuntimeVisibleAnnotations" => (Self::Annotations, 49),
             b"RuntimeVisibleParameterAnnotations" => (Self::ParameterAnnotations, 49),
+            b"RuntimeVisibleTypeAnnotations" => (Self::TypeAnnotations, 49),
             b"Signature" => (Self::Signature, 49),
             b"NestHost" => (Self::NestHost, 55),
             b"NestMembers" => (Self::NestMembers, 55),

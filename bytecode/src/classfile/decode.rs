@@ -397,7 +397,7 @@ fn double(value: f64) -> Op {
 
 fn constant<'a>(pool: &Pool<'a>, index: Index<Item<'a>>) -> Result<Op> {
     if let Item::Dynamic(entry) = pool.entry(index)? {
-        return Ok(Op::InvokeDynamic(Arc::new(pool.constant_site(entry)?)));
+        return Ok(Op::InvokeDynamic(Arc::new(pool.constant_site(index, entry, &mut Default::default())?)));
     }
     Ok(match pool.constant(index)? {
         EncodedValue::Int(value) => Op::Const(Single, value.into()),

@@ -14,6 +14,7 @@ mod fault;
 mod frame;
 mod instructions;
 mod pool;
+mod stub;
 mod subroutines;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ use self::attributes::{Kind, each_attribute, range_in};
 use self::code::Declaration;
 use self::fault::{Fault, Result};
 use self::pool::Pool;
+pub use self::stub::stub;
 use crate::error::ReadError;
 use crate::model::well_known::CLASS_INITIALIZER;
 use crate::model::{AccessFlags, Class, Code, CodeSource, EncodedValue, Field, InnerClass, Method, Name, Nesting};

@@ -8,6 +8,7 @@ use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
 use rustc_hash::FxHashMap;
 
 use super::fault::{Fault, Result};
+use crate::limits::{SITE_ARGUMENTS, VALUE_NESTING};
 use crate::model::well_known::STRING;
 use crate::model::{
     CallSite, EncodedValue, FieldRef, HandleKind, HandleTarget, JavaString, MethodHandle, MethodRef, Name, Proto,
@@ -45,6 +46,13 @@ impl<T: Clone> Memo<T> {
 struct Bootstrap<'a> {
     handle: Index<cpool::MethodHandle<'a>>,
     arguments: Vec<Index<Item<'a>>>,
+}
+
+/// How far the arguments of one site have been followed. Dynamic constants can share theirs, and form cycles.
+#[derive(Default)]
+pub(super) struct Unfolding {
+    depth: usize,
+    values: usize,
 }
 
 /// A parsed class file whose constants are converted when they are asked for.
@@ -237,25 +245,35 @@ impl<'a> Pool<'a> {
     pub(super) fn call_site(&self, index: Index<cpool::InvokeDynamic<'a>>) -> Result<CallSite> {
         let entry = self.entry(index)?;
         let member = self.entry(entry.name_and_type)?;
-        self.site(entry.bootstrap_method_attr, member.name, self.proto(member.descriptor)?)
+        self.site(entry.bootstrap_method_attr, member.name, self.proto(member.descriptor)?, &mut Unfolding::default())
     }
 
     /// A dynamic constant, as a call site that takes nothing and gives the constant.
-    pub(super) fn constant_site(&self, entry: &cpool::Dynamic<'a>) -> Result<CallSite> {
+    pub(super) fn constant_site(
+        &self,
+        index: Index<Item<'a>>,
+        entry: &cpool::Dynamic<'a>,
+        unfolding: &mut Unfolding,
+    ) -> Result<CallSite> {
         let member = self.entry(entry.name_and_type)?;
         let proto = Proto { params: Arc::default(), result: self.value_type(member.descriptor)? };
-        self.site(entry.bootstrap_method_attr, member.name, proto)
+        let site = self.site(entry.bootstrap_method_attr, member.name, proto, unfolding)?;
+        Ok(CallSite { constant: Some(index.as_u16()), ..site })
     }
 
-    fn site(&self, number: u16, name: Text<'a>, proto: Proto) -> Result<CallSite> {
+    fn site(&self, number: u16, name: Text<'a>, proto: Proto, unfolding: &mut Unfolding) -> Result<CallSite> {
         let Bootstrap { handle, arguments } = self.bootstrap(number)?;
+        (unfolding.depth, unfolding.values) = (unfolding.depth + 1, unfolding.values + arguments.len());
+        VALUE_NESTING.check(unfolding.depth)?;
+        SITE_ARGUMENTS.check(unfolding.values)?;
         let arguments = arguments.iter().map(|&index| match self.entry(index)? {
-            // DEX has no value for a dynamic constant. An empty array stands in, which keeps the site from being lowered.
-            Item::Dynamic(entry) => Ok(self.switch_label(entry).unwrap_or(EncodedValue::Array(Vec::new()))),
+            Item::Dynamic(entry) if let Some(label) = self.switch_label(entry) => Ok(label),
+            Item::Dynamic(entry) => Ok(EncodedValue::Dynamic(Arc::new(self.constant_site(index, entry, unfolding)?))),
             _ => self.constant(index),
         });
-        let arguments = arguments.collect::<Result<_>>()?;
-        Ok(CallSite { bootstrap: self.handle(self.entry(*handle)?)?, name: self.name(name)?, proto, arguments })
+        let (arguments, bootstrap) = (arguments.collect::<Result<_>>()?, self.handle(self.entry(*handle)?)?);
+        unfolding.depth -= 1;
+        Ok(CallSite { bootstrap, name: self.name(name)?, proto, arguments, constant: None })
     }
 
     /// The enum constant that javac spells as `EnumDesc.of(ClassDesc.of(class), name)`.

@@ -136,7 +136,13 @@ impl Dex {
             };
             self.file.spend(name.len(), at)?;
             let (bootstrap, name) = (MethodHandle::clone(bootstrap), String::from_utf16_lossy(name).into());
-            Ok(Arc::new(CallSite { bootstrap, name, proto: proto.clone(), arguments: arguments.to_vec() }))
+            Ok(Arc::new(CallSite {
+                bootstrap,
+                name,
+                proto: proto.clone(),
+                arguments: arguments.to_vec(),
+                constant: None,
+            }))
         })
     }
 }

@@ -66,6 +66,9 @@ pub struct Program {
     /// How many definitions have been offered, those that lost to an earlier one included.
     offered: usize,
     first_without_code: Option<String>,
+    /// The files and folders that were added by their paths.
+    paths: Vec<PathBuf>,
+    has_dex: bool,
 }
 
 #[derive(Clone)]
@@ -99,6 +102,8 @@ enum Definition {
 pub struct Resource<'a> {
     /// The number of the archive or folder that has it. Earlier inputs have lower numbers.
     pub source: usize,
+    /// The canonical path of that archive or folder, if it is a whole one on disk.
+    pub root: Option<&'a Path>,
     found: Found<'a>,
     open_folders: &'a [PathBuf],
 }
@@ -107,15 +112,24 @@ impl Resource<'_> {
     /// Its contents. It fails for a file outside the inputs, to which only a link or a `Class-Path` leads: a hostile
     /// JAR could otherwise read the user's files with `Class-Path: /home/`.
     pub fn read(&self) -> Result<Vec<u8>, ReadError> {
-        if let Found::File(path) = &self.found {
-            let mut inside = self.open_folders.iter().filter_map(|folder| path.strip_prefix(folder).ok());
-            if !inside.any(|below| !below.iter().any(files::is_hidden)) {
-                let message = "a link or a `Class-Path` leads out of the inputs; to allow it, name this folder too";
-                return Err(ReadError::in_file(&path.parent().unwrap_or(path).to_string_lossy(), message));
-            }
+        if let Found::File(path) = &self.found
+            && !is_inside(self.open_folders, path)
+        {
+            let message = "a link or a `Class-Path` leads out of the inputs; to allow it, name this folder too";
+            return Err(ReadError::in_file(&path.parent().unwrap_or(path).to_string_lossy(), message));
         }
         self.found.read()
     }
+
+    /// Its name in its archive, which for a multi-release JAR may be that of a later version.
+    pub fn entry(&self) -> Option<&str> {
+        if let Found::Entry(_, name) = &self.found { Some(name) } else { None }
+    }
+}
+
+/// Whether a canonical path lies in one of these folders, and is not hidden there.
+fn is_inside(folders: &[PathBuf], path: &Path) -> bool {
+    folders.iter().filter_map(|folder| path.strip_prefix(folder).ok()).any(|below| !below.iter().any(files::is_hidden))
 }
 
 impl Program {
@@ -131,7 +145,16 @@ impl Program {
             let (kind, bytes) = files::read(path, Kind::of_named)?.ok_or_else(|| unknown_kind(name))?;
             Loader::new(self).file(name, kind, bytes, Some(path))?
         };
+        self.paths.push(path.to_owned());
         self.accept(name, offer)
+    }
+
+    /// Adds a folder as `java -cp` does: a class is the class file at its path, and nothing else there is code.
+    pub fn add_class_folder(&mut self, path: &Path) -> Result<(), ReadError> {
+        let folder = path.canonicalize().map_err(|error| ReadError::in_file(&path.to_string_lossy(), error))?;
+        self.add_class_path(folder.join("absent.jar"), vec!["./".to_owned()]);
+        self.paths.push(path.to_owned());
+        Ok(())
     }
 
     /// Adds the contents of a file, which errors call `name`. A JAR's `Class-Path` is not followed.
@@ -182,6 +205,22 @@ impl Program {
         self.names.iter()
     }
 
+    /// Whether an input holds DEX or smali.
+    pub fn has_dex(&self) -> bool {
+        self.has_dex
+    }
+
+    /// The inputs that were added by their paths.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The archives and folders whose files are resources, and can be read: the inputs, and what a `Class-Path` names.
+    pub fn readable_roots(&self) -> impl Iterator<Item = &Path> {
+        let identities = self.roots().filter_map(|root| root.identity.as_deref());
+        identities.filter(|path| path.is_file() || is_inside(&self.open_folders, path))
+    }
+
     /// The first `Main-Class` in the manifest of an input.
     pub fn main_class(&self) -> Option<Type> {
         self.main_class.clone()
@@ -190,16 +229,24 @@ impl Program {
     /// The file at a path such as `META-INF/services/a.B` in each input that has one, in order. A folder gives no
     /// hidden file.
     pub fn resources<'a>(&'a self, path: &'a str) -> impl Iterator<Item = Resource<'a>> {
-        let roots = self.sources.iter().flat_map(|source| match source {
-            Source::Root(root) => std::slice::from_ref(root),
-            Source::ClassPath(class_path) => class_path.roots(),
-        });
         // A JAR can be an input, and on the `Class-Path` of others too.
         let mut seen = HashSet::new();
-        roots.enumerate().filter_map(move |(source, root)| {
+        self.roots().enumerate().filter_map(move |(source, root)| {
             let found = root.find(path, self.release())?;
             let is_new = root.identity.as_ref().is_none_or(|identity| seen.insert(identity));
-            is_new.then_some(Resource { source, found, open_folders: &self.open_folders })
+            is_new.then_some(Resource {
+                source,
+                root: root.identity.as_deref(),
+                found,
+                open_folders: &self.open_folders,
+            })
+        })
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &Root> {
+        self.sources.iter().flat_map(|source| match source {
+            Source::Root(root) => std::slice::from_ref(root),
+            Source::ClassPath(class_path) => class_path.roots(),
         })
     }
 
@@ -226,6 +273,7 @@ impl Program {
 
     fn define_since(&mut self, since: u32, name: Type, definition: Definition) {
         self.offered += 1;
+        self.has_dex |= matches!(definition, Definition::Dex(..) | Definition::Smali(..));
         let candidates = self.classes.entry(name).or_insert_with_key(|name| {
             self.names.push(name.clone());
             SmallVec::new()

@@ -63,7 +63,30 @@ impl Image {
 
     /// The contents of a module's file, if it has one at this path.
     pub fn read(&self, module: &str, path: &str) -> io::Result<Option<Vec<u8>>> {
-        let name = format!("/{module}/{path}");
+        let location = self.find(&format!("/{module}/{path}"))?;
+        let location = location.filter(|location| location.module == module && location.has_path(path));
+        location.map(|location| self.contents(&location)).transpose()
+    }
+
+    /// The modules that have files in a package. Its entry has two words for each module with such a folder: whether
+    /// that holds only other folders, and the module's name.
+    pub fn modules_with(&self, package: &str) -> io::Result<Vec<&str>> {
+        let name = format!("/packages/{package}");
+        let Some(location) = self.find(&name)?.filter(|location| location.base == name) else { return Ok(Vec::new()) };
+        let entries = self.contents(&location)?;
+        let with_files = entries.as_chunks::<8>().0.iter().filter(|entry| word(*entry, 0) == 0);
+        Ok(with_files.filter_map(|entry| self.string(word(entry, 1).into())).collect())
+    }
+
+    /// The entry `/modules` has a word for each: where its location starts.
+    pub fn module_names(&self) -> io::Result<Vec<&str>> {
+        let Some(location) = self.find("/modules")? else { return Ok(Vec::new()) };
+        let starts = self.contents(&location)?;
+        starts.as_chunks::<4>().0.iter().map(|start| Ok(self.location_at(word(start, 0))?.base)).collect()
+    }
+
+    /// The only location that can have this name.
+    fn find(&self, name: &str) -> io::Result<Option<Location<'_>>> {
         let hash = |seed| name.bytes().fold(seed, |hash: u32, byte| hash.wrapping_mul(HASH_PRIME) ^ u32::from(byte));
         let slot_for = |seed| (hash(seed) & 0x7fff_ffff) as usize % self.slots;
         // A redirect is the slot itself if no names collide there, and else a seed that tells them apart.
@@ -72,8 +95,7 @@ impl Image {
             complement @ ..0 => !complement as usize,
             seed => slot_for(seed as u32),
         };
-        let location = self.location(slot)?;
-        (location.module == module && location.has_path(path)).then(|| self.contents(&location)).transpose()
+        self.location(slot).map(Some)
     }
 
     pub fn locations(&self) -> impl Iterator<Item = io::Result<Location<'_>>> {
@@ -81,8 +103,11 @@ impl Image {
     }
 
     fn location(&self, slot: usize) -> io::Result<Location<'_>> {
+        self.location_at(if slot < self.slots { word(&self.index, self.slots + slot) } else { u32::MAX })
+    }
+
+    fn location_at(&self, start: u32) -> io::Result<Location<'_>> {
         let decode = || {
-            let start = (slot < self.slots).then(|| word(&self.index, self.slots + slot))?;
             let [_, module, parent, base, extension, offset, compressed_size, size] =
                 attributes(self.index.get(8 * self.slots..self.strings_start)?.get(start as usize..)?)?;
             Some(Location {

@@ -1,6 +1,7 @@
 //! The class library of a JDK on this machine.
 
 mod image;
+mod modules;
 #[cfg(test)]
 mod tests;
 
@@ -9,18 +10,20 @@ use std::sync::OnceLock;
 use std::{env, fmt, fs};
 
 use self::image::Image;
+pub use self::modules::Module;
 use crate::classfile;
 use crate::error::ReadError;
 use crate::model::{Class, Type};
 
-/// The modules that are searched, in this order. The others need a host that guest code never gets.
-const MODULES: [&str; 6] = ["java.base", "java.logging", "java.sql", "jdk.random", "jdk.charsets", "jdk.localedata"];
+const BASE: &str = "java.base";
+const MODULE_INFO: &str = "module-info.class";
 
 /// A JDK or a JRE. Its module image is opened when the first class is asked for.
 pub struct Jdk {
     home: PathBuf,
     version: u32,
     image: OnceLock<Result<Image, ReadError>>,
+    modules: OnceLock<Vec<Module>>,
 }
 
 impl Jdk {
@@ -31,7 +34,7 @@ impl Jdk {
         let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""));
         match version.and_then(|text| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()) {
             Some(version) if image_path(home).is_file() => {
-                Ok(Self { home: home.to_owned(), version, image: OnceLock::new() })
+                Ok(Self { home: home.to_owned(), version, image: OnceLock::new(), modules: OnceLock::new() })
             }
             _ => Err(error(home, "not a JDK: it needs a lib/modules file, and a release file with its version")),
         }
@@ -66,18 +69,43 @@ impl Jdk {
 
     /// Reads a file of the library, such as `java/lang/uniName.dat`.
     pub fn resource(&self, path: &str) -> Option<Result<Vec<u8>, ReadError>> {
-        let find = |image: &Image| MODULES.iter().find_map(|module| image.read(module, path).transpose());
-        match self.image() {
-            Ok(image) => Some(find(image)?.map_err(|cause| error(&image_path(&self.home), cause))),
-            Err(error) => Some(Err(error)),
-        }
+        let in_others = || self.modules_with(path).into_iter().find_map(|module| self.resource_in(module, path));
+        self.resource_in(BASE, path).or_else(in_others)
+    }
+
+    /// Reads a file of one module.
+    pub fn resource_in(&self, module: &str, path: &str) -> Option<Result<Vec<u8>, ReadError>> {
+        let read = |image: &Image| image.read(module, path).map_err(|cause| error(&image_path(&self.home), cause));
+        self.image().and_then(read).transpose()
+    }
+
+    /// The name of the module that has the package of a path such as `java/sql/Date.class`.
+    pub fn module_of(&self, path: &str) -> Option<&str> {
+        self.modules_with(path).first().copied()
+    }
+
+    /// All its modules that can be read, by name.
+    pub fn modules(&self) -> &[Module] {
+        self.modules.get_or_init(|| {
+            let read = |name| modules::read(name, &self.resource_in(name, MODULE_INFO)?.ok()?).ok();
+            let names = self.image().ok().and_then(|image| image.module_names().ok()).unwrap_or_default();
+            let mut modules: Vec<_> = names.into_iter().filter_map(read).collect();
+            modules.sort_by(|a, b| a.name.cmp(&b.name));
+            modules
+        })
+    }
+
+    /// The modules that have files in the folder of a path.
+    fn modules_with(&self, path: &str) -> Vec<&str> {
+        let package = path.rsplit_once('/').unwrap_or_default().0.replace('/', ".");
+        self.image().ok().and_then(|image| image.modules_with(&package).ok()).unwrap_or_default()
     }
 
     /// The classes of the module `java.base`, in order of name.
     pub fn base_class_names(&self) -> Result<Vec<Type>, ReadError> {
         let files: Result<Vec<_>, _> = self.image()?.locations().collect();
         let files = files.map_err(|cause| error(&image_path(&self.home), cause))?;
-        let classes = files.iter().filter(|name| name.module == "java.base" && name.extension == "class");
+        let classes = files.iter().filter(|name| name.module == BASE && name.extension == "class");
         let mut names: Vec<_> =
             classes.filter_map(|name| Type::of_class(&format!("{}/{}", name.parent, name.base))).collect();
         names.sort();

@@ -24,6 +24,8 @@ pub enum EncodedValue {
     Method(Arc<MethodRef>),
     MethodType(Proto),
     MethodHandle(Arc<MethodHandle>),
+    /// A class file's dynamic constant.
+    Dynamic(Arc<CallSite>),
     Array(Vec<EncodedValue>),
     Annotation(Annotation),
     /// Stands for part of an annotation that cannot be read, and says why. As on HotSpot, that is an error only for a
@@ -79,11 +81,15 @@ pub enum SystemAnnotation {
     Record,
     Signature,
     Throws,
+    /// Ours. It lists the bytes that say where an annotation on a type stands, each followed by that annotation.
+    TypeAnnotations,
+    /// Ours. On a field of a generated class, it holds what a call site links to.
+    Site,
 }
 
 impl SystemAnnotation {
     /// Each with the descriptor of its interface, in the order of the variants.
-    const ALL: [(Self, &str); 12] = [
+    const ALL: [(Self, &str); 14] = [
         (Self::AnnotationDefault, "Ldalvik/annotation/AnnotationDefault;"),
         (Self::EnclosingClass, "Ldalvik/annotation/EnclosingClass;"),
         (Self::EnclosingMethod, "Ldalvik/annotation/EnclosingMethod;"),
@@ -96,6 +102,8 @@ impl SystemAnnotation {
         (Self::Record, "Ldalvik/annotation/Record;"),
         (Self::Signature, "Ldalvik/annotation/Signature;"),
         (Self::Throws, "Ldalvik/annotation/Throws;"),
+        (Self::TypeAnnotations, "Ldalvik/annotation/TypeAnnotations;"),
+        (Self::Site, "Ldalvik/annotation/Site;"),
     ];
 }
 
@@ -163,6 +171,29 @@ impl HandleKind {
         (Self::InvokeInterface, "invoke-interface"),
     ];
 
+    /// The kinds in the order of the JVM's numbers, which start at 1.
+    const BY_JVM_NUMBER: [Self; 9] = [
+        Self::InstanceGet,
+        Self::StaticGet,
+        Self::InstancePut,
+        Self::StaticPut,
+        Self::InvokeInstance,
+        Self::InvokeStatic,
+        Self::InvokeDirect,
+        Self::InvokeConstructor,
+        Self::InvokeInterface,
+    ];
+
+    /// The number that class files and `MethodHandleInfo` give it.
+    pub fn jvm_number(self) -> i32 {
+        1 + Self::BY_JVM_NUMBER.iter().take_while(|&&kind| kind != self).count() as i32
+    }
+
+    /// The kind with that number.
+    pub fn from_jvm_number(number: i32) -> Option<Self> {
+        Self::BY_JVM_NUMBER.get(usize::try_from(number).ok()?.checked_sub(1)?).copied()
+    }
+
     pub(crate) fn is_field_access(self) -> bool {
         matches!(self, Self::StaticPut | Self::StaticGet | Self::InstancePut | Self::InstanceGet)
     }
@@ -197,6 +228,8 @@ pub struct CallSite {
     pub proto: Proto,
     /// Its further arguments.
     pub arguments: Vec<EncodedValue>,
+    /// For a dynamic constant, which takes nothing and is worked out once for its class: its place in the constant pool.
+    pub constant: Option<u16>,
 }
 
 impl CallSite {
@@ -205,6 +238,7 @@ impl CallSite {
     pub(crate) fn argument_size(&self) -> usize {
         let size = |argument: &EncodedValue| match argument {
             EncodedValue::String(text) => 1 + text.len() / 16,
+            EncodedValue::Dynamic(constant) => 1 + constant.argument_size(),
             _ => 1,
         };
         self.arguments.iter().map(size).sum()

@@ -7,6 +7,7 @@ mod insn;
 mod names;
 mod primitives;
 mod registers;
+mod rename;
 pub(crate) mod var_handle;
 pub(crate) mod well_known;
 

@@ -144,6 +144,11 @@ impl Proto {
         Some(Self { params: params.into(), result: Type::parse(&rest[1..])? })
     }
 
+    /// The parameters, and then the result.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.params.iter().chain([&self.result])
+    }
+
     /// The number of registers that the parameters take.
     pub fn register_count(&self) -> usize {
         self.params.iter().map(Type::register_count).sum()

@@ -102,7 +102,7 @@ fn character(unit: u16) -> String {
 pub(super) fn value(constant: &EncodedValue) -> String {
     use EncodedValue as V;
     match constant {
-        V::Null | V::Damaged(_) => "null".to_owned(),
+        V::Null | V::Damaged(_) | V::Dynamic(_) => "null".to_owned(),
         V::Boolean(flag) => flag.to_string(),
         V::Byte(number) => integer(*number) + "t",
         V::Char(unit) => format!("'{}'", character(*unit)),

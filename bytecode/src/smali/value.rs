@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
         self.scan.expect("@")?;
         let target = HandleTarget::Method(self.method_ref()?);
         let bootstrap = MethodHandle { kind: HandleKind::InvokeStatic, target };
-        Ok(Arc::new(CallSite { bootstrap, name, proto, arguments }))
+        Ok(Arc::new(CallSite { bootstrap, name, proto, arguments, constant: None }))
     }
 
     /// A number, a character, a boolean or null.

@@ -16,6 +16,12 @@ pub trait Hierarchy {
     /// that gets `None`, so no instance field or method may resolve through its name.
     fn linkable_class(&self, name: &Type) -> Option<Arc<Class>>;
 
+    /// The superclass of a class that this hierarchy has given. Where there are several class loaders, its name may mean
+    /// another class here. Classes are told apart by the address of their definition.
+    fn superclass(&self, class: &Arc<Class>) -> Option<Arc<Class>> {
+        self.linkable_class(class.superclass.as_ref()?)
+    }
+
     /// Whether this class belongs to the runtime's library, whose constructors no program may skip.
     fn is_library_class(&self, name: &Type) -> bool;
 }
@@ -65,9 +71,12 @@ impl<'a> Classes<'a> {
     pub fn ancestry(&self, name: &Type) -> impl Iterator<Item = Arc<Class>> {
         // Any object may stand for an interface, whatever superclass that claims.
         let is_class = |class: &Class| !class.flags.contains(AccessFlags::INTERFACE);
-        std::iter::successors(self.get(name), move |class| {
-            self.get(class.superclass.as_ref().filter(|_| is_class(class))?)
-        })
+        std::iter::successors(self.get(name), move |class| self.hierarchy.superclass(class).filter(|_| is_class(class)))
+    }
+
+    /// Whether the class is the one that its name means here.
+    fn is_visible(&self, class: &Arc<Class>) -> bool {
+        self.get(&class.name).is_some_and(|named| Arc::ptr_eq(&named, class))
     }
 
     /// Whether a reference of type `value` may be used as a `target`.
@@ -79,7 +88,7 @@ impl<'a> Classes<'a> {
             return reference_components(value, target).map_or(Fit::No, |(value, target)| self.fit(&value, &target));
         }
         let is_trusted = self.get(target).is_some_and(|class| !class.flags.contains(AccessFlags::INTERFACE));
-        if !is_trusted || self.ancestry(value).any(|class| class.name == *target) {
+        if !is_trusted || self.ancestry(value).any(|class| class.name == *target && self.is_visible(&class)) {
             Fit::Yes
         } else if self.is_missing(value) {
             Fit::AfterCast
@@ -100,8 +109,9 @@ impl<'a> Classes<'a> {
             return self.join(&first, &second).array();
         }
         let [first, second] = [first, second].map(|name| self.ancestry(name).collect::<Vec<_>>());
-        let shared = first.iter().rev().zip(second.iter().rev()).take_while(|(a, b)| a.name == b.name);
-        shared.last().map_or_else(|| Type::new(OBJECT), |(class, _)| class.name.clone())
+        let shared = first.iter().rev().zip(second.iter().rev()).take_while(|(a, b)| Arc::ptr_eq(a, b));
+        let visible = shared.filter(|(class, _)| self.is_visible(class));
+        visible.last().map_or_else(|| Type::new(OBJECT), |(class, _)| class.name.clone())
     }
 }
 

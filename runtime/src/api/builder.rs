@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use dexlift_compiler::Options;
@@ -10,10 +11,12 @@ use dexlift_compiler::bytecode::{MethodRef, Program};
 use super::host::{Body, host_method};
 use super::machine::{Config, Machine};
 use super::names::parse_method;
-use super::{Error, Exception, Value, Vm};
-use crate::classes::{JdkChoice, Origin};
+use super::{Canceller, Error, Exception, Value, Vm};
+use crate::classes::{JdkChoice, Origin, Platform};
+use crate::files::Access;
 use crate::jit::{Mode, Tiering};
 use crate::memory::Stress;
+use crate::streams::{Reader, Streams, Writer};
 
 /// The inputs, limits and options of a [`Vm`]. Any error is kept for [`Builder::build`].
 #[derive(Default)]
@@ -21,6 +24,10 @@ use crate::memory::Stress;
 pub struct Builder {
     config: Config,
     timeout: Option<Duration>,
+    /// For each stream, `None` is the process's own.
+    stdout: Option<Writer>,
+    stderr: Option<Writer>,
+    stdin: Option<Reader>,
     stresses_gc: bool,
     error: Option<Error>,
 }
@@ -57,6 +64,46 @@ impl Builder {
         self.set(|config| config.jdk = jdk)
     }
 
+    /// Chooses whose answers the program gets. The default is Android's if an input holds DEX or smali, else Java's.
+    pub fn platform(self, platform: Platform) -> Self {
+        self.set(|config| config.platform = Some(platform))
+    }
+
+    /// Adds a JAR of Android's classes, for where the built-in ones end.
+    pub fn framework(self, path: impl AsRef<Path>) -> Self {
+        self.attempt(|config| Ok(config.framework.get_or_insert_default().add_path(path.as_ref())?))
+    }
+
+    /// Lets the program read and write below a folder, which it sees at the host's path.
+    pub fn dir(self, path: impl AsRef<Path>) -> Self {
+        self.set(|config| config.grants.push((path.as_ref().to_owned(), Access::Write)))
+    }
+
+    /// Lets the program read below a folder. It can always read its inputs and the JDK.
+    pub fn read_dir(self, path: impl AsRef<Path>) -> Self {
+        self.set(|config| config.grants.push((path.as_ref().to_owned(), Access::Read)))
+    }
+
+    /// Sets a system property, as `java -D` does.
+    pub fn property(self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.set(|config| config.environment.properties.push((key.into(), value.into())))
+    }
+
+    /// Sets a variable of the program's environment, which is otherwise empty.
+    pub fn env(self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.set(|config| config.environment.variables.push((name.into(), value.into())))
+    }
+
+    /// Switches the program's `assert` statements on, as `java -ea` does.
+    pub fn assertions(self, are_on: bool) -> Self {
+        self.set(|config| config.environment.asserts = are_on)
+    }
+
+    /// Is given each DEX file, or archive of them, that an app loads as it runs.
+    pub fn on_dex(self, observer: impl Fn(&[u8]) + Send + Sync + 'static) -> Self {
+        self.set(|config| config.environment.dex_observer = Some(Arc::new(observer)))
+    }
+
     /// Bounds the memory for objects, to between 1 MiB and 3 GiB; the default is 2 GiB.
     /// Past it, the guest gets an `OutOfMemoryError`.
     pub fn max_heap(self, bytes: u64) -> Self {
@@ -71,17 +118,17 @@ impl Builder {
     /// Sends `System.out` here instead of to the process's standard output. A thread of the VM's own does the
     /// writing, and a call returns once all that it printed is written and flushed.
     pub fn stdout(self, writer: impl Write + Send + 'static) -> Self {
-        self.set(|config| config.stdout = Some(Box::new(writer)))
+        Self { stdout: Some(Box::new(writer)), ..self }
     }
 
     /// Sends `System.err` here instead of to the process's standard error.
     pub fn stderr(self, writer: impl Write + Send + 'static) -> Self {
-        self.set(|config| config.stderr = Some(Box::new(writer)))
+        Self { stderr: Some(Box::new(writer)), ..self }
     }
 
     /// Feeds `System.in` from here instead of from the process's standard input.
     pub fn stdin(self, reader: impl Read + Send + 'static) -> Self {
-        self.set(|config| config.stdin = Some(Box::new(reader)))
+        Self { stdin: Some(Box::new(reader)), ..self }
     }
 
     /// Implements a static method of the program, named as `La/b/C;->f(I)I`, in Rust. The method may be native, have
@@ -142,13 +189,13 @@ impl Builder {
 
     /// Is asked before each compilation, with the method as `La/b/C;->f(I)I`. What it refuses stays interpreted.
     pub fn compile_filter(self, filter: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
-        self.set(|config| config.jit.filter = Some(Box::new(filter)))
+        self.set(|config| config.jit.filter = Some(Arc::new(filter)))
     }
 
     /// Hears of each compilation, deoptimization and collection, on the thread where it happens. Compilations run on
     /// a thread of the VM's own.
     pub fn observer(self, observer: impl Fn(crate::Event<'_>) + Send + Sync + 'static) -> Self {
-        self.set(|config| config.jit.observer = Some(std::sync::Arc::new(observer)))
+        self.set(|config| config.jit.observer = Some(Arc::new(observer)))
     }
 
     /// Gives the observer a report with each compilation.
@@ -189,10 +236,15 @@ impl Builder {
         let defined: Vec<_> =
             self.config.host_methods.iter().map(|(host, _)| (host.method.clone(), host.is_static)).collect();
         let gc_stress = Stress { seed: self.config.jit.seed, always: self.config.jit.stress_always };
+        let streams = Arc::new(Streams::new(self.stdout, self.stderr, self.stdin));
+        let machine = Machine::new(self.config.clone(), streams).map_err(Error::Setup)?;
         let vm = Vm {
-            machine: Machine::new(self.config).map_err(Error::Setup)?,
+            canceller: Canceller::of(&machine.vm),
+            machine,
+            config: self.config,
+            hooks: Vec::new(),
             timeout: self.timeout,
-            caller: None,
+            callers: Vec::new(),
             gc_stress: self.stresses_gc.then_some(gc_stress),
         };
         for (method, is_static) in defined {

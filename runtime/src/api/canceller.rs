@@ -1,6 +1,8 @@
 //! Stopping a VM from another thread.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
 
 use super::own_stack::OwnStack;
 use crate::classes::KnownMethod;
@@ -8,12 +10,31 @@ use crate::exec::{Idle, Runtime, Stop, Value};
 
 /// Stops what a VM is running, from any thread.
 #[derive(Clone, Debug)]
-pub struct Canceller(pub(super) Weak<Runtime>);
+pub struct Canceller(Arc<Mutex<Weak<Runtime>>>);
 
 impl Canceller {
+    pub(super) fn of(vm: &Arc<Runtime>) -> Self {
+        Self(Arc::new(Mutex::new(Arc::downgrade(vm))))
+    }
+
+    /// Has all clones stop another runtime from now on, after a reset.
+    pub(super) fn follow(&self, vm: &Arc<Runtime>) {
+        *self.0.lock() = Arc::downgrade(vm);
+    }
+
+    fn vm(&self) -> Option<Arc<Runtime>> {
+        self.0.lock().upgrade()
+    }
+
+    /// Deletes the program's temporary files. Dropping the VM does that too, so call this only before the process ends
+    /// with the VM still there.
+    pub fn remove_private_files(&self) {
+        self.vm().iter().for_each(|vm| vm.files.remove_private_folders());
+    }
+
     /// Ends the call or the program that is under way, as a timeout does. Later calls run as usual.
     pub fn cancel(&self) {
-        if let Some(vm) = self.0.upgrade() {
+        if let Some(vm) = self.vm() {
             vm.stopper.stop(Stop::Cancelled);
         }
     }
@@ -22,7 +43,7 @@ impl Canceller {
     ///
     /// Returns whether a call or a program was under way. If so, it ends as by `System.exit`.
     pub fn shut_down(&self, status: i32) -> bool {
-        let Some(vm) = self.0.upgrade() else { return false };
+        let Some(vm) = self.vm() else { return false };
         let was_running = vm.stopper.announce_end(Stop::Exit(status));
         if vm.jit.is_on()
             && let Some((idle, mut stack)) = Idle::new(&vm, 0, 0).zip(OwnStack::new())

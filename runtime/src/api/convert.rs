@@ -4,19 +4,29 @@ use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{Storage, Type};
 
-use super::{Object, Value};
+use super::{Error, Object, Value};
 use crate::classes::{Known, Loader, Method};
 use crate::exec::{Thread, Thrown, Value as Guest};
 use crate::memory::Ref;
 
+/// A type, with the loader that knows its name.
+pub(super) type Wanted<'a> = (Loader, &'a Type);
+
 pub(super) enum Trouble {
     Thrown,
+    Refused(Error),
     Mismatch(String),
 }
 
 impl From<Thrown> for Trouble {
     fn from(_: Thrown) -> Self {
         Self::Thrown
+    }
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
     }
 }
 
@@ -27,20 +37,20 @@ fn mismatch(value: &Value, ty: &Type) -> Trouble {
 /// The values as the guest has them. They are stale after the next safepoint.
 pub(super) fn all_to_guest<'a>(
     thread: &mut Thread<'_>,
-    values: impl Iterator<Item = (&'a Value, &'a Type)>,
+    values: impl Iterator<Item = (&'a Value, Wanted<'a>)>,
 ) -> Result<Vec<Guest>, Trouble> {
     let mut converted = Vec::new();
-    for (value, ty) in values {
-        let guest = to_guest(thread, value, ty)?;
+    for (value, wanted) in values {
+        let guest = to_guest(thread, value, wanted)?;
         converted.push((guest, if let Guest::Ref(object) = guest { Some(thread.root(object)) } else { None }));
     }
     Ok(converted.into_iter().map(|(guest, local)| local.map_or(guest, |local| Guest::Ref(thread.get(local)))).collect())
 }
 
-pub(super) fn to_guest(thread: &mut Thread<'_>, value: &Value, ty: &Type) -> Result<Guest, Trouble> {
+pub(super) fn to_guest(thread: &mut Thread<'_>, value: &Value, wanted @ (_, ty): Wanted<'_>) -> Result<Guest, Trouble> {
     match ty.storage() {
         None => Ok(Guest::Void),
-        Some(Storage::Reference) => reference(thread, value, ty).map(Guest::Ref),
+        Some(Storage::Reference) => reference(thread, value, wanted).map(Guest::Ref),
         Some(storage) => primitive(value, storage).ok_or_else(|| mismatch(value, ty)),
     }
 }
@@ -60,17 +70,18 @@ fn primitive(value: &Value, storage: Storage) -> Option<Guest> {
     })
 }
 
-fn reference(thread: &mut Thread<'_>, value: &Value, ty: &Type) -> Result<Ref, Trouble> {
+fn reference(thread: &mut Thread<'_>, value: &Value, (loader, ty): Wanted<'_>) -> Result<Ref, Trouble> {
     let object = match value {
         Value::Null => return Ok(Ref::NULL),
         Value::String(text) => thread.new_string(text)?,
         Value::Utf16(units) => thread.new_string_utf16(units)?,
         Value::Bytes(bytes) => thread.new_array_of(bytes)?,
-        Value::Array(items) => array(thread, items, &ty.component().unwrap_or_else(|| Known::Object.name()))?,
+        Value::Array(items) => array(thread, items, (loader, &ty.component().unwrap_or_else(|| Known::Object.name())))?,
         Value::Object(object) => held(thread, object)?,
         _ => boxed(thread, value, ty)?,
     };
-    let wanted = thread.load(Loader::App, ty)?;
+    let object = thread.root(object);
+    let (wanted, object) = (thread.load(loader, ty)?, thread.mutator.pop_local(object));
     if thread.classes.is_subtype(thread.class_of(object), wanted) { Ok(object) } else { Err(mismatch(value, ty)) }
 }
 
@@ -101,12 +112,12 @@ fn boxed(thread: &mut Thread<'_>, value: &Value, ty: &Type) -> Result<Ref, Troub
     Ok(thread.invoke(value_of.expect("each box has a `valueOf`"), &[bare])?.object())
 }
 
-fn array(thread: &mut Thread<'_>, items: &[Value], element: &Type) -> Result<Ref, Trouble> {
-    let class = thread.load(Loader::App, &element.array())?;
+fn array(thread: &mut Thread<'_>, items: &[Value], (loader, element): Wanted<'_>) -> Result<Ref, Trouble> {
+    let class = thread.load(loader, &element.array())?;
     let array = thread.new_array(class, items.len().try_into().unwrap_or(i32::MAX))?;
     let local = thread.root(array);
     for (index, item) in (0..).zip(items) {
-        match (to_guest(thread, item, element)?, element.storage()) {
+        match (to_guest(thread, item, (loader, element))?, element.storage()) {
             (Guest::Ref(item), _) => thread.space().set_element(thread.get(local), index, item),
             (item, Some(storage)) => {
                 thread.space().store_bits(thread.get(local).cell(index, storage), storage, item.bits(), false)

@@ -4,6 +4,8 @@ use std::fmt;
 
 use dexlift_compiler::bytecode::ReadError;
 
+use super::Object;
+
 /// Why a VM could not be made, or a call gave no result. The VM stays usable after each of these.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -67,12 +69,17 @@ pub struct Exception {
     pub(super) class: String,
     pub(super) message: Option<String>,
     pub(super) trace: String,
+    pub(super) frames: Vec<String>,
+    pub(super) cause: Option<Box<Exception>>,
+    /// Within a hook, the guest's own object, so that it is thrown on as it is.
+    pub(super) object: Option<Object>,
 }
 
 impl Exception {
     /// An exception to throw. The class, such as `java.io.IOException`, needs a constructor that takes a `String`.
     pub fn new(class: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { class: class.into(), message: Some(message.into()), trace: String::new() }
+        let (trace, frames, cause, object) = Default::default();
+        Self { class: class.into(), message: Some(message.into()), trace, frames, cause, object }
     }
 
     /// The name of its class, such as `java.lang.ArithmeticException`.
@@ -88,6 +95,16 @@ impl Exception {
     /// What its `printStackTrace` prints; empty if it has not been thrown.
     pub fn trace(&self) -> &str {
         &self.trace
+    }
+
+    /// Its stack, innermost first. A frame reads as `a.b.C.f(C.java:12)`.
+    pub fn frames(&self) -> &[String] {
+        &self.frames
+    }
+
+    /// What its `getCause` gives.
+    pub fn cause(&self) -> Option<&Self> {
+        self.cause.as_deref()
     }
 }
 

@@ -33,7 +33,7 @@ impl Describer<'_, '_> {
             .sources
             .program
             .class_names()
-            .filter_map(|name| classes.loaded(Loader::App, name))
+            .filter_map(|name| classes.loaded(Loader::APP, name))
             .filter(|class| class.origin == Origin::App)
         {
             for (field, declared) in class.fields.iter().zip(class.def.iter().flat_map(|def| &def.fields)) {

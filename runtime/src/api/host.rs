@@ -1,10 +1,11 @@
 //! Methods that the embedder implements.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{MethodRef, Proto, Storage, Type};
 
-use super::convert::{Trouble, to_guest};
+use super::convert::{Trouble, held, to_guest};
 use super::copier::Copier;
 use super::names::parse_class;
 use super::{Exception, Value};
@@ -16,7 +17,7 @@ impl<F: Fn(&mut [Value]) -> Result<Value, Exception> + Send + Sync + 'static> Bo
 
 pub(super) fn host_method(method: MethodRef, is_static: bool, body: impl Body) -> (HostDeclaration, HostBody) {
     let declaration = HostDeclaration { method: method.clone(), is_static };
-    (declaration, Box::new(move |thread, arguments| call(thread, &method, &body, arguments)))
+    (declaration, Arc::new(move |thread, arguments| call(thread, &method, &body, arguments)))
 }
 
 fn call(thread: &mut Thread<'_>, method: &MethodRef, body: &impl Body, arguments: &[Guest]) -> Result<Guest, Thrown> {
@@ -40,19 +41,29 @@ fn call(thread: &mut Thread<'_>, method: &MethodRef, body: &impl Body, arguments
         }
     }
     let result = match outcome {
-        Ok(Ok(result)) => to_guest(thread, &result, &method.proto.result),
+        Ok(Ok(result)) => to_guest(thread, &result, (Loader::APP, &method.proto.result)),
         Ok(Err(exception)) => Err(throw(thread, &exception)),
         Err(_) => Err(Trouble::Mismatch("it panicked".to_owned())),
     };
-    result.map_err(|trouble| match trouble {
-        Trouble::Thrown => Thrown,
-        Trouble::Mismatch(cause) => thread.throw(Known::InternalError, format_args!("the host's {method}: {cause}")),
-    })
+    result.map_err(|trouble| blame_host(thread, method, trouble))
 }
 
-fn throw(thread: &mut Thread<'_>, exception: &Exception) -> Trouble {
+/// Throws what has kept the embedder's code for a method from giving a result.
+pub(super) fn blame_host(thread: &mut Thread<'_>, method: &MethodRef, trouble: Trouble) -> Thrown {
+    let cause = match trouble {
+        Trouble::Thrown => return Thrown,
+        Trouble::Refused(error) => error.to_string(),
+        Trouble::Mismatch(cause) => cause,
+    };
+    thread.throw(Known::InternalError, format_args!("the host's {method}: {cause}"))
+}
+
+pub(super) fn throw(thread: &mut Thread<'_>, exception: &Exception) -> Trouble {
+    if let Some(original) = &exception.object {
+        return held(thread, original).map_or_else(|trouble| trouble, |object| thread.throw_object(object).into());
+    }
     let classes = thread.classes;
-    let class = parse_class(&exception.class).and_then(|name| classes.load(Loader::App, &name).ok());
+    let class = parse_class(&exception.class).and_then(|name| classes.load(Loader::APP, &name).ok());
     let is_throwable = |class| classes.is_subtype(class, classes.core(Known::Throwable));
     let Some(class) = class.filter(|&class| class.is_instantiable() && is_throwable(class)) else {
         return Trouble::Mismatch(format!("{} is not a class of exceptions", exception.class));

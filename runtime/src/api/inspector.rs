@@ -71,10 +71,10 @@ impl<'vm> Inspector<'vm> {
 
     fn verified(&self, method: &Method) -> Result<&'vm classes::Method, String> {
         let MethodRef { class, name, proto } = &method.reference;
-        let class = self.0.classes.load(Loader::App, class).map_err(|error| format!("{method}: {error}"))?;
+        let class = self.0.classes.load(Loader::APP, class).map_err(|error| format!("{method}: {error}"))?;
         let found = self.0.classes.find_method(class, name, proto);
         let found = found
             .ok_or_else(|| format!("{method}: the library's class of this name takes the place of the program's"))?;
-        self.0.classes.code(found).map(|_| found).map_err(|error| error.message)
+        self.0.classes.code_offline(found).map(|_| found).map_err(|error| error.message)
     }
 }

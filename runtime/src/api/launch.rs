@@ -3,9 +3,9 @@
 use dexlift_compiler::bytecode::{self, AccessFlags, Proto, Type};
 use dexlift_compiler::host::{ClassId, MethodId};
 
+use super::Error;
 use super::names::{find_class, not_found, parse_class, resolve};
-use super::render::render_exception;
-use super::{Error, tolerate};
+use super::render::{render_exception, tolerate};
 use crate::classes::{Class, Classes, Known, KnownMethod, Loader, Method};
 use crate::exec::{Thread, Thrown, Value};
 use crate::memory::Stress;
@@ -83,7 +83,7 @@ impl Main {
         };
         thread.call(KnownMethod::AwaitOtherThreads, &[])?;
         // Most programs have no hooks, and need not load the class that keeps them.
-        if thread.classes.loaded(Loader::Boot, &Known::Shutdown.name()).is_some() {
+        if thread.classes.loaded(Loader::BOOT, &Known::Shutdown.name()).is_some() {
             thread.call(KnownMethod::RunShutdownHooks, &[])?;
         }
         Ok(status)
@@ -130,7 +130,7 @@ fn protos() -> [Proto; 2] {
 fn classes_with_main(classes: &Classes) -> Vec<Type> {
     let protos = protos();
     let is_main = |method: &&bytecode::Method| &*method.name == "main" && protos.contains(&method.proto);
-    let can_start = |name: &Type| classes.load(Loader::App, name).is_ok_and(|class| Main::of(classes, class).is_ok());
+    let can_start = |name: &Type| classes.load(Loader::APP, name).is_ok_and(|class| Main::of(classes, class).is_ok());
     let (mut declaring, mut is_any_declared) = (Vec::new(), false);
     for class in classes.sources.program.class_names().filter_map(|name| classes.sources.program.class(name)?.ok()) {
         let mut mains = class.methods.iter().filter(is_main).peekable();

@@ -7,11 +7,13 @@ mod convert;
 mod copier;
 mod error;
 mod heap_text;
+mod hooks;
 mod host;
 mod inspector;
 mod launch;
 mod machine;
 mod names;
+mod operations;
 mod own_stack;
 mod render;
 #[cfg(test)]
@@ -28,15 +30,19 @@ pub use capture::Capture;
 use convert::Trouble;
 use copier::Copier;
 pub use error::{Error, Exception};
+pub use hooks::Call;
 pub use inspector::Inspector;
 use launch::Main;
-use machine::Machine;
+use machine::{Config, Machine};
 pub use names::Method;
-use render::render_exception;
+use operations::Results;
 pub use value::{Object, Value};
 
-use crate::classes::KnownMethod;
-use crate::exec::{Purpose, Stop, Thread, Thrown, Value as Guest};
+use dexlift_compiler::bytecode::Type;
+
+use crate::classes::Platform;
+use crate::exec::{Purpose, Stop, Thread};
+use crate::gaps::Influence;
 use crate::jit::Stats;
 use crate::memory::Stress;
 
@@ -46,7 +52,11 @@ use crate::memory::Stress;
 pub struct Vm {
     machine: Machine,
     timeout: Option<Duration>,
-    caller: Option<(String, String)>,
+    /// For making the machine anew.
+    config: Config,
+    hooks: Vec<(Method, hooks::Hook)>,
+    canceller: Canceller,
+    callers: Vec<[String; 2]>,
     /// Until the program's first code runs.
     gc_stress: Option<Stress>,
 }
@@ -59,10 +69,7 @@ impl Vm {
 
     /// Finds a method by a name such as `La/b/C;->f(I)I`, or `a.b.C.f` where that names just one.
     pub fn method(&self, name: &str) -> Result<Method, Error> {
-        <[Method; 1]>::try_from(self.methods(name)?).map(|[only]| only).map_err(|several| Error::Lookup {
-            message: format!("several methods match `{name}`"),
-            candidates: several.iter().map(Method::to_string).collect(),
-        })
+        names::only_method(&self.machine.vm.classes, name)
     }
 
     /// Finds all the methods that such a name matches. It fails if there is none.
@@ -102,12 +109,12 @@ impl Vm {
     /// # Ok::<(), dexlift::Error>(())
     /// ```
     pub fn invoke(&mut self, method: &Method, arguments: &[Value]) -> Result<Value, Error> {
-        self.invoke_with(method, arguments, false)
+        self.enter(|thread| operations::invoke(thread, method, arguments, Results::Copied))
     }
 
     /// Like [`Vm::invoke`], but a string, a box or an array comes back as a handle, not as a copy.
     pub fn invoke_and_hold(&mut self, method: &Method, arguments: &[Value]) -> Result<Value, Error> {
-        self.invoke_with(method, arguments, true)
+        self.enter(|thread| operations::invoke(thread, method, arguments, Results::Held))
     }
 
     /// A copy of a string, a box or an array as it is now. Any other object stays a handle.
@@ -132,9 +139,89 @@ impl Vm {
     /// Makes stack traces show a caller, such as `a.b.C.f`, below each method that is called from now on. It need not
     /// exist. String decryptors often use their caller's name as a key.
     pub fn set_caller(&mut self, method: Option<&str>) -> Result<(), Error> {
-        let caller = method.map(names::parse_method).transpose()?;
-        self.caller = caller.map(|(class, name, _)| (class.java_name(), name.to_owned()));
+        self.set_callers(method.as_slice())
+    }
+
+    /// Like [`Vm::set_caller`], for several frames, innermost first.
+    pub fn set_callers(&mut self, methods: &[impl AsRef<str>]) -> Result<(), Error> {
+        let frame = |text| names::parse_method(text).map(|(class, name, _)| [class.java_name(), name.to_owned()]);
+        self.callers = methods.iter().map(|method| frame(method.as_ref())).collect::<Result<_, _>>()?;
         Ok(())
+    }
+
+    /// Reads a field of an object, by its name. With no object it reads a static field, named as `a.b.C.f` or
+    /// `La/b/C;->f:I`, after initializing its class.
+    pub fn get(&mut self, object: Option<&Object>, field: &str) -> Result<Value, Error> {
+        self.enter(|thread| operations::get(thread, object, field, Results::Copied))
+    }
+
+    /// Like [`Vm::get`], but a string, a box or an array comes back as a handle, not as a copy.
+    pub fn get_and_hold(&mut self, object: Option<&Object>, field: &str) -> Result<Value, Error> {
+        self.enter(|thread| operations::get(thread, object, field, Results::Held))
+    }
+
+    /// Writes a field that is named as for [`Vm::get`]. It may be a final one of the program.
+    pub fn set(&mut self, object: Option<&Object>, field: &str, value: &Value) -> Result<(), Error> {
+        self.enter(|thread| operations::set(thread, object, field, value))
+    }
+
+    /// The type of a field that is named as for [`Vm::get`].
+    pub fn field_type(&mut self, object: Option<&Object>, field: &str) -> Result<Type, Error> {
+        self.enter(|thread| operations::field_type(thread, object, field))
+    }
+
+    /// The `android.content.Context` of the app among the inputs.
+    pub fn context(&mut self) -> Result<Value, Error> {
+        self.call("android.app.ActivityThread.currentApplication", &[])
+    }
+
+    /// Runs `hook` in the place of a method, native or not, from now on, also where that was compiled or inlined. The
+    /// hook can let the method run with [`Call::proceed`]. An [`Error::Exception`] that it gives is thrown to the guest.
+    ///
+    /// While a hook runs, the guest's other threads cannot collect garbage, so it should not wait for long.
+    ///
+    /// ```
+    /// use dexlift::{Value, Vm};
+    ///
+    /// let mut vm = Vm::builder().build()?;
+    /// vm.hook("java.lang.Integer.toHexString", |call| {
+    ///     Ok(format!("0x{}", call.proceed()?.as_str().unwrap_or_default()).into())
+    /// })?;
+    /// assert_eq!(vm.call("java.lang.Integer.toHexString", &[255.into()])?, Value::from("0xff"));
+    /// # Ok::<(), dexlift::Error>(())
+    /// ```
+    pub fn hook(
+        &mut self,
+        method: &str,
+        hook: impl Fn(&mut Call<'_, '_>) -> Result<Value, Error> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        let (method, hook): (_, hooks::Hook) = (self.method(method)?, Arc::new(hook));
+        hooks::install(&self.machine.vm, &method, &hook)?;
+        self.hooks.push((method, hook));
+        Ok(())
+    }
+
+    /// Starts the program over: its threads end, its private files go, and no class is initialized. Hooks and settings
+    /// stay. Handles of objects no longer serve.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        self.machine = Machine::new(self.config.clone(), self.machine.vm.streams.clone()).map_err(Error::Setup)?;
+        self.canceller.follow(&self.machine.vm);
+        self.hooks.iter().try_for_each(|(method, hook)| hooks::install(&self.machine.vm, method, hook))
+    }
+
+    /// What the latest call or run has depended on besides the program and its inputs, even if it caught the exception.
+    pub fn influences(&self) -> Vec<Influence> {
+        self.machine.vm.influences.to_vec()
+    }
+
+    /// The texts of the [gaps](Influence::Gap) among those.
+    pub fn gaps(&self) -> Vec<String> {
+        self.influences().iter().filter(|it| matches!(it, Influence::Gap(_))).map(Influence::to_string).collect()
+    }
+
+    /// Whose answers the program gets.
+    pub fn platform(&self) -> Platform {
+        self.machine.vm.classes.sources.platform
     }
 
     /// Changes the bound on the time of each call.
@@ -144,7 +231,7 @@ impl Vm {
 
     /// A handle with which another thread can stop the call that is running.
     pub fn canceller(&self) -> Canceller {
-        Canceller(Arc::downgrade(&self.machine.vm))
+        self.canceller.clone()
     }
 
     /// What the compiler and the collector have done so far.
@@ -163,32 +250,6 @@ impl Vm {
         Inspector(&self.machine.vm)
     }
 
-    fn invoke_with(&mut self, method: &Method, arguments: &[Value], holds: bool) -> Result<Value, Error> {
-        let (classes, reference) = (&*self.machine.vm.classes, &method.reference);
-        let class = names::find_class(classes, &reference.class)?;
-        // The handle may come from another VM.
-        let found = names::resolve(classes, class, &reference.name, &reference.proto);
-        let Some(found) = found.filter(|found| found.is_static() == method.is_static) else {
-            return Err(Error::Lookup { message: format!("this VM has no method {method}"), candidates: Vec::new() });
-        };
-        let types = method.has_receiver().then_some(&reference.class).into_iter().chain(method.parameters());
-        if types.clone().count() != arguments.len() {
-            return Err(Error::Argument(format!("{method} takes {} values, not {}", types.count(), arguments.len())));
-        }
-        let id = found.id;
-        self.enter(|thread| {
-            let found = thread.classes.method(id);
-            let values = convert::all_to_guest(thread, arguments.iter().zip(types))?;
-            let result = match found {
-                _ if found.is_constructor() => Guest::Ref(thread.construct(found, &values)?),
-                _ if found.is_static() => thread.invoke(found, &values)?,
-                _ => thread.invoke_virtual(found, &values)?,
-            };
-            let mut copier = if holds { Copier::holding(thread) } else { Copier::new(thread) };
-            Ok(copier.value(result, found.proto.result.storage())?)
-        })
-    }
-
     fn enter<T>(&mut self, work: impl FnOnce(&mut Thread<'_>) -> Result<T, Trouble>) -> Result<T, Error> {
         self.enter_for(Purpose::Call, work)
     }
@@ -200,33 +261,10 @@ impl Vm {
     ) -> Result<T, Error> {
         self.machine.enter(purpose, self.timeout, |thread| {
             self.gc_stress.take().into_iter().for_each(|stress| thread.vm.heap.start_stress(stress));
-            thread.pretended_caller.clone_from(&self.caller);
-            work(thread).map_err(|trouble| match trouble {
-                Trouble::Mismatch(message) => Error::Argument(message),
-                Trouble::Thrown => take_exception(thread).map_or_else(|Thrown| stop_error(thread), Error::Exception),
-            })
+            thread.pretended_callers.clone_from(&self.callers);
+            work(thread).map_err(|trouble| operations::error_of(thread, trouble, false))
         })?
     }
-}
-
-/// The result of guest code that describes an exception; `None` if that code throws in turn.
-fn tolerate<T>(thread: &mut Thread<'_>, result: Result<T, Thrown>) -> Result<Option<T>, Thrown> {
-    result.map(Some).or_else(|Thrown| thread.catch().map(|_| None))
-}
-
-/// Fails if the guest has been stopped instead.
-fn take_exception(thread: &mut Thread<'_>) -> Result<Exception, Thrown> {
-    let exception = thread.catch()?;
-    let (class, exception) = (thread.class_of(exception).java_name(), thread.root(exception));
-    let message = thread.call(KnownMethod::GetMessage, &[Guest::Ref(thread.get(exception))]);
-    let message = tolerate(thread, message)?.map(|message| message.object()).filter(|message| !message.is_null());
-    let message = message.map(|message| thread.string(message));
-    let trace = render_exception(thread, thread.get(exception));
-    Ok(Exception { trace: tolerate(thread, trace)?.unwrap_or_else(|| format!("{class}\n")), class, message })
-}
-
-fn stop_error(thread: &Thread<'_>) -> Error {
-    thread.vm.stopper.reason().map_or(Error::Cancelled, Error::from)
 }
 
 impl From<Stop> for Error {

@@ -74,7 +74,7 @@ pub(super) fn parse_method(text: &str) -> Result<(Type, &str, Option<Proto>), Er
 }
 
 pub(super) fn find_class<'vm>(classes: &'vm Classes, name: &Type) -> Result<&'vm Class, Error> {
-    classes.load(Loader::App, name).map_err(|error| match classes.sources.program.class(name) {
+    classes.load(Loader::APP, name).map_err(|error| match classes.sources.program.class(name) {
         Some(Err(unreadable)) => Error::Input(unreadable),
         Some(Ok(_)) => not_found(format!("cannot load {}: {error}", name.java_name()), [""; 0]),
         None => {
@@ -96,10 +96,15 @@ pub(super) fn find_class<'vm>(classes: &'vm Classes, name: &Type) -> Result<&'vm
 fn is_open(classes: &Classes, class: &Class, method: &classes::Method) -> bool {
     let holder = classes.class(method.holder);
     let is_exported = |class: &Class| {
-        !class.is_internal() && (class.origin == Origin::App || class.flags.contains(AccessFlags::PUBLIC))
+        !class.is_internal && (class.origin == Origin::App || class.flags.contains(AccessFlags::PUBLIC))
     };
-    let is_public = method.flags.contains(AccessFlags::PUBLIC) && is_exported(class) && !holder.is_internal();
+    let is_public = method.flags.contains(AccessFlags::PUBLIC) && is_exported(class) && !holder.is_internal;
     &*method.name != "<clinit>" && (holder.origin == Origin::App || is_public)
+}
+
+pub(super) fn only_method(classes: &Classes, name: &str) -> Result<Method, Error> {
+    let only = <[Method; 1]>::try_from(find_methods(classes, name)?);
+    only.map(|[only]| only).map_err(|several| not_found(format!("several methods match `{name}`"), several))
 }
 
 /// The methods that the class declares or inherits under this name. There is at least one.

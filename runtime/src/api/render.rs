@@ -1,7 +1,8 @@
 //! The text of an uncaught exception, with the local variables of each frame where the VM keeps them.
 
+use super::Exception;
 use crate::classes::KnownMethod;
-use crate::exec::{Result, Thread, Value, traces};
+use crate::exec::{Result, Thread, Thrown, Value, traces};
 use crate::memory::{Local, Ref};
 
 /// How many exceptions of a chain of causes are shown. An override of `getCause` can make it endless.
@@ -45,8 +46,7 @@ pub(super) fn render_exception(t: &mut Thread<'_>, throwable: Ref) -> Result<Str
 
 /// Adds the frames that the enclosing exception does not share, and returns all.
 fn render_frames(t: &mut Thread<'_>, entry: &Entry, text: &mut String) -> Result<Vec<String>> {
-    let elements = ask_for_array(t, entry.throwable, KnownMethod::GetStackTrace)?;
-    let frames = elements.into_iter().map(|element| text_of(t, element)).collect::<Result<Vec<_>>>()?;
+    let frames = frames_of(t, entry.throwable)?;
     let shared = frames.iter().rev().zip(entry.enclosing_frames.iter().rev()).take_while(|(a, b)| a == b).count();
     let (locals, indent) = (traces::recorded_locals(t, t.get(entry.throwable)), &entry.indent);
     for (index, frame) in frames[..frames.len() - shared].iter().enumerate() {
@@ -59,6 +59,31 @@ fn render_frames(t: &mut Thread<'_>, entry: &Entry, text: &mut String) -> Result
         *text += &format!("{indent}\t... {shared} more\n");
     }
     Ok(frames)
+}
+
+fn frames_of(t: &mut Thread<'_>, throwable: Local) -> Result<Vec<String>> {
+    ask_for_array(t, throwable, KnownMethod::GetStackTrace)?.into_iter().map(|element| text_of(t, element)).collect()
+}
+
+/// The result of guest code that describes an exception; `None` if that code throws in turn.
+pub(super) fn tolerate<T>(t: &mut Thread<'_>, result: Result<T>) -> Result<Option<T>> {
+    result.map(Some).or_else(|Thrown| t.catch().map(|_| None))
+}
+
+/// An exception as the embedder gets it, with up to so many causes. Fails if the guest is stopped meanwhile.
+pub(super) fn describe_exception(t: &mut Thread<'_>, throwable: Local, causes: usize) -> Result<Exception> {
+    let class = t.class_of(t.get(throwable)).java_name();
+    let present = |t: &mut Thread<'_>, method| {
+        let answer = ask(t, throwable, method);
+        Ok(tolerate(t, answer)?.filter(|object| !object.is_null()))
+    };
+    let message = present(t, KnownMethod::GetMessage)?.map(|message| t.string(message));
+    let cause = present(t, KnownMethod::GetCause)?.filter(|_| causes > 0).map(|cause| t.root(cause));
+    let cause = cause.map(|cause| describe_exception(t, cause, causes - 1).map(Box::new)).transpose()?;
+    let frames = frames_of(t, throwable);
+    let (frames, trace) = (tolerate(t, frames)?.unwrap_or_default(), render_exception(t, t.get(throwable)));
+    let trace = tolerate(t, trace)?.unwrap_or_else(|| format!("{class}\n"));
+    Ok(Exception { class, message, trace, frames, cause, object: None })
 }
 
 fn ask(t: &mut Thread<'_>, object: Local, method: KnownMethod) -> Result<Ref> {

@@ -106,6 +106,8 @@ impl PartialEq for Object {
     }
 }
 
+impl Eq for Object {}
+
 impl fmt::Debug for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Object").field(&self.0.class).finish()

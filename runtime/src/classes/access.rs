@@ -2,10 +2,7 @@
 
 use dexlift_compiler::bytecode::AccessFlags;
 
-use super::{Class, Classes, Origin};
-
-/// The library's packages that a program cannot link to, though their classes are public.
-const INTERNAL_PACKAGES: [&str; 3] = ["jdk/", "sun/", "com/sun/"];
+use super::{Class, Classes, LinkError, Origin, Role};
 
 impl Class {
     /// Such as `java/util/`.
@@ -20,25 +17,20 @@ impl Class {
             && (self.origin == Origin::App) == (other.origin == Origin::App)
             && self.package() == other.package()
     }
-
-    /// Whether it is one of the library's own parts.
-    pub fn is_internal(&self) -> bool {
-        self.origin != Origin::App && INTERNAL_PACKAGES.iter().any(|prefix| self.package().starts_with(prefix))
-    }
 }
 
 impl Classes {
     pub fn can_access_class(&self, from: &Class, class: &Class) -> bool {
         let class = self.innermost(class);
-        if from.origin == Origin::App && class.is_internal() {
-            return false;
-        }
-        class.flags.contains(AccessFlags::PUBLIC) || class.shares_package(from)
+        let is_walled_off =
+            from.origin == Origin::App && class.is_internal && !self.is_exported(class.package(), from.loader);
+        let is_open = class.flags.contains(AccessFlags::PUBLIC) || class.shares_package(from);
+        is_open && !is_walled_off || from.role == Role::Accessor
     }
 
     /// Whether code in `from` may use a member of `holder` that has these modifiers.
     pub fn can_access_member(&self, from: &Class, holder: &Class, flags: AccessFlags) -> bool {
-        if flags.contains(AccessFlags::PUBLIC) || from.id == holder.id {
+        if flags.contains(AccessFlags::PUBLIC) || from.id == holder.id || from.role == Role::Accessor {
             return true;
         }
         let from = self.acts_for(from);
@@ -52,6 +44,15 @@ impl Classes {
     pub fn acts_for<'vm>(&'vm self, class: &'vm Class) -> &'vm Class {
         let owner = class.def.as_ref().filter(|_| class.is_generated()).and_then(|def| def.nesting.nest_host.as_ref());
         owner.and_then(|name| self.loaded(class.loader, name)).unwrap_or(class)
+    }
+
+    /// Fails with the open question, if the host that a class names has not been asked for. It must come before the first
+    /// question about the class's nest.
+    pub fn load_nest_host(&self, class: &Class) -> Result<(), LinkError> {
+        let class = self.acts_for(class);
+        let host =
+            class.def.as_ref().and_then(|def| def.nesting.nest_host.as_ref()).filter(|_| class.nest.get().is_none());
+        host.and_then(|name| self.load_for(class, name).err()).filter(LinkError::is_open).map_or(Ok(()), Err)
     }
 
     /// The host that a class names, if that agrees; else the class itself.

@@ -28,6 +28,24 @@ pub(crate) enum Origin {
     App,
 }
 
+/// How a class came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Named,
+    /// The program has defined it as a hidden class.
+    Hidden,
+    /// The VM has made it, for a call site or a proxy.
+    Generated,
+    /// The VM has made it to call one method, after reflection has checked the access. It may use anything.
+    Accessor,
+}
+
+impl Role {
+    pub fn is_generated(self) -> bool {
+        matches!(self, Self::Generated | Self::Accessor)
+    }
+}
+
 /// A linked class, interface, array type or primitive type.
 pub(crate) struct Class {
     pub id: ClassId,
@@ -35,6 +53,9 @@ pub(crate) struct Class {
     pub kind: Kind,
     pub flags: AccessFlags,
     pub origin: Origin,
+    pub role: Role,
+    /// It is one of the library's own parts, which a program cannot link to.
+    pub is_internal: bool,
     /// The loader that defined it.
     pub loader: Loader,
     /// What the VM knows it as, if anything.
@@ -52,6 +73,8 @@ pub(crate) struct Class {
     pub methods: Vec<Method>,
     /// Why it can have no instances: a supertype is missing. Its static members work.
     pub broken: Option<LinkError>,
+    /// A missing interface that it does without. It is to blame for a member or a supertype that cannot be found.
+    pub lacking: Option<LinkError>,
     /// What the collector must do for its instances.
     pub tracking: Tracking,
     /// Where the last instance field ends.
@@ -69,7 +92,9 @@ pub(crate) struct Class {
     /// Indexes into `methods`, sorted by name and prototype.
     pub(super) sorted_methods: Vec<u32>,
     pub(super) interface_targets: Mutex<FxHashMap<MethodId, MethodId>>,
-    pub(super) nest: OnceLock<ClassId>,
+    /// The classes that were missing when one of its instructions needed them.
+    pub(super) failed_names: Mutex<FxHashMap<Type, LinkError>>,
+    pub nest: OnceLock<ClassId>,
     pub(super) nest_members: OnceLock<FxHashSet<Type>>,
     pub(super) array: OnceLock<ClassId>,
 }
@@ -95,7 +120,7 @@ impl Class {
 
     /// Whether the VM made it for a call site or a proxy. Stack traces leave its frames out.
     pub fn is_generated(&self) -> bool {
-        self.name.descriptor().contains('.')
+        self.role.is_generated()
     }
 
     /// How an array keeps its elements.

@@ -1,17 +1,41 @@
 //! A method's code on first use: decoded, with its call sites lowered, and verified.
 
+use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
-use dexlift_compiler::bytecode::{self, AccessFlags, Code, Hierarchy, Storage, Type, lower_call_sites, verify};
+use dexlift_compiler::bytecode::{self, AccessFlags, Code, Hierarchy, Type, lower_call_sites, verify};
 use dexlift_compiler::host::MethodId;
+use rustc_hash::FxHashMap;
 
-use super::{Class, Classes, Known, LinkError, Loader, Method, Origin, Prepared, Target};
+use super::{
+    Asker, Cause, Class, Classes, Definition, Known, LinkError, Loader, Method, Origin, Prepared, Role, Target,
+    framework, is_framework, is_reserved,
+};
 use crate::decoded::Body;
 
 impl Classes {
     /// The code that interpreter and compiler run.
     pub fn code(&self, method: &Method) -> Result<Arc<Code>, LinkError> {
-        method.code.get_or_init(|| self.load_code(method).map_err(Box::new)).clone().map_err(|error| *error)
+        let outcome = match method.code.get() {
+            Some(outcome) => outcome,
+            None => match self.load_code(method) {
+                Err(error) if error.is_open() => return Err(error),
+                outcome => method.code.get_or_init(|| outcome.map_err(Box::new)),
+            },
+        };
+        outcome.clone().map_err(|error| *error)
+    }
+
+    /// As [`Classes::code`], where nothing runs: a class that is missing now stays missing.
+    pub fn code_offline(&self, method: &Method) -> Result<Arc<Code>, LinkError> {
+        loop {
+            match self.code(method) {
+                Err(LinkError { cause: Cause::Open(question), .. }) => {
+                    question.names.iter().try_for_each(|name| self.give_up(&question, name))?;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     /// Gets a method ready to be called.
@@ -26,8 +50,7 @@ impl Classes {
             body.ring_after(self.thresholds);
             Target::Bytecode(body)
         };
-        let receiver = (!method.is_static()).then_some(Storage::Reference);
-        let params = receiver.into_iter().chain(method.proto.params.iter().filter_map(|ty| ty.storage())).collect();
+        let params = method.params();
         Ok(method.prepared.get_or_init(|| Box::new(Prepared { params, result: method.proto.result.storage(), target })))
     }
 
@@ -62,14 +85,31 @@ impl Classes {
         let source = declared.code.as_ref().filter(|_| !method.flags.contains(AccessFlags::NATIVE));
         let source = source.ok_or_else(|| rejected(&format_args!("{method} has no code")))?;
         let code = source.load().map_err(|error| rejected(&format_args!("{method}: {error}")))?;
-        let (code, generated) = lower_call_sites(def, method.index, code);
-        for helper in generated {
-            // The table remembers a failure, and the instruction that uses the class throws it.
-            let _ = self.define(class.loader, helper, class.origin);
+        if self.sources.framework.is_some() && is_framework(&class.name) && framework::is_stub(&code) {
+            let error = LinkError::new(Known::NoSuchMethodError, format_args!("{method} is only a stub"));
+            return Err(error.as_gap(format_args!("the method {method}; give --framework a JAR with real code")));
         }
-        verify(&Scope { classes: self, loader: class.loader }, def, declared, code)
-            .map(Arc::new)
-            .map_err(|error| rejected(&error))
+        let (code, generated) = lower_call_sites(def, method.index, code);
+        let scope = Scope { classes: self, loader: class.loader, given: Default::default(), open: Default::default() };
+        for helper in generated {
+            // A lambda's interface must be asked for first. After any other failure, the instruction that uses it throws.
+            if helper.interfaces.iter().all(|name| scope.class(name).is_some() || scope.open.borrow().is_empty()) {
+                let _ = self.define(
+                    class.loader,
+                    &Definition { def: Arc::new(helper), origin: class.origin, role: Role::Generated },
+                );
+            }
+        }
+        // No loader can be asked while an exception unwinds.
+        let handlers = code.tries.iter().flat_map(|range| &range.handlers).filter(|_| class.loader != Loader::BOOT);
+        handlers.filter_map(|handler| handler.class.as_ref()).for_each(|name| _ = scope.class(name));
+        let second_reading = self.sources.platform.second_reading(&code);
+        let verified = verify(&scope, def, declared, code)
+            .or_else(|error| second_reading.and_then(|code| verify(&scope, def, declared, code).ok()).ok_or(error));
+        match scope.open.into_inner() {
+            open if open.is_empty() => verified.map(Arc::new).map_err(|error| rejected(&error)),
+            open => Err(rejected(&method).as_question(class.loader, open, Asker::Verifier)),
+        }
     }
 }
 
@@ -77,14 +117,39 @@ impl Classes {
 struct Scope<'a> {
     classes: &'a Classes,
     loader: Loader,
+    /// The classes behind the definitions that the verifier has been given.
+    given: RefCell<FxHashMap<*const bytecode::Class, &'a Class>>,
+    /// The names that were taken for missing, though that is not settled. The verifier's result then does not count.
+    open: RefCell<Vec<Type>>,
+}
+
+impl<'a> Scope<'a> {
+    fn class(&self, name: &Type) -> Option<&'a Class> {
+        let outcome = self.classes.identify(self.loader, name);
+        let is_open = outcome.as_ref().is_err_and(LinkError::is_missing_class)
+            && self.loader != Loader::BOOT
+            && !is_reserved(name)
+            && self.classes.defined(self.loader, name).is_none();
+        self.open.borrow_mut().extend(is_open.then(|| name.clone()));
+        outcome.ok()
+    }
+
+    fn give(&self, class: &'a Class) -> Option<Arc<bytecode::Class>> {
+        class.def.clone().inspect(|def| _ = self.given.borrow_mut().insert(Arc::as_ptr(def), class))
+    }
 }
 
 impl Hierarchy for Scope<'_> {
     fn linkable_class(&self, name: &Type) -> Option<Arc<bytecode::Class>> {
-        self.classes.load(self.loader, name).ok().filter(|class| class.broken.is_none())?.def.clone()
+        self.give(self.class(name).filter(|class| class.broken.is_none())?)
+    }
+
+    fn superclass(&self, def: &Arc<bytecode::Class>) -> Option<Arc<bytecode::Class>> {
+        let superclass = self.given.borrow().get(&Arc::as_ptr(def))?.superclass?;
+        self.give(self.classes.class(superclass))
     }
 
     fn is_library_class(&self, name: &Type) -> bool {
-        self.classes.load(self.loader, name).is_ok_and(|class| class.origin != Origin::App)
+        self.class(name).is_some_and(|class| class.origin != Origin::App)
     }
 }

@@ -6,7 +6,7 @@ use dexlift_compiler::abi::PRIMARY_SUPERS;
 use dexlift_compiler::bytecode::{AccessFlags, Proto};
 use dexlift_compiler::host::{ClassId, MethodId};
 
-use super::{Class, Classes, Kind, Known, LinkError, Method};
+use super::{Class, Classes, Kind, Known, LinkError, Method, Origin};
 
 impl Classes {
     /// A class and its superclasses, nearest first.
@@ -54,16 +54,20 @@ impl Classes {
     pub fn select<'vm>(&'vm self, receiver: &Class, method: &'vm Method) -> Result<&'vm Method, LinkError> {
         let holder = self.class(method.holder);
         if !self.is_subtype(receiver, holder) {
-            let (receiver, holder) = (receiver.java_name(), holder.java_name());
+            let (lacking, receiver, holder) = (receiver.lacking.clone(), receiver.java_name(), holder.java_name());
             let message = format!("Class {receiver} does not implement the requested interface {holder}");
-            return Err(LinkError::incompatible(message));
+            return Err(lacking.unwrap_or_else(|| LinkError::incompatible(message)));
         }
         let target = match method.slots.first() {
             None => method,
             Some(&slot) if holder.is_interface() => self.method(self.interface_target(receiver.id, method.id, slot)?),
             Some(&slot) => self.method(receiver.vtable[slot as usize]),
         };
-        if target.flags.contains(AccessFlags::ABSTRACT) { Err(LinkError::abstract_method(target)) } else { Ok(target) }
+        if !target.flags.contains(AccessFlags::ABSTRACT) {
+            return Ok(target);
+        }
+        let error = LinkError::abstract_method(target);
+        Err(if receiver.origin == Origin::Core { error.as_gap(format_args!("the member {target}")) } else { error })
     }
 
     /// As [`Classes::select`], where the reason for a failure does not matter.
@@ -88,7 +92,9 @@ impl Classes {
         let target = match known {
             Some(target) => target,
             None => {
-                let target = self.search_implementation(class, self.method(method))?.id;
+                let (declared, target) = (self.method(method), self.search_implementation(class, self.method(method))?);
+                self.agree([declared, target].map(|it| self.class(it.holder).loader), declared.proto.types())?;
+                let target = target.id;
                 class.interface_targets.lock().insert(method, target);
                 target
             }
@@ -114,6 +120,7 @@ impl Classes {
         let mut candidates = self.most_specific(class, &method.name, &method.proto);
         candidates.retain(|candidate| !candidate.flags.contains(AccessFlags::ABSTRACT));
         match candidates[..] {
+            [] if let Some(lacking) = &class.lacking => Err(lacking.clone()),
             [] => Err(LinkError::new(
                 Known::AbstractMethodError,
                 format_args!("{} does not implement {method}", class.java_name()),

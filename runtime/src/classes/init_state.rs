@@ -8,17 +8,26 @@ use dexlift_compiler::abi::INITIALIZED;
 use dexlift_compiler::bytecode::AccessFlags;
 use dexlift_compiler::host::ClassId;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use super::{Class, Classes, Origin};
+use crate::gaps::Influence;
 use crate::memory::ThreadHandle;
 
 const UNINITIALIZED: u32 = 0;
 const FAILED: u32 = INITIALIZED + 1;
+/// It is initialized, but its next use must hear what its initializer has depended on.
+const TAINTED: u32 = FAILED + 1;
 /// Every other state is this plus the serial number of the thread that runs the initializer.
-const RUNNING: u32 = FAILED + 1;
+const RUNNING: u32 = TAINTED + 1;
+
+const MOST_TAINTS: usize = 16;
 
 /// The threads that wait for another to initialize a class.
 pub(super) type Waiters = Mutex<Vec<ThreadHandle>>;
+
+/// For the classes whose initializers have met any, the influences. They reach each answer that uses the class.
+pub(super) type Taints = Mutex<FxHashMap<ClassId, Vec<Influence>>>;
 
 /// What came of a thread's attempt to become the one that initializes a class.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,9 +47,26 @@ impl Classes {
         &self.space().class_record(class).init_state
     }
 
-    /// Whether its initializer has finished.
+    /// Whether its initializer has finished, and no use of it needs a check any more.
     pub fn is_initialized(&self, class: &Class) -> bool {
-        self.init_state(class.id).load(Ordering::Acquire) == INITIALIZED
+        self.init_state(class.id).load(Ordering::Acquire) == INITIALIZED && !self.taints.lock().contains_key(&class.id)
+    }
+
+    pub fn taint(&self, class: ClassId, influence: &Influence) {
+        let mut taints = self.taints.lock();
+        let known = taints.entry(class).or_default();
+        known.extend((known.len() < MOST_TAINTS && !known.contains(influence)).then(|| influence.clone()));
+    }
+
+    pub fn taints_of(&self, class: &Class) -> Vec<Influence> {
+        self.taints.lock().get(&class.id).cloned().unwrap_or_default()
+    }
+
+    /// Makes the next use of each tainted class take the slow path.
+    pub fn watch_tainted(&self) {
+        for &class in self.taints.lock().keys() {
+            let _ = self.init_state(class).compare_exchange(INITIALIZED, TAINTED, Ordering::AcqRel, Ordering::Acquire);
+        }
     }
 
     /// Whether the class is initialized, or the thread with this serial number is initializing it.
@@ -56,6 +82,10 @@ impl Classes {
         match state.compare_exchange(UNINITIALIZED, RUNNING + serial, Ordering::AcqRel, Ordering::Acquire) {
             Ok(_) => Claim::Granted,
             Err(INITIALIZED) => Claim::Initialized,
+            Err(TAINTED) => {
+                state.store(INITIALIZED, Ordering::Release);
+                Claim::Initialized
+            }
             Err(FAILED) => Claim::Failed,
             Err(_) => {
                 waiters.push(thread.clone());

@@ -37,6 +37,7 @@ names! {
         System = "Ljava/lang/System;",
         Thread = "Ljava/lang/Thread;",
         Shutdown = "Ljava/lang/Shutdown;",
+        ClassLoader = "Ljava/lang/ClassLoader;",
         Cloneable = "Ljava/lang/Cloneable;",
         Serializable = "Ljava/io/Serializable;",
         StackTraceElement = "Ljava/lang/StackTraceElement;",
@@ -50,8 +51,9 @@ names! {
         StrictMath = "Ljava/lang/StrictMath;",
         Raw = "Ljdk/internal/misc/Raw;",
         Arrays = "Ljava/util/Arrays;",
+        Namespace = "Ljdk/internal/core/reflect/Namespace;",
+        UnixException = "Lsun/nio/fs/UnixException;",
         Inflater = "Ljava/util/zip/Inflater;",
-        File = "Ljava/io/File;",
 
         Boolean = "Ljava/lang/Boolean;",
         Byte = "Ljava/lang/Byte;",
@@ -100,6 +102,7 @@ names! {
         NoSuchMethodError = "Ljava/lang/NoSuchMethodError;",
         NullPointerException = "Ljava/lang/NullPointerException;",
         OutOfMemoryError = "Ljava/lang/OutOfMemoryError;",
+        SecurityException = "Ljava/lang/SecurityException;",
         StackOverflowError = "Ljava/lang/StackOverflowError;",
         ThreadDeath = "Ljava/lang/ThreadDeath;",
         UnsatisfiedLinkError = "Ljava/lang/UnsatisfiedLinkError;",
@@ -116,7 +119,9 @@ names! {
         StringValue = (Known::String, "value"),
         StringCoder = (Known::String, "coder"),
         ClassId = (Known::Class, "id"),
-        ClassMembers = (Known::Class, "members"),
+        MirrorLoader = (Known::Class, "loader"),
+        LoaderNumber = (Known::Namespace, "number"),
+        LoaderObject = (Known::Namespace, "loader"),
         Referent = (Known::Reference, "referent"),
         ReferenceQueue = (Known::Reference, "queue"),
         Message = (Known::Throwable, "detailMessage"),
@@ -138,6 +143,8 @@ names! {
         Finalize = (Known::Object, "finalize", "()V"),
         AttachMainThread = (Known::Thread, "attach", "()V"),
         RunThread = (Known::Thread, "run", "()V"),
+        MountThread = (Known::Thread, "mount", "()V"),
+        NewUnixException = (Known::UnixException, "<init>", "(I)V"),
         ExitThread = (Known::Thread, "exit", "(Ljava/lang/Throwable;)V"),
         AwaitOtherThreads = (Known::Thread, "awaitOthers", "()V"),
         DispatchUncaught = (Known::Thread, "dispatchUncaught", "(Ljava/lang/Throwable;)Z"),
@@ -147,7 +154,7 @@ names! {
         GetCause = (Known::Throwable, "getCause", "()Ljava/lang/Throwable;"),
         GetSuppressed = (Known::Throwable, "getSuppressed", "()[Ljava/lang/Throwable;"),
         GetStackTrace = (Known::Throwable, "getStackTrace", "()[Ljava/lang/StackTraceElement;"),
-        GetPath = (Known::File, "getPath", "()Ljava/lang/String;"),
+        LoadForVm = (Known::ClassLoader, "loadForVm$", "(Ljava/lang/String;)Ljava/lang/Class;"),
         NewInitializerError = (Known::ExceptionInInitializerError, "<init>", "(Ljava/lang/Throwable;)V"),
         NewElementOfClass =
             (Known::StackTraceElement, "<init>", "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;I)V"),
@@ -173,7 +180,7 @@ impl Known {
         Type::new(self.spelling())
     }
 
-    /// The one that has this name. All lie in packages where a program can define nothing.
+    /// The one that has this name.
     pub fn named(name: &Type) -> Option<Self> {
         Self::ALL.iter().copied().find(|known| known.spelling() == name.descriptor())
     }
@@ -215,7 +222,7 @@ impl Classes {
         let cached = &self.known.classes[class as usize];
         match cached.get() {
             Some(&id) => Ok(self.class(id)),
-            None => self.load(Loader::Boot, &class.name()).inspect(|class| _ = cached.set(class.id)),
+            None => self.load(Loader::BOOT, &class.name()).inspect(|class| _ = cached.set(class.id)),
         }
     }
 

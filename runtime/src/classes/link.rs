@@ -3,7 +3,7 @@
 //! All of this runs under the table's lock, so it loads nothing.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::abi::{HEADER_SIZE, INTERFACE_CACHE_SIZE, OBJECT_ALIGNMENT, PRIMARY_SUPERS, SECONDARY_SUPERS};
@@ -15,7 +15,9 @@ use smallvec::SmallVec;
 
 use super::members::is_virtual;
 use super::table::METHOD_RECORD_SIZE;
-use super::{Class, Classes, Field, Kind, Known, KnownField, LinkError, Loader, Method, Origin, layout};
+use super::{
+    Class, Classes, Definition, Field, Kind, Known, KnownField, LinkError, Loader, Method, Origin, Role, layout,
+};
 use crate::memory::{Layout, Strength, Tracking};
 
 /// The direct supertypes of a class, as far as they exist.
@@ -24,6 +26,7 @@ pub(super) struct Supertypes<'vm> {
     pub superclass: Option<&'vm Class>,
     pub interfaces: Vec<&'vm Class>,
     pub missing: Option<LinkError>,
+    pub lacking: Option<LinkError>,
 }
 
 impl Supertypes<'_> {
@@ -42,12 +45,14 @@ impl Supertypes<'_> {
         let parent = self.superclass;
         Class {
             id: ClassId(0),
-            known: if loader == Loader::Boot { Known::named(&name) } else { None },
+            known: if loader == Loader::BOOT { Known::named(&name) } else { None },
             name,
             loader,
             kind,
             flags,
             origin,
+            role: Role::Named,
+            is_internal: false,
             def: None,
             superclass: parent.map(|class| class.id),
             interfaces: self.interfaces.iter().map(|class| class.id).collect(),
@@ -55,6 +60,7 @@ impl Supertypes<'_> {
             fields: Vec::new(),
             methods: Vec::new(),
             broken: self.missing.clone(),
+            lacking: self.lacking.clone(),
             tracking: parent.map_or(Tracking::None, |class| class.tracking),
             fields_end: parent.map_or(HEADER_SIZE, |class| class.fields_end),
             depth: parent.iter().chain(&self.interfaces).map(|class| class.depth + 1).max().unwrap_or(0),
@@ -64,6 +70,7 @@ impl Supertypes<'_> {
             sorted_fields: Vec::new(),
             sorted_methods: Vec::new(),
             interface_targets: Default::default(),
+            failed_names: Default::default(),
             nest: OnceLock::new(),
             nest_members: OnceLock::new(),
             array: OnceLock::new(),
@@ -82,15 +89,12 @@ impl<'a> Linker<'a> {
         Self { classes, loader }
     }
 
-    pub fn class(
-        &self,
-        def: &Arc<bytecode::Class>,
-        origin: Origin,
-        supertypes: &Supertypes<'_>,
-    ) -> Result<Class, LinkError> {
+    pub fn class(&self, definition: &Definition, supertypes: &Supertypes<'_>) -> Result<Class, LinkError> {
+        let &Definition { ref def, origin, role } = definition;
         let kind = if def.flags.contains(AccessFlags::INTERFACE) { Kind::Interface } else { Kind::Instance };
         let mut class = supertypes.empty_class(self.loader, def.name.clone(), kind, def.flags, origin);
-        class.def = Some(Arc::clone(def));
+        (class.def, class.role) = (Some(Arc::clone(def)), role);
+        class.is_internal = origin != Origin::App && self.classes.sources.is_internal(&def.name);
         self.check_supertypes(&class, supertypes)?;
         self.add_fields(&mut class, def)?;
         self.add_methods(&mut class, def)?;
@@ -116,7 +120,7 @@ impl<'a> Linker<'a> {
         let flags = (component.flags & AccessFlags::PUBLIC) | AccessFlags::FINAL | AccessFlags::ABSTRACT;
         let mut class =
             supertypes.empty_class(self.loader, component.name.array(), Kind::Array, flags, component.origin);
-        class.component = Some(component.id);
+        (class.component, class.is_internal) = (Some(component.id), component.is_internal);
         class.display = display;
         let layout = Layout::Array(class.element().unwrap_or(Storage::Reference));
         self.add_record(class, &layout, component.display.last() == Some(&component.id))
@@ -173,12 +177,15 @@ impl<'a> Linker<'a> {
         let (mut statics, mut others): (Vec<_>, Vec<_>) = class.fields.iter_mut().partition(|field| field.is_static());
         class.fields_end = place(&mut others, class.fields_end);
         if !statics.is_empty() {
-            let block =
-                self.classes.heap.new_metadata(place(&mut statics, 0)).ok_or_else(LinkError::out_of_metadata)?;
+            let block = self
+                .classes
+                .heap
+                .new_metadata(self.loader.group(), place(&mut statics, 0))
+                .ok_or_else(LinkError::out_of_metadata)?;
             for field in statics {
                 field.offset += block;
                 if field.storage == Storage::Reference {
-                    self.classes.heap.add_static_root(field.offset);
+                    self.classes.heap.add_static_root(self.loader.group(), field.offset);
                 }
             }
         }
@@ -190,8 +197,9 @@ impl<'a> Linker<'a> {
             return Ok(());
         }
         let size = u32::try_from(def.methods.len()).ok().and_then(|count| count.checked_mul(METHOD_RECORD_SIZE));
-        let records =
-            size.and_then(|size| self.classes.heap.new_metadata(size)).ok_or_else(LinkError::out_of_metadata)?;
+        let records = size
+            .and_then(|size| self.classes.heap.new_metadata(self.loader.group(), size))
+            .ok_or_else(LinkError::out_of_metadata)?;
         class.methods.reserve_exact(def.methods.len());
         for (index, declared) in def.methods.iter().enumerate() {
             let id = MethodId(records + index as u32 * METHOD_RECORD_SIZE);
@@ -214,6 +222,7 @@ impl<'a> Linker<'a> {
                 slots,
                 code: OnceLock::new(),
                 compiled: AtomicUsize::new(0),
+                is_hooked: AtomicBool::new(false),
             });
         }
         class.sorted_methods = sort_members(&class.methods, |method| (&method.name, &method.proto))
@@ -283,7 +292,7 @@ impl<'a> Linker<'a> {
 
     /// `is_primary` says that the class may have a primary slot, if its display has room.
     fn add_record(&self, mut class: Class, layout: &Layout, is_primary: bool) -> Result<Class, LinkError> {
-        let id = self.classes.heap.new_class_record(layout, class.vtable.len() as u32);
+        let id = self.classes.heap.new_class_record(self.loader.group(), layout, class.vtable.len() as u32);
         let (id, space) = (id.ok_or_else(LinkError::out_of_metadata)?, self.classes.space());
         class.id = id;
         class.fields.iter_mut().for_each(|field| field.holder = id);

@@ -7,23 +7,55 @@ use dexlift_compiler::bytecode::limits::HIERARCHY_DEPTH;
 use dexlift_compiler::bytecode::{self, Type};
 
 use super::link::{Linker, Supertypes};
-use super::{Class, Classes, Known, LinkError, Loader, Origin};
+use super::members::is_virtual;
+use super::{Asker, Class, Classes, Known, LinkError, Loader, Origin, Role, is_reserved};
 
 const MAX_ARRAY_DIMENSIONS: usize = 255;
 
 type Outcome<'vm> = Result<&'vm Class, LinkError>;
 
+/// What a loader makes a class from.
+#[derive(Clone)]
+pub(crate) struct Definition {
+    pub def: Arc<bytecode::Class>,
+    pub origin: Origin,
+    pub role: Role,
+}
+
 impl Classes {
-    /// Loads and links a class, an array type or a primitive type, with no access check.
+    /// Loads and links a class, an array type or a primitive type, with no access check. For a name that a guest's loader
+    /// has not been asked for, the error is an open question.
     pub fn load(&self, loader: Loader, name: &Type) -> Outcome<'_> {
         Loading::new(self).load(loader, name).unwrap_or_else(|TooDeep| Err(LinkError::too_deep(name)))
     }
 
-    /// Adds a class that the VM generated. An earlier answer for its name holds.
-    pub fn define(&self, loader: Loader, def: bytecode::Class, origin: Origin) -> Outcome<'_> {
-        let name = def.name.clone();
-        let outcome = Loading::new(self).link(loader, &Arc::new(def), origin);
-        outcome.unwrap_or_else(|TooDeep| self.define_once(loader, &name, || Err(LinkError::too_deep(&name))))
+    /// As [`Classes::load`], where it matters which class a name means, and not whether the loader would give it.
+    pub fn identify(&self, loader: Loader, name: &Type) -> Outcome<'_> {
+        self.load(if is_reserved(name) { Loader::BOOT } else { loader }, name)
+    }
+
+    /// The class that a name in the code of `from` means. A missing one is an open question until an instruction of that
+    /// class has failed for it, since the program may still define it.
+    pub(super) fn load_for(&self, from: &Class, name: &Type) -> Outcome<'_> {
+        let outcome = if from.is_generated() { self.identify(from.loader, name) } else { self.load(from.loader, name) };
+        let is_missing = outcome.as_ref().is_err_and(LinkError::is_missing_class);
+        if from.loader == Loader::BOOT || !is_missing && from.failed_names.lock().is_empty() {
+            return outcome;
+        }
+        let element = Type::new(name.descriptor().trim_start_matches('['));
+        match (from.failed_names.lock().get(&element), outcome) {
+            (Some(earlier), _) => Err(earlier.clone()),
+            (None, Err(error)) if is_missing && self.defined(from.loader, &element).is_none() => {
+                Err(error.as_question(from.loader, vec![element], Asker::Class(from.id)))
+            }
+            (None, outcome) => outcome,
+        }
+    }
+
+    /// Adds a class that the program or the VM has made. An earlier answer for its name holds.
+    pub fn define(&self, loader: Loader, definition: &Definition) -> Outcome<'_> {
+        let outcome = Loading::new(self).link(loader, definition);
+        outcome.unwrap_or_else(|TooDeep| Err(LinkError::too_deep(&definition.def.name)))
     }
 
     /// The class of arrays of `component`. It belongs to the component's loader.
@@ -41,7 +73,8 @@ impl Classes {
             display.push(self.array_of(self.class(ancestor))?.id);
         }
         let interfaces = vec![self.core(Known::Cloneable), self.core(Known::Serializable)];
-        let supertypes = Supertypes { superclass: Some(object), interfaces, missing: component.broken.clone() };
+        let supertypes =
+            Supertypes { superclass: Some(object), interfaces, missing: component.broken.clone(), lacking: None };
         let link = || Linker::new(self, component.loader).array(component, &supertypes, display);
         let array = self.define_once(component.loader, &component.name.array(), link)?;
         component.array.get_or_init(|| array.id);
@@ -73,11 +106,15 @@ impl<'vm> Loading<'vm> {
             return Ok(self.load(loader, &component)?.and_then(|component| classes.array_of(component)));
         }
         if !name.is_reference() {
-            return Ok(classes.define_once(Loader::Boot, name, || Linker::new(classes, Loader::Boot).primitive(name)));
+            return Ok(classes.define_once(Loader::BOOT, name, || Linker::new(classes, Loader::BOOT).primitive(name)));
         }
-        if let Some(parent) = loader.parent_for(name) {
-            match self.load(parent, name)? {
+        if loader.is_guest() {
+            return Ok(Err(LinkError::missing_class(name, "").as_question(loader, vec![name.clone()], Asker::Anyone)));
+        }
+        if loader == Loader::APP && classes.sources.asks_boot_first(name) {
+            match self.load(Loader::BOOT, name)? {
                 Err(error) if error.is_missing_class() => {}
+                Ok(class) if class.origin == Origin::Jdk && !classes.sources.is_on_platform(name) => {}
                 outcome => return Ok(outcome),
             }
         }
@@ -88,20 +125,28 @@ impl<'vm> Loading<'vm> {
             return Err(TooDeep);
         }
         match classes.sources.find(loader, name) {
-            Ok((def, origin)) => self.link(loader, &def, origin),
-            // A program can ask for any number of names, so a miss is not kept. The inputs never change.
+            Ok((def, origin)) => self.link(loader, &Definition { def, origin, role: Role::Named }),
+            // A program can ask for any number of names, so a miss is not kept.
             Err(error) if error.is_missing_class() => Ok(Err(error)),
             Err(error) => Ok(classes.define_once(loader, name, || Err(error))),
         }
     }
 
-    fn link(&mut self, loader: Loader, def: &Arc<bytecode::Class>, origin: Origin) -> Result<Outcome<'vm>, TooDeep> {
+    fn link(&mut self, loader: Loader, definition: &Definition) -> Result<Outcome<'vm>, TooDeep> {
+        let (classes, def) = (self.classes, &definition.def);
         self.waiting.push((loader, def.name.clone()));
-        let outcomes = def.superclass.iter().chain(&def.interfaces).map(|name| self.load(loader, name));
+        let asked = |name| if definition.role.is_generated() && is_reserved(name) { Loader::BOOT } else { loader };
+        let outcomes = def.superclass.iter().chain(&def.interfaces).map(|name| self.load(asked(name), name));
         let outcomes = outcomes.collect::<Result<_, _>>()?;
         self.waiting.pop();
-        let (classes, supertypes) = (self.classes, self.gather_supertypes(def, outcomes));
-        Ok(classes.define_once(loader, &def.name, || Linker::new(classes, loader).class(def, origin, &supertypes?)))
+        let supertypes = self.gather_supertypes(def, outcomes);
+        let supertypes = supertypes.and_then(|found| self.bind_overrides(loader, def, &found).map(|()| found));
+        Ok(match supertypes {
+            Err(error) if error.is_open() => Err(error),
+            _ => {
+                classes.define_once(loader, &def.name, || Linker::new(classes, loader).class(definition, &supertypes?))
+            }
+        })
     }
 
     /// A missing supertype leaves a class that has statics only. Any other fault is the class's too.
@@ -115,26 +160,46 @@ impl<'vm> Loading<'vm> {
             return Err(LinkError::malformed(format_args!("{} has no superclass", def.name.java_name())));
         }
         for (index, outcome) in outcomes.into_iter().enumerate() {
-            let missing = match outcome {
+            let (missing, lacking) = match outcome {
                 Ok(class) => {
-                    if index == 0 {
-                        supertypes.superclass = Some(class);
-                    } else {
-                        supertypes.interfaces.push(class);
+                    match index {
+                        0 => supertypes.superclass = Some(class),
+                        _ => supertypes.interfaces.push(class),
                     }
-                    class.broken.clone()
+                    (class.broken.clone(), class.lacking.clone())
                 }
-                Err(mut error) if error.is_missing_class() => {
+                Err(mut error) if error.is_missing_class() && !error.is_open() => {
                     error.message += &format!(", a supertype of {}", def.name.java_name());
-                    Some(error)
+                    match index > 0 && self.classes.sources.platform.tolerates_missing(&def.interfaces[index - 1]) {
+                        true => (None, Some(error)),
+                        false => (Some(error), None),
+                    }
                 }
                 Err(error) => return Err(error),
             };
-            supertypes.missing = supertypes.missing.or(missing);
+            (supertypes.missing, supertypes.lacking) = (supertypes.missing.or(missing), supertypes.lacking.or(lacking));
         }
         if supertypes.superclass.is_none() && def.superclass.is_some() {
             supertypes.superclass = Some(self.classes.core(Known::Object));
         }
         Ok(supertypes)
+    }
+
+    /// A method gets the arguments that were checked for the one that it overrides, so their loaders must agree.
+    fn bind_overrides(
+        &self,
+        loader: Loader,
+        def: &bytecode::Class,
+        supertypes: &Supertypes<'_>,
+    ) -> Result<(), LinkError> {
+        let ancestors = supertypes.superclass.into_iter().flat_map(|parent| self.classes.ancestry(parent));
+        for ancestor in ancestors.filter(|ancestor| ancestor.loader != loader) {
+            for method in def.methods.iter().filter(|method| is_virtual(&method.name, method.flags)) {
+                if ancestor.method(&method.name, &method.proto).is_some_and(|inherited| inherited.is_virtual()) {
+                    self.classes.agree([loader, ancestor.loader], method.proto.types())?;
+                }
+            }
+        }
+        Ok(())
     }
 }

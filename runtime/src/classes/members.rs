@@ -1,7 +1,7 @@
 //! The fields and methods of a linked class.
 
 use std::fmt;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::bytecode::{AccessFlags, Code, MethodRef, Name, Proto, Storage, Type};
@@ -49,6 +49,8 @@ pub(crate) struct Method {
     pub(super) slots: SmallVec<[u32; 2]>,
     pub(super) code: OnceLock<Result<Arc<Code>, Box<LinkError>>>,
     pub(super) compiled: AtomicUsize,
+    /// Its calls go to the embedder, so it is neither compiled nor inlined.
+    pub is_hooked: AtomicBool,
 }
 
 /// What a call of a method needs.
@@ -86,6 +88,12 @@ impl Method {
         is_virtual(&self.name, self.flags)
     }
 
+    /// How each argument is held, the receiver first.
+    pub fn params(&self) -> Box<[Storage]> {
+        let receiver = (!self.is_static()).then_some(Storage::Reference);
+        receiver.into_iter().chain(self.proto.params.iter().filter_map(Type::storage)).collect()
+    }
+
     /// The method, named by the class that declares it.
     pub fn reference(&self) -> MethodRef {
         MethodRef { class: self.holder_name.clone(), name: self.name.clone(), proto: self.proto.clone() }
@@ -104,6 +112,11 @@ impl Method {
             Target::Bytecode(body) => Some(body),
             Target::Native(_) => None,
         }
+    }
+
+    #[inline(always)]
+    pub fn has_hook(&self) -> bool {
+        self.is_hooked.load(Ordering::Relaxed)
     }
 
     /// The machine address of the code that new calls should run.

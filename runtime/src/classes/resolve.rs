@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use dexlift_compiler::bytecode::{AccessFlags, FieldRef, HandleTarget, Insn, InvokeKind, MethodRef, Proto, Type};
-use dexlift_compiler::host::Dispatch;
+use dexlift_compiler::bytecode::{self, AccessFlags, FieldRef, Insn, InvokeKind, MethodRef, Proto, Type};
+use dexlift_compiler::host::{ClassId, Dispatch};
 
-use super::{Class, Classes, Field, Kind, Known, LinkError, Method, Origin};
+use super::{Class, Classes, Field, Kind, Known, LinkError, Method, Origin, Role, is_framework};
 
 /// A resolved call.
 #[derive(Clone, Copy)]
@@ -24,6 +24,21 @@ pub(crate) struct Resolver<'vm> {
 impl Classes {
     pub fn resolver<'vm>(&'vm self, from: &'vm Method) -> Resolver<'vm> {
         Resolver { classes: self, from }
+    }
+
+    /// Whether a class on the program's platform may have a member of this name that ours lacks.
+    pub fn lacks_member(&self, class: &Class, member: &str) -> bool {
+        let supertypes = self.ancestry(class).chain(class.all_interfaces.iter().map(|&id| self.class(id)));
+        supertypes.filter(|class| class.origin == Origin::Core || is_framework(&class.name)).any(|class| {
+            let Some(Ok(real)) = self.sources.jdk().and_then(|jdk| jdk.class(&class.name)) else {
+                return !class.is(Known::Object);
+            };
+            let count = |def: &bytecode::Class| {
+                let names = def.fields.iter().map(|it| &it.name).chain(def.methods.iter().map(|it| &it.name));
+                names.filter(|name| ***name == *member).count()
+            };
+            class.def.as_deref().is_some_and(|ours| count(&real) > count(ours))
+        })
     }
 
     /// A field that a class declares or inherits. Without a type, the name alone decides.
@@ -72,12 +87,17 @@ impl<'vm> Resolver<'vm> {
         self.class(name)?.require_instantiable()
     }
 
+    /// The class that a handler catches, which verification has loaded. `None` if it catches nothing.
+    pub fn caught(&self, name: &Type) -> Option<&'vm Class> {
+        self.classes.identify(self.classes.class(self.from.holder).loader, name).ok()
+    }
+
     fn accessible_class(&self, name: &Type) -> Result<&'vm Class, LinkError> {
-        let class = self.classes.load(self.classes.class(self.from.holder).loader, name)?;
+        let class = self.classes.load_for(self.classes.class(self.from.holder), name)?;
         if self.classes.can_access_class(self.classes.class(self.from.holder), class) {
             return Ok(class);
         }
-        let reason = if self.classes.innermost(class).is_internal() { "internal to the library" } else { "not public" };
+        let reason = if class.is_internal { "internal to the library" } else { "not public" };
         Err(LinkError::inaccessible(format_args!("{} is {reason}", class.java_name())))
     }
 
@@ -85,11 +105,13 @@ impl<'vm> Resolver<'vm> {
         let resolve = || {
             let class = self.accessible_class(&reference.class)?;
             let field = self.classes.find_field(class, &reference.name, Some(&reference.ty));
-            let field = present(class, field, is_static, || LinkError::new(Known::NoSuchFieldError, reference))?;
+            let missing = || self.missing(class, &reference.name, LinkError::new(Known::NoSuchFieldError, reference));
+            let field = present(class, field, is_static, missing)?;
             if field.is_static() != is_static {
                 return Err(wrong_staticness(reference, is_static));
             }
             self.check_access(self.classes.class(field.holder), field.flags, reference)?;
+            self.agree_with(field.holder, [&field.ty].into_iter())?;
             if is_write && field.flags.contains(AccessFlags::FINAL) && field.holder != self.from.holder {
                 return Err(LinkError::inaccessible(format_args!("{reference} is final")));
             }
@@ -109,11 +131,9 @@ impl<'vm> Resolver<'vm> {
             let is_static = kind == InvokeKind::Static;
             let method = match reference.is_constructor() {
                 true => self.find_constructor(class, reference),
-                false => self.classes.find_method(class, &reference.name, &reference.proto),
+                false => self.find_usable_method(class, kind, reference),
             };
-            let is_about_handles = class.name.descriptor().starts_with("Ljava/lang/invoke/");
-            let hint = if is_about_handles { " (dexlift does not support method handles)" } else { "" };
-            let missing = || LinkError::new(Known::NoSuchMethodError, format_args!("{reference}{hint}"));
+            let missing = || self.missing(class, &reference.name, LinkError::new(Known::NoSuchMethodError, reference));
             let method = present(class, method, is_static, missing)?;
             if method.is_static() != is_static {
                 return Err(wrong_staticness(reference, is_static));
@@ -121,6 +141,7 @@ impl<'vm> Resolver<'vm> {
             if class.kind != Kind::Array || &*method.name != "clone" {
                 self.check_access(self.classes.class(method.holder), method.flags, reference)?;
             }
+            self.agree_with(method.holder, method.proto.types())?;
             Ok(match kind {
                 InvokeKind::Static | InvokeKind::Direct => Call { method, dispatch: Dispatch::Direct },
                 InvokeKind::Super => Call { method: self.select_super(class, method)?, dispatch: Dispatch::Direct },
@@ -128,6 +149,26 @@ impl<'vm> Resolver<'vm> {
             })
         };
         resolve().map_err(|error: LinkError| error.used_by(self.from))
+    }
+
+    fn agree_with<'a>(&self, holder: ClassId, types: impl Iterator<Item = &'a Type>) -> Result<(), LinkError> {
+        self.classes.agree([self.from.holder, holder].map(|class| self.classes.class(class).loader), types)
+    }
+
+    /// Makes the error for a missing member a gap, if the platform's class would have it.
+    fn missing(&self, class: &Class, member: &str, error: LinkError) -> LinkError {
+        let text = format!("the member {}", error.message);
+        if self.classes.lacks_member(class, member) { error.as_gap(text) } else { error }
+    }
+
+    fn find_usable_method(&self, class: &'vm Class, kind: InvokeKind, reference: &MethodRef) -> Option<&'vm Method> {
+        let (classes, found) = (self.classes, self.classes.find_method(class, &reference.name, &reference.proto)?);
+        let is_passed_over = kind == InvokeKind::Virtual
+            && !found.is_virtual()
+            && classes.sources.platform.passes_over_inaccessible_methods()
+            && self.check_access(classes.class(found.holder), found.flags, found).is_err_and(|error| !error.is_open());
+        let default = is_passed_over.then(|| classes.most_specific(class, &found.name, &found.proto).pop());
+        default.flatten().or(Some(found))
     }
 
     /// As on ART, a program's class may leave a constructor to its superclass. None of the library's is passed over.
@@ -172,7 +213,11 @@ impl<'vm> Resolver<'vm> {
     }
 
     fn check_access(&self, holder: &Class, flags: AccessFlags, member: &dyn Display) -> Result<(), LinkError> {
-        if self.classes.can_access_member(self.classes.class(self.from.holder), holder, flags) {
+        let from = self.classes.class(self.from.holder);
+        if flags.contains(AccessFlags::PRIVATE) && from.id != holder.id && from.role != Role::Accessor {
+            [from, holder].into_iter().try_for_each(|class| self.classes.load_nest_host(class))?;
+        }
+        if self.classes.can_access_member(from, holder, flags) {
             return Ok(());
         }
         let level = match flags {
@@ -185,11 +230,6 @@ impl<'vm> Resolver<'vm> {
 
     /// The error that an instruction throws whenever it needs what it names.
     pub fn link_error(&self, insn: &Insn) -> Option<LinkError> {
-        let unsupported = |what: &dyn Display| {
-            Some(
-                LinkError::new(Known::BootstrapMethodError, format_args!("{what} is not supported")).used_by(self.from),
-            )
-        };
         match insn {
             Insn::ConstClass { class, .. } => self.literal(class).err(),
             Insn::NewInstance { class, .. } => self.instantiable(class).err(),
@@ -200,15 +240,13 @@ impl<'vm> Resolver<'vm> {
             Insn::FieldGet { object, field, .. } => self.field(field, object.is_none(), false).err(),
             Insn::FieldPut { object, field, .. } => self.field(field, object.is_none(), true).err(),
             Insn::Invoke { kind, method, .. } => self.call(*kind, method).err(),
-            Insn::InvokePolymorphic { method, .. } => unsupported(&format_args!("invoke-polymorphic of {method}")),
-            Insn::InvokeCustom { site, .. } => match &site.bootstrap.target {
-                HandleTarget::Method(bootstrap) => {
-                    unsupported(&format_args!("invoke-custom linked by {}->{}", bootstrap.class, bootstrap.name))
-                }
-                HandleTarget::Field(_) => unsupported(&"invoke-custom linked by a field"),
-            },
-            Insn::ConstMethodHandle { .. } => unsupported(&"const-method-handle"),
-            Insn::ConstMethodType { .. } => unsupported(&"const-method-type"),
+            // Lowering has replaced all that are well formed.
+            Insn::InvokePolymorphic { .. }
+            | Insn::InvokeCustom { .. }
+            | Insn::ConstMethodHandle { .. }
+            | Insn::ConstMethodType { .. } => {
+                Some(LinkError::new(Known::BootstrapMethodError, "the call site is malformed").used_by(self.from))
+            }
             _ => None,
         }
     }
@@ -225,7 +263,7 @@ fn present<T>(
     if !is_static || found.is_none() {
         class.require_whole()?;
     }
-    found.ok_or_else(missing)
+    found.ok_or_else(|| class.lacking.clone().unwrap_or_else(missing))
 }
 
 fn wrong_staticness(member: &dyn Display, expected_static: bool) -> LinkError {

@@ -1,16 +1,27 @@
-//! The loaders, and where each finds the definition behind a name.
+//! Where the two built-in loaders find the definition behind a name.
 
 use std::sync::{Arc, OnceLock};
 
 use dexlift_compiler::bytecode::{self, AccessFlags, Jdk, MethodRef, Program, Type};
 
-use super::{Known, LinkError, Origin, core_library};
+use super::platform::{is_framework, starts_with_any};
+use super::{Known, LinkError, Loader, Origin, Platform, core_library, framework, is_reserved};
 
 /// The packages in which a JDK has classes. No other name opens the JDK.
-const JDK_PACKAGES: [&str; 8] =
-    ["Ljava/", "Ljavax/", "Ljdk/", "Lsun/", "Lcom/sun/", "Lorg/w3c/dom/", "Lorg/xml/sax/", "Lorg/ietf/jgss/"];
-/// The packages in which a program can define nothing.
-const RESERVED_PACKAGES: [&str; 3] = ["Ljava/", "Ljdk/", "Lsun/"];
+const JDK_PACKAGES: [&str; 9] = [
+    "Ljava/",
+    "Ljavax/",
+    "Ljdk/",
+    "Lsun/",
+    "Lcom/sun/",
+    "Lorg/w3c/dom/",
+    "Lorg/xml/sax/",
+    "Lorg/ietf/jgss/",
+    "Lorg/jcp/xml/",
+];
+
+/// The library's packages that a program cannot link to, unless a module of the JDK exports them.
+const INTERNAL_PACKAGES: [&str; 4] = ["Ljdk/", "Lsun/", "Lcom/sun/", "Lorg/jcp/xml/"];
 
 /// Where classes outside the core library come from.
 #[derive(Clone, Default)]
@@ -25,24 +36,8 @@ pub enum JdkChoice {
     Use(Arc<Jdk>),
 }
 
-/// A class is identified by its name together with the loader that defines it. The names in its code are looked up by
-/// that loader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Loader {
-    /// Has the JDK's packages: from the core library, else from the JDK.
-    Boot,
-    /// Asks `Boot` first. It defines the program's classes, and the built-in Android classes that the program lacks.
-    App,
-}
-
-impl Loader {
-    /// The loader that is asked for this name first.
-    pub(super) fn parent_for(self, name: &Type) -> Option<Self> {
-        (self == Self::App && is_in(name, &JDK_PACKAGES)).then_some(Self::Boot)
-    }
-}
-
 /// A method of the program that the embedder implements. It may be missing from the inputs, and so may its class.
+#[derive(Clone)]
 pub(crate) struct HostDeclaration {
     pub method: MethodRef,
     pub is_static: bool,
@@ -51,18 +46,18 @@ pub(crate) struct HostDeclaration {
 /// The inputs of a VM.
 pub(crate) struct Sources {
     pub program: Program,
+    /// Android's own classes, or the SDK's stubs for them.
+    pub framework: Option<Program>,
+    pub platform: Platform,
     choice: JdkChoice,
     jdk: OnceLock<Option<Arc<Jdk>>>,
     host_methods: Vec<HostDeclaration>,
 }
 
-fn is_in(name: &Type, packages: &[&str]) -> bool {
-    packages.iter().any(|package| name.descriptor().starts_with(package))
-}
-
 impl Sources {
     pub fn new(program: Program, choice: JdkChoice, host_methods: Vec<HostDeclaration>) -> Self {
-        let mut sources = Self { program, choice, jdk: OnceLock::new(), host_methods };
+        let platform = if program.has_dex() { Platform::Android } else { Platform::Java };
+        let mut sources = Self { program, framework: None, platform, choice, jdk: OnceLock::new(), host_methods };
         if sources.program.depends_on_release()
             && let Some(release) = sources.jdk().map(Jdk::version)
         {
@@ -81,33 +76,71 @@ impl Sources {
         self.jdk.get_or_init(open).as_deref()
     }
 
-    /// The definition that the loader itself has for a class or an interface.
+    /// Whether the program's loader takes the boot loader's class of this name, if there is one.
+    pub(super) fn asks_boot_first(&self, name: &Type) -> bool {
+        let is_own = || self.platform.is_android() && self.is_internal(name) && self.program.class(name).is_some();
+        starts_with_any(name, &JDK_PACKAGES) && (is_reserved(name) || !is_own())
+    }
+
+    /// Whether the program can find a class of the boot loader by its name.
+    pub fn is_on_platform(&self, name: &Type) -> bool {
+        self.platform.has_jdk_class(name, || self.module_of(name))
+    }
+
+    /// The JDK's module for a class.
+    pub fn module_of(&self, name: &Type) -> Option<&str> {
+        self.jdk()?.module_of(name.descriptor().trim_start_matches('[').strip_prefix('L')?)
+    }
+
+    /// Whether a class of the library with this name is one of the library's own parts.
+    pub(super) fn is_internal(&self, name: &Type) -> bool {
+        let package = name.descriptor()[1..].rsplit_once('/').unwrap_or_default().0;
+        let is_exported = || {
+            let name = self.module_of(name).filter(|&module| module != "java.base")?;
+            let module = self.jdk()?.modules().iter().find(|module| module.name == name)?;
+            module.exports.iter().find(|&exported| exported == package)
+        };
+        starts_with_any(name, &INTERNAL_PACKAGES)
+            && package != "sun/misc"
+            && (package.starts_with("jdk/internal/") || is_exported().is_none())
+    }
+
+    /// The definition that a built-in loader itself has for a class or an interface.
     pub(super) fn find(&self, loader: Loader, name: &Type) -> Result<(Arc<bytecode::Class>, Origin), LinkError> {
         let core = || Some(core_library::class(name)?.map(|def| (def, Origin::Core)));
         let jdk = || Some(self.jdk()?.class(name)?.map(|def| (Arc::new(def), Origin::Jdk)));
+        let patched = |(def, origin)| (core_library::patched(def, self.platform), origin);
         let app = || match self.program.class(name).transpose() {
-            Ok(def) => self.with_host_methods(name, def).map(|def| Ok((def, Origin::App))),
+            Ok(def) => self.with_host_methods(name, def).map(|def| Ok((self.platform.order_members(def), Origin::App))),
             Err(error) => Some(Err(error)),
         };
         let found = match loader {
-            Loader::Boot if is_in(name, &JDK_PACKAGES) => core().or_else(jdk),
-            Loader::App if !is_in(name, &RESERVED_PACKAGES) => app().or_else(core),
-            Loader::Boot | Loader::App => None,
+            Loader::BOOT if starts_with_any(name, &JDK_PACKAGES) => core().or_else(jdk).map(|found| found.map(patched)),
+            Loader::APP if !is_reserved(name) => app().or_else(|| framework::class(self.framework.as_ref(), name)),
+            _ => None,
         };
         match found {
             Some(Ok((def, _))) if def.name != *name => Err(LinkError::missing_class(name, " (its file names another)")),
             Some(found) => found.map_err(LinkError::malformed),
-            None => Err(LinkError::missing_class(name, self.why_missing(name))),
+            None => Err(self.missing(loader, name)),
         }
     }
 
-    fn why_missing(&self, name: &Type) -> &'static str {
-        if is_in(name, &JDK_PACKAGES) && self.jdk().is_none() {
-            " (not in the core library; supply a JDK with --jdk DIR or JAVA_HOME)"
-        } else if is_in(name, &RESERVED_PACKAGES) && self.program.class(name).is_some() {
-            " (a program cannot define classes in this package)"
+    /// The error for a name that a loader does not have.
+    pub(super) fn missing(&self, loader: Loader, name: &Type) -> LinkError {
+        let (class, error) = (name.java_name(), |note| LinkError::missing_class(name, note));
+        let is_on_device = || self.platform.is_android() && is_framework(name) && self.framework.is_none();
+        if loader.is_guest() {
+            error("")
+        } else if starts_with_any(name, &JDK_PACKAGES) && self.jdk().is_none() {
+            let error = error(" (not in the core library; supply a JDK with --jdk DIR or JAVA_HOME)");
+            error.as_gap(format_args!("the class {class}; supply a JDK with --jdk"))
+        } else if is_reserved(name) && self.program.class(name).is_some() {
+            error(" (a program cannot define classes in this package)")
+        } else if is_on_device() {
+            error("").as_gap(format_args!("the class {class}; supply it with --framework, or as an input"))
         } else {
-            ""
+            error("")
         }
     }
 

@@ -13,6 +13,8 @@ use crate::compiler::pass_names;
 const EXAMPLES: &str = "\
 Examples:
   dexlift run app.dex --main com.example.Main -- first second
+  dexlift -cp 'lib/*:classes' --dir . -Dkey=value com.example.Main first second
+  dexlift strings app.apk
   dexlift call app.apk --method com.example.Strings.decrypt -- 3 'x7Fq'
   dexlift compile app.apk --method 'com.example.Strings.*' --emit asm
   dexlift run Main.java --emit html -o report.html
@@ -68,6 +70,46 @@ pub struct Inputs {
     /// The JDK for classes outside the core library, or `none` [default: JAVA_HOME, else the java on PATH]
     #[arg(long, value_name = "DIR")]
     pub jdk: Option<PathBuf>,
+    /// Whose answers the program gets [default: android if an input holds DEX or smali, else java]
+    #[arg(long)]
+    pub platform: Option<Platform>,
+    /// Android's classes, for where the built-in ones end
+    #[arg(long, value_name = "JAR")]
+    pub framework: Vec<PathBuf>,
+    /// The inputs come from `-cp`, so a folder holds only class files
+    #[arg(long, hide = true)]
+    pub as_class_path: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Platform {
+    /// ART and libcore, as on Android 14
+    Android,
+    /// HotSpot and the JDK
+    Java,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What the program sees")]
+pub struct Surroundings {
+    /// Let it read and write below a folder
+    #[arg(long, value_name = "PATH")]
+    pub dir: Vec<PathBuf>,
+    /// Let it read below a folder; it can always read its inputs and the JDK
+    #[arg(long, value_name = "PATH")]
+    pub read_dir: Vec<PathBuf>,
+    /// Set a system property
+    #[arg(short = 'D', value_name = "KEY=VALUE")]
+    pub properties: Vec<String>,
+    /// Set a variable of its environment, which is otherwise empty; a bare NAME passes this process's value on
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub env: Vec<String>,
+    /// Run its assert statements; also spelled -ea
+    #[arg(long)]
+    pub enable_assertions: bool,
+    /// Save each DEX file that it loads in FOLDER
+    #[arg(long, value_name = "FOLDER")]
+    pub save_dex: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -122,10 +164,25 @@ pub struct Call {
     /// An argument of that constructor; repeat it for each
     #[arg(long = "constructor-arg", value_name = "ARG", allow_hyphen_values = true)]
     pub constructor_arguments: Vec<String>,
-    /// The method that stack traces show as the caller, as `a.b.C.f`; it need not exist
-    #[arg(long, value_name = "METHOD")]
-    pub caller: Option<String>,
-    /// The arguments: numbers as Java spells them, true, null, a JSON array, a JSON string or bare text
+    /// A method that stack traces show as the caller, as `a.b.C.f`; it need not exist. Repeat it for that one's caller
+    #[arg(long = "caller", value_name = "METHOD")]
+    pub callers: Vec<String>,
+    /// Have a method of the app or the library, native or not, give VALUE and do nothing else
+    #[arg(long = "replace", value_name = "METHOD=VALUE")]
+    pub replacements: Vec<String>,
+    /// Print to standard error each call of a method whose name contains PATTERN, with its arguments and its result
+    #[arg(long = "trace", value_name = "PATTERN")]
+    pub traces: Vec<String>,
+    /// Give an exception's stack and causes in JSON
+    #[arg(long)]
+    pub stacks: bool,
+    /// Print arrays of bytes as hexadecimal digits
+    #[arg(long)]
+    pub hex: bool,
+    /// In a batch, start the app over before each call
+    #[arg(long, requires = "batch")]
+    pub fresh: bool,
+    /// The arguments: numbers as Java spells them, true, null, a JSON array, a JSON string, bare text, hex:00ff or context
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<String>,
     #[command(flatten)]
@@ -213,6 +270,8 @@ pub struct Execution {
     /// Write the name of each method to FILE before it is compiled
     #[arg(long, value_name = "FILE")]
     pub log_compiled: Option<PathBuf>,
+    #[command(flatten)]
+    pub surroundings: Surroundings,
     #[command(flatten)]
     pub optimizer: Optimizer,
 }

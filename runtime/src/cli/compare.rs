@@ -123,6 +123,8 @@ impl Runner<'_> {
         };
         add("--main", launch.main.clone().map(Into::into));
         add("--jdk", launch.inputs.jdk.clone().map(Into::into));
+        add("--platform", launch.inputs.platform.and_then(|it| it.to_possible_value()).map(|it| it.get_name().into()));
+        launch.inputs.framework.iter().for_each(|jar| add("--framework", Some(jar.into())));
         add("--max-heap", execution.max_heap.map(|bytes| bytes.to_string().into()));
         add("--timeout", self.timeout.map(|seconds| seconds.to_string().into()));
         add("--inline", optimizer.inline.to_possible_value().map(|value| value.get_name().into()));
@@ -133,6 +135,7 @@ impl Runner<'_> {
             ("--self-check", optimizer.self_check),
             ("--perf-map", execution.perf_map),
         ];
+        options.extend(execution.surroundings.to_options());
         options.extend(flags.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.into()));
         options
     }

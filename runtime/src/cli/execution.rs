@@ -37,7 +37,8 @@ impl Execution {
             Some(Mode::Interpret) => crate::Mode::Interpret,
             Some(Mode::Compile) => crate::Mode::Compile,
         };
-        let mut builder = builder.mode(mode).options(self.compiler_options()).perf_map(self.perf_map);
+        let mut builder =
+            self.surroundings.configure(builder)?.mode(mode).options(self.compiler_options()).perf_map(self.perf_map);
         builder = builder.stress_gc(self.stress.contains(&Stress::Gc)).seed(self.seed);
         if let Some(bytes) = self.max_heap {
             builder = builder.max_heap(bytes);
@@ -75,6 +76,7 @@ impl Execution {
             file.write(&vm.stats())?;
         }
         // The process is about to end, which is quicker than stopping its threads and freeing its memory.
+        vm.canceller().remove_private_files();
         std::mem::forget(vm);
         outcome
     }

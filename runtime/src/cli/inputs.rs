@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::arguments::Inputs;
+use super::arguments::{Inputs, Platform};
 use super::{Failure, Result};
 use crate::compiler::bytecode::{self, Jdk, Program, ReadError, files_below};
 use crate::{Builder, JdkChoice, Vm};
@@ -30,10 +30,16 @@ impl Inputs {
             match compiled.classes.as_ref().filter(|classes| classes.path() == path) {
                 // The folder is deleted before the program runs, so each file is an input, and stays as a resource.
                 Some(_) => class_files(path)?.iter().try_for_each(|file| program.add_path(file))?,
+                None if self.as_class_path && path.is_dir() => program.add_class_folder(path)?,
                 None => program.add_path(path)?,
             }
         }
-        Ok(Vm::builder().program(program).jdk(jdk))
+        let builder = self.framework.iter().fold(Vm::builder().program(program).jdk(jdk), Builder::framework);
+        Ok(match self.platform {
+            Some(Platform::Android) => builder.platform(crate::Platform::Android),
+            Some(Platform::Java) => builder.platform(crate::Platform::Java),
+            None => builder,
+        })
     }
 
     pub fn jdk_choice(&self) -> Result<JdkChoice> {
@@ -48,7 +54,7 @@ impl Inputs {
     pub fn compile_sources(&self, jdk: &JdkChoice) -> Result<Compiled> {
         let (mut sources, mut paths, mut first_source) = (Vec::new(), Vec::new(), None);
         for path in &self.paths {
-            match java_sources(path)? {
+            match if self.as_class_path { Vec::new() } else { java_sources(path)? } {
                 found if found.is_empty() => paths.push(path.clone()),
                 found => {
                     first_source.get_or_insert(paths.len());
@@ -72,12 +78,31 @@ impl Inputs {
                 *source = copy;
             }
         }
-        javac(jdk, &sources, &paths, classes.path())?;
+        let stubs = renamed.path().join("stubs");
+        self.write_stubs(&paths, &stubs)?;
+        javac(jdk, &sources, &[&paths[..], &[stubs], &self.framework].concat(), classes.path())?;
         if class_files(classes.path())?.is_empty() {
             return Err(Failure::about(&sources[0], "it holds no code: no class is declared"));
         }
         paths.insert(place, classes.path().to_owned());
         Ok(Compiled { paths, classes: Some(classes) })
+    }
+
+    /// Writes what javac must know of the classes that it cannot read: those in DEX and smali, and the built-in Android.
+    fn write_stubs(&self, inputs: &[PathBuf], folder: &Path) -> Result<()> {
+        let mut app = Program::default();
+        inputs.iter().filter(|path| !has_extension(path, &["jar"])).try_for_each(|path| app.add_path(path))?;
+        let own = app.class_names().filter(|_| app.has_dex()).filter_map(|name| app.class(name)?.ok());
+        let built_in = crate::android_classes().filter(|_| self.framework.is_empty());
+        fs::create_dir(folder)?;
+        for class in built_in.chain(own) {
+            let path = folder.join(format!("{}.class", class.name.descriptor()[1..].trim_end_matches(';')));
+            // An obfuscator's name may be too long for a file. Java source could not spell it either.
+            if let Some((parent, bytes)) = path.parent().zip(bytecode::classfile::stub(&class)) {
+                fs::create_dir_all(parent).and_then(|()| fs::write(&path, bytes)).ok();
+            }
+        }
+        Ok(())
     }
 }
 

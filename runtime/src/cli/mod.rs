@@ -6,11 +6,13 @@ mod compare;
 mod compile;
 mod execution;
 mod inputs;
+mod java_style;
 mod output;
 mod parallel;
 mod reports;
 mod run;
 mod signals;
+mod surroundings;
 mod verify;
 mod watch;
 
@@ -78,7 +80,10 @@ impl From<io::Error> for Failure {
 pub fn main() -> ExitCode {
     let on_own_stack = || {
         let stack = corosensei::stack::DefaultStack::new(STACK_BYTES)?;
-        corosensei::on_stack(stack, || dispatch(Cli::parse().command))
+        let arguments = java_style::rewrite(std::env::args_os().skip(1).collect())?;
+        corosensei::on_stack(stack, || {
+            dispatch(Cli::parse_from(["dexlift".into()].into_iter().chain(arguments)).command)
+        })
     };
     let outcome = on_own_stack();
     ExitCode::from(signals::exit_status().unwrap_or_else(|| outcome.unwrap_or_else(report)))

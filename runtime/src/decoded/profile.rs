@@ -70,6 +70,19 @@ impl Body {
         self.ops[pc as usize].failures.fetch_or(failure.bits(), Ordering::Relaxed);
     }
 
+    /// Drops the classes that are about to be unloaded. Their counts go to the others.
+    pub fn forget_classes(&self, is_dead: impl Fn(ClassId) -> bool) {
+        for seen in self.ops.iter().filter_map(|op| Some(&op.site.as_ref()?.classes)) {
+            for (class, count) in
+                seen.classes.iter().zip(&seen.counts).filter(|(class, _)| is_dead(ClassId(class.get())))
+            {
+                seen.others.set(seen.others.get().saturating_add(count.get()));
+                class.set(0);
+                count.set(0);
+            }
+        }
+    }
+
     /// What has failed at each instruction, and nothing else.
     pub fn failures(&self) -> MethodProfile {
         let site = |op: &Op| SiteProfile {

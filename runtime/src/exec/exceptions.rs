@@ -6,7 +6,7 @@ use dexlift_compiler::abi::{FailedCheck, TERMINATION};
 use dexlift_compiler::host::ClassId;
 
 use super::{Result, Thread, Thrown, native_stack, traces};
-use crate::classes::{Class, Known, KnownField, LinkError, Origin};
+use crate::classes::{Known, KnownField, LinkError};
 use crate::memory::Ref;
 
 impl Thread<'_> {
@@ -41,6 +41,7 @@ impl Thread<'_> {
 
     #[cold]
     pub fn raise(&mut self, error: &LinkError) -> Thrown {
+        self.note_cause(error);
         throw_new(self, error.class, Some(&error.message))
     }
 
@@ -58,19 +59,22 @@ impl Thread<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn fail(&mut self, check: FailedCheck, a: u32, b: u32) -> Thrown {
+        let (classes, platform) = (self.classes, self.classes.sources.platform);
+        let numbers = || platform.check_message(check, a as i32, b as i32);
         match check {
             FailedCheck::NullPointer => throw_null_pointer(self),
-            FailedCheck::Bounds => {
-                let message = format_args!("Index {} out of bounds for length {b}", a as i32);
-                self.throw(Known::ArrayIndexOutOfBoundsException, message)
-            }
-            FailedCheck::DivisionByZero => self.throw(Known::ArithmeticException, "/ by zero"),
+            FailedCheck::Bounds => self.throw(Known::ArrayIndexOutOfBoundsException, numbers()),
+            FailedCheck::DivisionByZero => self.throw(Known::ArithmeticException, numbers()),
+            FailedCheck::NegativeSize => self.throw(Known::NegativeArraySizeException, numbers()),
             FailedCheck::Cast => {
-                let message = cast_message(self.class_of(Ref(a)), self.classes.class(ClassId(b)));
-                self.throw(Known::ClassCastException, message)
+                let (from, to) = (self.class_of(Ref(a)), classes.class(ClassId(b)));
+                self.note_doubt(from, to);
+                self.throw(Known::ClassCastException, platform.cast_message(from, to))
             }
-            FailedCheck::ArrayStore => self.throw(Known::ArrayStoreException, self.class_of(Ref(a)).java_name()),
-            FailedCheck::NegativeSize => self.throw(Known::NegativeArraySizeException, a as i32),
+            FailedCheck::ArrayStore => self.throw(
+                Known::ArrayStoreException,
+                platform.store_message(self.class_of(Ref(a)), self.class_of(Ref(b))),
+            ),
             _ => unreachable!("the runtime has no exception for {check:?}"),
         }
     }
@@ -150,18 +154,4 @@ fn new_throwable(t: &mut Thread<'_>, class: Known, message: Option<&str>) -> Res
     space.set_field(exception, classes.offset(KnownField::Suppresses), 1u8);
     space.set_field(exception, classes.offset(KnownField::TraceIsWritable), 1u8);
     Ok(exception)
-}
-
-fn cast_message(from: &Class, to: &Class) -> String {
-    let home = |class: &Class| match class.origin {
-        Origin::App => "unnamed module of loader 'app'",
-        Origin::Core | Origin::Jdk => "module java.base of loader 'bootstrap'",
-    };
-    let (a, b, a_home, b_home) = (from.java_name(), to.java_name(), home(from), home(to));
-    let homes = if a_home == b_home {
-        format!("{a} and {b} are in {a_home}")
-    } else {
-        format!("{a} is in {a_home}; {b} is in {b_home}")
-    };
-    format!("class {a} cannot be cast to class {b} ({homes})")
 }

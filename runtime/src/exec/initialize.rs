@@ -3,8 +3,8 @@
 use dexlift_compiler::bytecode::{EncodedValue, Storage};
 use dexlift_compiler::host::ClassId;
 
-use super::{Result, Thread, Thrown, Value};
-use crate::classes::{Claim, Class, Field, Known, KnownMethod, LinkError};
+use super::{Purpose, Result, Thread, Thrown, Value};
+use crate::classes::{Claim, Class, Field, Known, KnownMethod, LinkError, Loader, Origin};
 use crate::memory::{Ref, Tracking};
 
 impl<'vm> Thread<'vm> {
@@ -31,9 +31,17 @@ fn initialize_slowly<'vm>(t: &mut Thread<'vm>, class: &'vm Class) -> Result<()> 
         };
         t.mutator.wait_until(&mut t.stack, try_again).map_err(|_| t.terminated())?;
     }
+    classes.taints_of(class).iter().for_each(|influence| t.note(influence));
     match claim {
         Claim::Granted => {
+            // A program gives one answer, so only calls must know which class has depended on what.
+            let is_watched = t.vm.stopper.purpose() == Purpose::Call;
+            if is_watched {
+                classes.watch_tainted();
+                t.initializing.push(class.id);
+            }
             let outcome = run_initialization(t, class);
+            t.initializing.pop_if(|_| is_watched);
             classes.finish_initializing(class, outcome.is_ok());
             outcome
         }
@@ -46,12 +54,15 @@ fn initialize_slowly<'vm>(t: &mut Thread<'vm>, class: &'vm Class) -> Result<()> 
 
 fn run_initialization<'vm>(t: &mut Thread<'vm>, class: &'vm Class) -> Result<()> {
     t.vm.jit.admit(&mut t.mutator, &mut t.stack, class);
-    for (field, value) in class.initial_values() {
-        let bits = initial_bits(t, field, value)?;
-        t.space().store_bits(field.offset, field.storage, bits, false);
+    let sets_statics_first = t.classes.sources.platform.sets_statics_first() || class.origin != Origin::App;
+    if sets_statics_first {
+        set_initial_values(t, class)?;
     }
     for first in t.classes.initialized_first(class) {
         t.initialize(first)?;
+    }
+    if !sets_statics_first {
+        set_initial_values(t, class)?;
     }
     if class.tracking == Tracking::Finalizable {
         t.initialize(t.classes.core(Known::Finalizer))?;
@@ -60,6 +71,12 @@ fn run_initialization<'vm>(t: &mut Thread<'vm>, class: &'vm Class) -> Result<()>
         Some(initializer) => t.invoke(initializer, &[]).map(drop).map_err(|Thrown| wrap_failure(t)),
         None => Ok(()),
     }
+}
+
+fn set_initial_values(t: &mut Thread<'_>, class: &Class) -> Result<()> {
+    class.initial_values().try_for_each(|(field, value)| {
+        initial_bits(t, field, value).map(|bits| t.space().store_bits(field.offset, field.storage, bits, false))
+    })
 }
 
 /// Replaces what an initializer threw with an `ExceptionInInitializerError`, unless it is an `Error`.
@@ -77,7 +94,9 @@ fn wrap_failure(t: &mut Thread<'_>) -> Thrown {
 /// Nothing has checked that the value suits the field, and code trusts the field's type.
 fn initial_bits(t: &mut Thread<'_>, field: &Field, value: &EncodedValue) -> Result<u64> {
     let holder = t.classes.class(field.holder);
-    let holds = |class| Known::named(&field.ty).is_some_and(|ty| ty == Known::Object || ty == class);
+    let classes = t.classes;
+    let holds =
+        |class| classes.load(Loader::BOOT, &field.ty).is_ok_and(|ty| classes.is_subtype(classes.core(class), ty));
     let is_int =
         matches!(field.storage, Storage::Boolean | Storage::Byte | Storage::Char | Storage::Short | Storage::Int);
     Ok(match *value {
@@ -90,7 +109,7 @@ fn initial_bits(t: &mut Thread<'_>, field: &Field, value: &EncodedValue) -> Resu
         EncodedValue::Float(value) if field.storage == Storage::Float => value.to_bits().into(),
         EncodedValue::Double(value) if field.storage == Storage::Double => value.to_bits(),
         EncodedValue::String(ref text) if holds(Known::String) => {
-            let root = t.literal(text)?;
+            let root = t.literal(holder, text)?;
             t.space().load::<u32>(root).into()
         }
         EncodedValue::Type(ref name) if holds(Known::Class) => {

@@ -21,9 +21,20 @@ impl<'vm> Thread<'vm> {
             let is_reference = |index: usize| matches!(args[index], Value::Ref(_));
             keeping(self, &mut bits, is_reference, |t| t.initialize(t.classes.class(method.holder)))?;
         }
-        let prepared = prepare(self, method)?;
+        let prepared = prepare_keeping(self, method, &mut bits)?;
         assert_eq!(args.len(), prepared.params.len(), "the number of arguments for {method}");
         count_and_run(self, method, prepared, &mut bits).map(|bits| Value::from_bits(prepared.result, bits))
+    }
+
+    /// Runs a hooked method itself, from inside its hook.
+    pub fn invoke_unhooked(&mut self, method: &'vm Method, args: &[Value]) -> Result<Value> {
+        let mut bits: Arguments = args.iter().map(|arg| arg.bits()).collect();
+        let prepared = prepare_keeping(self, method, &mut bits)?;
+        // The hook's mark stands for the method in stack traces, and its own frame does so now.
+        self.stack.pop();
+        let outcome = run_own_code(self, method, prepared, &bits);
+        self.stack.push_native(method.id);
+        outcome.map(|bits| Value::from_bits(prepared.result, bits))
     }
 
     /// Runs the method that the receiver's class selects.
@@ -40,7 +51,7 @@ impl<'vm> Thread<'vm> {
         let object = keeping(self, &mut bits, |index| matches!(args[index], Value::Ref(_)), allocate)?;
         bits.insert(0, object.0.into());
         self.scoped(|t| {
-            let (object, prepared) = (t.root(object), prepare(t, constructor)?);
+            let (object, prepared) = (t.root(object), prepare_keeping(t, constructor, &mut bits)?);
             count_and_run(t, constructor, prepared, &mut bits).map(|_| t.get(object))
         })
     }
@@ -55,12 +66,25 @@ impl<'vm> Thread<'vm> {
     }
 }
 
+/// Verifying a method may run its loader, so this is a safepoint.
 #[inline(always)]
 pub(super) fn prepare<'vm>(t: &mut Thread<'vm>, method: &'vm Method) -> Result<&'vm Prepared> {
-    match method.prepared() {
-        Some(prepared) => Ok(prepared),
-        None => t.classes.prepare(method).map_err(|error| t.raise(&error)),
+    let classes = t.classes;
+    method.prepared().map_or_else(|| t.linking(|| classes.prepare(method)), Ok)
+}
+
+/// As [`prepare`], for a call whose arguments are no roots.
+#[inline(always)]
+pub(super) fn prepare_keeping<'vm>(
+    t: &mut Thread<'vm>,
+    method: &'vm Method,
+    args: &mut [u64],
+) -> Result<&'vm Prepared> {
+    if let Some(prepared) = method.prepared() {
+        return Ok(prepared);
     }
+    let params = method.params();
+    keeping(t, args, |index| params[index] == Storage::Reference, |t| prepare(t, method))
 }
 
 /// The method that a call runs on an instance of `receiver`.
@@ -110,6 +134,20 @@ pub(super) fn run<'vm>(t: &mut Thread<'vm>, method: &'vm Method, prepared: &'vm 
     if t.stack.is_full() || native_stack::is_full(&t.mutator) {
         return Err(t.stack_overflow());
     }
+    if method.has_hook() {
+        native::call_hook(t, method, prepared, args)
+    } else {
+        run_own_code(t, method, prepared, args)
+    }
+}
+
+#[inline(always)]
+pub(super) fn run_own_code<'vm>(
+    t: &mut Thread<'vm>,
+    method: &'vm Method,
+    prepared: &'vm Prepared,
+    args: &[u64],
+) -> Result<u64> {
     match &prepared.target {
         Target::Bytecode(body) => transitions::call_if_compiled(t, method, prepared, args)
             .unwrap_or_else(|| interpret(t, body, &prepared.params, args)),

@@ -10,6 +10,7 @@ mod frame;
 mod initialize;
 mod interpreter;
 mod invoke;
+mod linking;
 mod locals;
 mod native;
 pub(crate) mod native_stack;
@@ -34,6 +35,8 @@ pub(crate) use transitions::UPCALLS;
 pub(crate) use value::Value;
 
 use crate::classes::Classes;
+use crate::files::Files;
+use crate::gaps::Influences;
 use crate::jit::Jit;
 use crate::memory::{Heap, Root};
 use crate::objects::Interned;
@@ -51,6 +54,9 @@ pub(crate) struct Runtime {
     pub classes: Arc<Classes>,
     pub interned: Arc<Interned>,
     pub streams: Arc<Streams>,
+    pub files: Files,
+    /// What the running call or program has depended on.
+    pub influences: Influences,
     pub jit: Arc<Jit>,
     pub natives: Natives,
     pub stopper: Stopper,

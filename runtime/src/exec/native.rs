@@ -1,9 +1,12 @@
 //! Native methods: plain Rust functions, whose types say how arguments and results are converted.
 
 use std::any::Any;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use dexlift_compiler::bytecode::{MethodRef, Type};
+use dexlift_compiler::bytecode::{MethodRef, Storage, Type};
+use dexlift_compiler::host::MethodId;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use super::{Result, Thread, Value};
 use crate::classes::{Binding, Class, Known, Method, Origin, Prepared};
@@ -33,7 +36,7 @@ macro_rules! natives {
 pub(crate) use natives;
 
 /// The embedder's code for a method. It takes the receiver first, and its result must be of the method's type.
-pub(crate) type HostBody = Box<dyn Fn(&mut Thread<'_>, &[Value]) -> Result<Value> + Send + Sync>;
+pub(crate) type HostBody = Arc<dyn Fn(&mut Thread<'_>, &[Value]) -> Result<Value> + Send + Sync>;
 
 /// All that can stand behind a native method.
 pub(crate) struct Natives {
@@ -41,9 +44,13 @@ pub(crate) struct Natives {
     pub library: Vec<&'static Native>,
     /// For the program's methods.
     pub host: Vec<(MethodRef, HostBody)>,
+    /// For the methods that are hooked.
+    pub hooks: Mutex<FxHashMap<MethodId, HostBody>>,
     /// What the library's natives keep for this VM. Only they know its type.
-    pub state: Box<dyn Any + Send + Sync>,
+    pub state: Arc<dyn Any + Send + Sync>,
 }
+
+const SET_UP: [&str; 6] = ["initIDs", "initNative", "registerNatives", "init", "init0", "initialize0"];
 
 impl Natives {
     fn bind(&self, class: &Class, method: &Method) -> Option<Binding> {
@@ -52,7 +59,14 @@ impl Natives {
             return self.host.iter().position(|(hosted, _)| *hosted == wanted).map(Binding::Host);
         }
         let descriptor = class.name.descriptor();
-        let name = format!("{}.{}{}", &descriptor[1..descriptor.len() - 1], method.name, method.proto);
+        let name =
+            format!("{}.{}{}", &descriptor[1..descriptor.len() - 1], method.name.trim_end_matches('$'), method.proto);
+        // On HotSpot these only look up what a class's other natives need.
+        let name = if SET_UP.contains(&&*method.name) && method.is_static() && name.ends_with("()V") {
+            "set-up"
+        } else {
+            &name
+        };
         let index = self.library.iter().position(|native| native.name == name)?;
         let letter = |ty: &Type| if ty.is_reference() { Some('L') } else { ty.descriptor().chars().next() };
         let types = (!method.is_static()).then_some(&class.name).into_iter().chain(&*method.proto.params);
@@ -73,28 +87,52 @@ pub(super) fn call(
 ) -> Result<u64> {
     let binding = binding.get().map_or_else(|| bind(t, method, binding), |&binding| Ok(binding))?;
     t.stack.push_native(method.id);
-    let outcome = t.scoped(|t| match binding {
-        Binding::Library(index) => (t.vm.natives.library[index].call)(t, args),
-        Binding::Host(index) => call_host(t, prepared, index, args),
+    let outcome = t.scoped(|t| {
+        if t.classes.has_guests() {
+            keep_arguments(t, prepared, args);
+        }
+        match binding {
+            Binding::Library(index) => (t.vm.natives.library[index].call)(t, args),
+            Binding::Host(index) => call_host(t, prepared, &t.vm.natives.host[index].1, args),
+        }
     });
     t.stack.pop();
     outcome
+}
+
+/// Runs the embedder's code in the place of a method's own.
+#[cold]
+pub(super) fn call_hook(t: &mut Thread<'_>, method: &Method, prepared: &Prepared, args: &[u64]) -> Result<u64> {
+    let hook = Arc::clone(&t.vm.natives.hooks.lock()[&method.id]);
+    t.stack.push_native(method.id);
+    let outcome = t.scoped(|t| call_host(t, prepared, &hook, args));
+    t.stack.pop();
+    outcome
+}
+
+/// A native may hold the class of any argument across a safepoint, so none may be unloaded until it returns.
+#[inline(always)]
+fn keep_arguments(t: &mut Thread<'_>, prepared: &Prepared, args: &[u64]) {
+    let references = prepared.params.iter().zip(args).filter(|&(&param, _)| param == Storage::Reference);
+    references.for_each(|(_, &bits)| _ = t.root(Ref(bits as u32)));
 }
 
 #[cold]
 fn bind(t: &mut Thread<'_>, method: &Method, binding: &OnceLock<Binding>) -> Result<Binding> {
     let class = t.classes.class(method.holder);
     t.vm.natives.bind(class, method).map(|found| *binding.get_or_init(|| found)).ok_or_else(|| {
-        let lacking = if class.origin == Origin::App { "JNI" } else { "files, network, processes or raw memory" };
+        let lacking = if class.origin == Origin::App { "JNI" } else { "network, processes or windows" };
+        let remedy = if class.origin == Origin::App { "; supply a stand-in or a hook" } else { "" };
+        t.note_gap(format_args!("the native method {method}{remedy}"));
         let refusal = format_args!("the native method {method} is not supported: dexlift offers no {lacking}");
         t.throw(Known::UnsatisfiedLinkError, refusal)
     })
 }
 
 #[inline(never)]
-fn call_host(t: &mut Thread<'_>, prepared: &Prepared, index: usize, args: &[u64]) -> Result<u64> {
+fn call_host(t: &mut Thread<'_>, prepared: &Prepared, body: &HostBody, args: &[u64]) -> Result<u64> {
     let values = prepared.params.iter().zip(args).map(|(&param, &bits)| Value::from_bits(Some(param), bits));
-    (t.vm.natives.host[index].1)(t, &values.collect::<Vec<_>>()).map(Value::bits)
+    body(t, &values.collect::<Vec<_>>()).map(Value::bits)
 }
 
 pub(crate) trait Argument {

@@ -1,10 +1,10 @@
 //! Making objects from Rust. Whatever allocates is a safepoint, and throws if the heap is full.
 
 use dexlift_compiler::abi::{Address, FailedCheck};
-use dexlift_compiler::bytecode::{JavaString, Type};
+use dexlift_compiler::bytecode::JavaString;
 
 use super::{Result, Thread};
-use crate::classes::{Class, Known, Loader};
+use crate::classes::{Class, Known};
 use crate::memory::{Ref, Scalar};
 use crate::objects::{mirrors, strings};
 
@@ -26,11 +26,6 @@ elements!(
 );
 
 impl<'vm> Thread<'vm> {
-    /// Loads a class, an array type or a primitive type, with no access check.
-    pub fn load(&mut self, loader: Loader, name: &Type) -> Result<&'vm Class> {
-        self.classes.load(loader, name).map_err(|error| self.raise(&error))
-    }
-
     pub fn mirror(&mut self, class: &Class) -> Result<Ref> {
         mirrors::get(self.classes, &mut self.mutator, &mut self.stack, class).map_err(|_| self.out_of_memory())
     }
@@ -88,9 +83,10 @@ impl<'vm> Thread<'vm> {
         strings::make(self.classes, &mut self.mutator, &mut self.stack, text).map_err(|_| self.out_of_memory())
     }
 
-    /// The address of the root that holds a string literal.
-    pub(super) fn literal(&mut self, text: &JavaString) -> Result<Address> {
-        let root = self.vm.interned.literal(self.classes, &mut self.mutator, &mut self.stack, text);
+    /// The address of the root that holds a string literal of a class.
+    pub(super) fn literal(&mut self, class: &Class, text: &JavaString) -> Result<Address> {
+        let root =
+            self.vm.interned.literal(self.classes, &mut self.mutator, &mut self.stack, (class.loader.group(), text));
         root.map_err(|_| self.out_of_memory())
     }
 

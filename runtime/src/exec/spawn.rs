@@ -69,6 +69,19 @@ fn start(vm: &Runtime, java_thread: Ref, id: u64, stack_bytes: usize) -> Option<
     builder.name(format!("guest-{id}")).spawn(run).ok()
 }
 
+/// Runs a virtual thread to its end on the calling one. The switch is made here, since compiled code takes the current
+/// thread for constant.
+pub fn carry(t: &mut Thread<'_>, java_thread: Ref, id: u64, own_id: u64) -> Result<()> {
+    let carrier = t.root(t.mutator.current_thread());
+    t.mutator.set_current_thread(java_thread);
+    t.mutator.set_name(id);
+    let outcome = t.call(KnownMethod::MountThread, &[Value::Ref(java_thread)]).and_then(|_| run_to_end(t));
+    t.mutator.set_current_thread(t.get(carrier));
+    t.mutator.set_name(own_id);
+    t.mutator.handle().set_interrupted(false);
+    outcome
+}
+
 fn run_to_end(t: &mut Thread<'_>) -> Result<()> {
     let this = |t: &Thread<'_>| Value::Ref(t.mutator.current_thread());
     let uncaught = match t.call(KnownMethod::RunThread, &[this(t)]) {

@@ -6,11 +6,13 @@ use std::sync::atomic::AtomicU64;
 use dexlift_compiler::bytecode::Pc;
 use dexlift_compiler::host::MethodId;
 
+use super::Runtime;
 use super::frame::{Frame, WINDOW};
 use super::locals::Locals;
+use crate::classes::Classes;
 use crate::decoded::Body;
-use crate::jit::{CodeMap, ExitFrame, Jit};
-use crate::memory::{Ref, Roots, Visitor, ZeroedWords};
+use crate::jit::{CodeMap, ExitFrame};
+use crate::memory::{Group, Ref, Roots, Visitor, ZeroedWords};
 
 /// How many slots calls may fill: enough for some tens of thousands of frames.
 const DEPTH_SLOTS: usize = 1 << 19;
@@ -37,6 +39,7 @@ pub(crate) struct Stack<'vm> {
     used: usize,
     limit: usize,
     code: &'vm CodeMap,
+    classes: &'vm Classes,
     /// References that no instruction will read stay alive, to be shown in stack traces.
     is_debuggable: bool,
 }
@@ -53,9 +56,9 @@ fn slots_for(body: &Body) -> usize {
 }
 
 impl<'vm> Stack<'vm> {
-    pub(super) fn new(slots: &'vm [AtomicU64], jit: &'vm Jit) -> Self {
+    pub(super) fn new(slots: &'vm [AtomicU64], Runtime { jit, classes, .. }: &'vm Runtime) -> Self {
         let (limit, is_debuggable) = (slots.len() - WINDOW - RESERVE_SLOTS, jit.options.debuggable);
-        Self { activations: Vec::new(), slots, used: 0, limit, code: &jit.code, is_debuggable }
+        Self { activations: Vec::new(), slots, used: 0, limit, code: &jit.code, classes, is_debuggable }
     }
 
     /// How many entries there are.
@@ -157,6 +160,17 @@ impl Roots for Stack<'_> {
 
     fn frame_bytes(&self) -> usize {
         self.used * size_of::<u64>() + size_of_val(&self.activations[..])
+    }
+
+    fn visit_groups(&self, visit: &mut dyn FnMut(Group)) {
+        let group_of = |method| self.classes.space().group_of(self.classes.method(method).holder);
+        for activation in &self.activations {
+            match *activation {
+                Activation::Interpreted(frame) | Activation::Replaced(frame) => visit(group_of(frame.body.method)),
+                Activation::Native(method) => visit(group_of(method)),
+                Activation::Compiled(ref exit_frame) => self.code.visit_groups(exit_frame, visit),
+            }
+        }
     }
 
     fn visit_calls(&self, visit: &mut dyn FnMut(MethodId, Option<Pc>) -> ControlFlow<()>) {

@@ -6,6 +6,7 @@
 //! takes for a failed task, and is terminated if it still keeps running.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -59,13 +60,15 @@ impl State {
 /// Stops the threads of a VM, on behalf of any thread.
 pub(crate) struct Stopper {
     state: Mutex<State>,
+    /// The main thread was last entered for a whole program. Start-up asks this while `state` is locked.
+    is_program: AtomicBool,
     heap: Arc<Heap>,
     streams: Arc<Streams>,
 }
 
 impl Stopper {
     pub fn new(heap: Arc<Heap>, streams: Arc<Streams>) -> Self {
-        Self { state: Mutex::default(), heap, streams }
+        Self { state: Mutex::default(), is_program: AtomicBool::new(false), heap, streams }
     }
 
     /// The main thread enters, and the last stop is forgotten. No stop comes before `prepare` has returned.
@@ -73,6 +76,7 @@ impl Stopper {
         let mut state = self.state.lock();
         state.exited.iter().for_each(ThreadHandle::wake);
         *state = State { purpose, main: Some(main.mutator.handle()), ..State::default() };
+        self.is_program.store(purpose == Purpose::Program, Ordering::Relaxed);
         self.streams.set_hurried(false);
         main.mutator.revive();
         prepare(main);
@@ -121,6 +125,11 @@ impl Stopper {
     /// The first reason to stop since the main thread last entered.
     pub fn reason(&self) -> Option<Stop> {
         self.state.lock().reason
+    }
+
+    /// What the main thread was last entered for.
+    pub fn purpose(&self) -> Purpose {
+        if self.is_program.load(Ordering::Relaxed) { Purpose::Program } else { Purpose::Call }
     }
 
     /// Whether every thread must end.

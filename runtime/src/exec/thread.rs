@@ -1,6 +1,7 @@
 //! A guest thread, as the interpreter and natives see it: its roots and its safepoints.
 
 use dexlift_compiler::abi::TERMINATION;
+use dexlift_compiler::host::ClassId;
 
 use super::deopt::Rebuilt;
 use super::stack::{self, Stack};
@@ -15,8 +16,10 @@ pub(crate) struct Thread<'vm> {
     pub classes: &'vm Classes,
     pub mutator: Mutator,
     pub stack: Stack<'vm>,
-    /// A class and a method that stack traces show as the outermost frame.
-    pub pretended_caller: Option<(String, String)>,
+    /// Classes and methods that stack traces show below the real frames, innermost first.
+    pub pretended_callers: Vec<[String; 2]>,
+    /// The classes whose initializers it is running, outermost first, as far as later calls must hear of their gaps.
+    pub(super) initializing: Vec<ClassId>,
     /// Tells it from the VM's other threads.
     pub(super) serial: u32,
     /// The guest started it. The others are lent by the embedder.
@@ -50,8 +53,9 @@ impl Idle {
             vm,
             classes: &vm.classes,
             mutator,
-            stack: Stack::new(&slots, &vm.jit),
-            pretended_caller: None,
+            stack: Stack::new(&slots, vm),
+            pretended_callers: Vec::new(),
+            initializing: Vec::new(),
             serial,
             is_spawned: false,
             is_out_of_memory: false,

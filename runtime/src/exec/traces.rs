@@ -9,7 +9,7 @@ use dexlift_compiler::bytecode::{Pc, Storage};
 use dexlift_compiler::host::MethodId;
 
 use super::{Result, Thread};
-use crate::classes::{Class, Classes, Known, KnownField, Method, Origin};
+use crate::classes::{Class, Classes, Known, KnownField, Method, Origin, Role};
 use crate::memory::Ref;
 
 /// How many frames an exception records, as on HotSpot.
@@ -22,9 +22,10 @@ pub(crate) enum Part {
     Frames,
     /// A `String[]` with the local variables of each frame.
     Locals,
-    /// The names of the [pretended caller](Thread::pretended_caller), which follows the real frames.
-    CallerClass,
-    CallerMethod,
+    /// A `String[]` with the class and the method of each [pretended caller](Thread::pretended_callers).
+    Callers,
+    /// An `Object[]` of the guests' loaders whose methods it names, which must not be unloaded.
+    Loaders,
 }
 
 /// A method that is running.
@@ -44,16 +45,19 @@ impl TraceFrame<'_> {
 /// Whether traces leave a method out, as one that HotSpot does not have or does not show.
 fn is_hidden(classes: &Classes, method: &Method) -> bool {
     let class = classes.class(method.holder);
-    let is_internal = || class.name.descriptor().starts_with("Ljdk/internal/core/") || method.name.ends_with('$');
+    let is_handle_body =
+        || method.name.starts_with("lambda$") && class.name.descriptor().starts_with("Ljava/lang/invoke/");
+    let is_internal =
+        || class.name.descriptor().starts_with("Ljdk/internal/core/") || method.name.ends_with('$') || is_handle_body();
     let is_proxy = || class.superclass.is_some_and(|parent| classes.class(parent).is(Known::Proxy));
-    class.origin == Origin::Core && is_internal() || class.is_generated() && !is_proxy()
+    class.origin != Origin::App && is_internal() || class.role != Role::Named && !is_proxy()
 }
 
-/// The class of the innermost frame that `accept` takes. A generated class counts as the one that it acts for.
-pub fn find_caller<'vm>(t: &Thread<'vm>, mut accept: impl FnMut(&Class) -> bool) -> Option<&'vm Class> {
-    let (classes, mut found) = (t.classes, None);
+/// The innermost frame's method that `accept` takes.
+pub fn find_frame<'vm>(t: &Thread<'vm>, mut accept: impl FnMut(&Method) -> bool) -> Option<&'vm Method> {
+    let mut found = None;
     t.stack.walk(|method, _, _| {
-        found = Some(classes.acts_for(classes.class(classes.method(method).holder))).filter(|class| accept(class));
+        found = Some(t.classes.method(method)).filter(|method| accept(method));
         if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     found
@@ -78,7 +82,7 @@ pub fn capture_other(t: &mut Thread<'_>, id: u64) -> Result<Ref> {
         if words.len() < MAX_DEPTH { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     t.mutator.stop_the_world(&mut t.stack, |world| world.frames_of(id).map(|frames| frames.visit_calls(&mut record)));
-    t.new_array_of(words.as_flattened())
+    new_backtrace(t, &words, &[], &[])
 }
 
 /// The backtrace of the calling thread, with at most `limit` frames. Given the class of an exception, it leaves out
@@ -104,16 +108,32 @@ pub fn capture(t: &mut Thread<'_>, mut making: Option<&Class>, limit: usize) -> 
         }
         if words.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let (words, caller) = (words.as_flattened(), t.pretended_caller.clone());
-    if !is_debuggable && caller.is_none() {
-        return t.new_array_of(words);
+    new_backtrace(t, &words, &locals, &t.pretended_callers.clone())
+}
+
+fn new_backtrace(t: &mut Thread<'_>, words: &[[i32; 2]], locals: &[String], callers: &[[String; 2]]) -> Result<Ref> {
+    let classes = t.classes;
+    let loader_of = |&[method, _]: &[i32; 2]| classes.class(classes.method(MethodId(method as u32)).holder).loader;
+    let mut loaders: Vec<_> =
+        words.iter().filter(|_| classes.has_guests()).map(loader_of).filter(|it| it.is_guest()).collect();
+    loaders.dedup();
+    if locals.is_empty() && callers.is_empty() && loaders.is_empty() {
+        return t.new_array_of(words.as_flattened());
     }
-    let parts = [Part::Frames, Part::Locals, Part::CallerClass, Part::CallerMethod];
-    t.new_object_array(Known::ObjectArray, &parts, |t, part| match (part, &caller) {
-        (Part::Frames, _) => t.new_array_of(words),
-        (Part::Locals, _) => t.new_object_array(Known::StringArray, &locals, |t, text| t.new_string(text)),
-        (Part::CallerClass, Some((name, _))) | (Part::CallerMethod, Some((_, name))) => t.new_string(name),
-        (Part::CallerClass | Part::CallerMethod, None) => Ok(Ref::NULL),
+    t.scoped(|t| {
+        let loaders: Vec<_> = loaders.iter().map(|&loader| t.root(classes.loader_object(loader))).collect();
+        t.new_object_array(
+            Known::ObjectArray,
+            &[Part::Frames, Part::Locals, Part::Callers, Part::Loaders],
+            |t, part| match part {
+                Part::Frames => t.new_array_of(words.as_flattened()),
+                Part::Locals => t.new_object_array(Known::StringArray, locals, |t, text| t.new_string(text)),
+                Part::Callers => {
+                    t.new_object_array(Known::StringArray, callers.as_flattened(), |t, it| t.new_string(it))
+                }
+                Part::Loaders => t.new_object_array(Known::ObjectArray, &loaders, |t, &loader| Ok(t.get(loader))),
+            },
+        )
     })
 }
 
@@ -123,7 +143,7 @@ pub fn part(t: &Thread<'_>, backtrace: Ref, part: Part) -> Ref {
         _ if backtrace.is_null() => Ref::NULL,
         _ if t.class_of(backtrace).element() == Some(Storage::Reference) => t.space().element(backtrace, part as u32),
         Part::Frames => backtrace,
-        Part::Locals | Part::CallerClass | Part::CallerMethod => Ref::NULL,
+        Part::Locals | Part::Callers | Part::Loaders => Ref::NULL,
     }
 }
 

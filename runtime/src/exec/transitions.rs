@@ -120,15 +120,16 @@ unsafe extern "C" fn call_method(context: *mut ThreadContext, method: Address, a
     let ((t, exit_frame), registers) = unsafe { (calling_thread(context), &*args) };
     above(t, exit_frame, |t| {
         let method = t.classes.method(MethodId(method));
-        let prepared = invoke::prepare(t, method)?;
-        let mut bits = Arguments::new();
-        for place in places(&prepared.params) {
+        let (mut bits, mut unprepared) = (Arguments::new(), None);
+        let params = method.prepared().map_or_else(|| &**unprepared.insert(method.params()), |it| &it.params);
+        for place in places(params) {
             bits.push(match place {
                 ArgumentPlace::Int(index) => registers.ints[index],
                 ArgumentPlace::Float(index) => registers.floats[index],
                 ArgumentPlace::Overflow(index) => t.mutator.context().overflow_args[index],
             });
         }
+        let prepared = invoke::prepare_keeping(t, method, &mut bits)?;
         invoke::count_and_run(t, method, prepared, &mut bits)
     })
 }
@@ -155,8 +156,7 @@ fn throw_unresolved(t: &mut Thread<'_>, method: MethodId, pc: Pc) -> Thrown {
     let (classes, method) = (t.classes, t.classes.method(method));
     match classes.code(method).ok().and_then(|code| classes.resolver(method).link_error(&code.insns[pc as usize])) {
         Some(error) => t.raise(&error),
-        // The instruction does resolve, so the compiler gave up on it only because it could not allocate a constant.
-        None => t.out_of_memory(),
+        None => unreachable!("an instruction that may link later deoptimizes"),
     }
 }
 

@@ -68,8 +68,16 @@ impl Assumptions {
 
     pub fn forget(&mut self, code: &Arc<Installed>) {
         for &assumption in &code.records.assumptions {
-            self.dependents.entry(Subject::of(assumption)).or_default().retain(|(_, other)| !Arc::ptr_eq(other, code));
+            let dependents = self.dependents.get_mut(&Subject::of(assumption));
+            dependents.into_iter().for_each(|list| list.retain(|(_, other)| !Arc::ptr_eq(other, code)));
         }
+    }
+
+    pub fn forget_classes(&mut self, is_dead: impl Fn(ClassId) -> bool) {
+        self.instantiable.retain(|&class, _| !is_dead(class));
+        self.instantiable.values_mut().for_each(|classes| classes.retain(|&class| !is_dead(class)));
+        self.distrusted.retain(|&(class, _)| !is_dead(class));
+        self.dependents.retain(|&(Subject::Subclasses(class) | Subject::Field(class, _)), _| !is_dead(class));
     }
 
     fn dependents(&self, subject: Subject) -> impl Iterator<Item = &(Assumption, Arc<Installed>)> {

@@ -10,7 +10,7 @@ use dexlift_compiler::codegen::{CodeBlock, CompiledCode};
 use dexlift_compiler::host::MethodId;
 use parking_lot::{Mutex, RwLock};
 
-use crate::memory::{Heap, Root};
+use crate::memory::{Group, Heap, Root};
 
 /// Executable code, with all that must live as long as it does.
 pub(crate) struct Installed {
@@ -20,6 +20,8 @@ pub(crate) struct Installed {
     pub records: CompiledCode,
     pub(super) block: CodeBlock,
     pub(super) _constants: Vec<Root>,
+    /// Those of the guests' loaders whose classes it may name. It dies with any of them, and its frames keep all.
+    pub(super) groups: Vec<Group>,
     pub(super) flag: Option<Flag>,
     /// A walk of the stacks has met it.
     pub(super) is_seen: AtomicBool,
@@ -66,7 +68,7 @@ impl CodeMap {
     }
 
     pub(super) fn new_flag(&self, heap: &Heap) -> Option<Flag> {
-        let address = self.spare_flags.lock().pop().or_else(|| heap.new_metadata(4))?;
+        let address = self.spare_flags.lock().pop().or_else(|| heap.new_metadata(Group::PERMANENT, 4))?;
         heap.space().store(address, 0u32);
         Some(Flag { address, spares: Arc::clone(&self.spare_flags) })
     }

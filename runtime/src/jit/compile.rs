@@ -67,7 +67,8 @@ pub(super) fn serve(jit: &Jit, method: MethodId, entry: Entry) {
     let refusal = "all code is interpreted, since this process cannot get executable memory";
     let start = || Backend::start(jit).inspect_err(|error| warn(jit, format_args!("{refusal}: {error}"))).ok();
     let method = jit.vm.classes.method(method);
-    let is_allowed = jit.settings.filter.as_ref().is_none_or(|filter| filter(&method.to_string()));
+    let is_allowed =
+        !method.has_hook() && jit.settings.filter.as_ref().is_none_or(|filter| filter(&method.to_string()));
     let backend = if is_allowed { jit.backend.get_or_init(start).as_ref() } else { None };
     if !backend.is_some_and(|backend| Compilation { jit, backend, method, entry, report: None }.run()) {
         jit.state.lock().tier(method.id).refuse();
@@ -105,15 +106,19 @@ impl Compilation<'_> {
 
     /// Returns false if an assumption no longer holds once the code is ready.
     fn attempt(&mut self, may_assume: bool) -> Result<bool, String> {
+        if self.method.has_hook() {
+            return Err("it has been hooked".to_owned());
+        }
         let start = Instant::now();
         let (jit, backend, method, entry) = (self.jit, self.backend, self.method.id, self.entry);
-        let (presumed, allocates_in_place) = {
+        let (presumed, allocates_in_place, epoch) = {
             let mut state = jit.state.lock();
-            (state.tier(method).presumed_failures(), state.tier(method).allocates_in_place)
+            (state.tier(method).presumed_failures(), state.tier(method).allocates_in_place, state.epoch)
         };
         let compiler = if allocates_in_place { &backend.allocating_compiler } else { &backend.compiler };
         let flag = jit.code.new_flag(&jit.vm.heap).ok_or("no memory for metadata")?;
         let host = CompilationHost::with(jit, Some(Knowledge { presumed, may_assume, flag: flag.address }));
+        host.start(self.method);
         let (code, report) =
             compiler.compile_with_report(&host, method, entry, jit.settings.report.unwrap_or_default());
         self.report = Some(report);
@@ -121,16 +126,18 @@ impl Compilation<'_> {
         let mut records = code.map_err(|error| error.to_string())?;
         let observed = jit.settings.observer.is_some().then(|| records.clone());
         let block = backend.memory.publish(&std::mem::take(&mut records.bytes));
+        let (constants, pins) = host.into_roots();
         let installed = Arc::new(Installed {
             method,
             entry,
             block: block.map_err(|error| format!("no memory for code: {error}"))?,
             flag: (!records.assumptions.is_empty()).then_some(flag),
             records,
-            _constants: host.into_constants(),
+            _constants: constants,
+            groups: pins.keys().copied().collect(),
             is_seen: AtomicBool::new(false),
         });
-        let is_installed = tiering::install(jit, &installed);
+        let is_installed = tiering::install(jit, &installed, epoch);
         if is_installed {
             self.announce(&installed, observed.as_ref(), start);
         }

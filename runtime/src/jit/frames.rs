@@ -14,7 +14,7 @@ use dexlift_compiler::codegen::{DeoptFrame, DeoptState, Safepoint};
 use dexlift_compiler::host::MethodId;
 
 use super::{CodeMap, Installed, Snapshot};
-use crate::memory::Visitor;
+use crate::memory::{Group, Visitor};
 
 /// The frame of a stub through which compiled code has called the runtime. It proves that the frames above it exist.
 pub(crate) struct ExitFrame(usize);
@@ -92,6 +92,12 @@ impl CodeMap {
                 visitor(unsafe { &mut *ptr::with_exposed_provenance_mut(frame.address(offset)) });
             }
         }
+    }
+
+    pub fn visit_groups(&self, exit_frame: &ExitFrame, visit: &mut dyn FnMut(Group)) {
+        frames(&self.by_address.read(), exit_frame)
+            .flat_map(|frame| &frame.code.groups)
+            .for_each(|&group| visit(group));
     }
 
     /// Shows the bytecode frames that a run of compiled frames stands for, innermost first. Only debuggable code

@@ -1,11 +1,14 @@
 //! The runtime as one compilation sees it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dexlift_compiler::Entry;
 use dexlift_compiler::abi::{Address, OBJECT_ALIGNMENT};
-use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Storage, Type};
+use dexlift_compiler::bytecode::{
+    AccessFlags, Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Pc, Storage, Type,
+};
 use dexlift_compiler::host::{
     Callee, ClassId, ClassInfo, ClassKind, Constant, Failures, FieldInfo, Host, MethodId, MethodInfo, MethodProfile,
     ObjectId, SiteProfile, SpaceLayout,
@@ -15,8 +18,8 @@ use rustc_hash::FxHashMap;
 use super::assumptions::initialize_silently;
 use super::intrinsics::intrinsic;
 use super::{Jit, Mode};
-use crate::classes::{Class, Classes, Field, Kind, Loader, Method, Origin};
-use crate::memory::{Mutator, Ref, Root, Tracking};
+use crate::classes::{Class, Classes, Field, Kind, Known, Loader, Method, Origin};
+use crate::memory::{Group, Mutator, Ref, Root, Tracking};
 use crate::objects::mirrors;
 
 /// A branch or a switch is trusted not to go a way only if it has run once for this many calls of the threshold.
@@ -37,6 +40,10 @@ pub(crate) struct CompilationHost<'vm> {
     classes: &'vm Classes,
     knowledge: Option<Knowledge>,
     constants: RefCell<Vec<Root>>,
+    /// Keeps each guest's loader that the compilation has come upon. What that loader's classes name lives as long.
+    pins: RefCell<BTreeMap<Group, Root>>,
+    /// That of the method.
+    group: Cell<Group>,
     /// What has been said once is said again, and without asking the heap.
     classes_of_objects: RefCell<FxHashMap<ObjectId, ClassId>>,
     methods: RefCell<FxHashMap<MethodId, Arc<MethodInfo>>>,
@@ -50,13 +57,39 @@ impl<'vm> CompilationHost<'vm> {
     }
 
     pub(super) fn with(jit: &'vm Jit, knowledge: Option<Knowledge>) -> Self {
-        let (constants, classes_of_objects, methods, profiles) = Default::default();
-        Self { jit, classes: &jit.vm.classes, knowledge, constants, classes_of_objects, methods, profiles }
+        let (constants, pins, group, classes_of_objects, methods, profiles) = Default::default();
+        Self { jit, classes: &jit.vm.classes, knowledge, constants, pins, group, classes_of_objects, methods, profiles }
     }
 
-    /// The roots that the code refers to.
-    pub(super) fn into_constants(self) -> Vec<Root> {
-        self.constants.into_inner()
+    /// Names the method that is compiled, whose loader is alive.
+    pub(super) fn start(&self, method: &Method) {
+        self.group.set(self.classes.space().group_of(method.holder));
+        self.pinning(|| self.pin(method.holder));
+    }
+
+    /// The roots that the code refers to, and the pins. The former now keep their objects only while the latest of the
+    /// pinned loaders lives, or they would keep it alive themselves.
+    pub(super) fn into_roots(self) -> (Vec<Root>, BTreeMap<Group, Root>) {
+        let (mut constants, pins) = (self.constants.into_inner(), self.pins.into_inner());
+        if let Some(&group) = pins.keys().next_back() {
+            constants.iter_mut().for_each(|root| root.move_to(group));
+        }
+        (constants, pins)
+    }
+
+    /// Runs something that finds classes where no loader keeps them, as in a profile. None is unloaded meanwhile.
+    fn pinning<T>(&self, find: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.in_heap(|_| find())
+    }
+
+    /// Keeps a class from being unloaded. Objects must not be moving.
+    fn pin(&self, class: ClassId) -> Option<()> {
+        let loader = self.classes.class(class).loader;
+        if loader.is_guest() && !self.pins.borrow().contains_key(&loader.group()) {
+            let root = self.jit.vm.heap.new_root(self.classes.loader_object(loader))?;
+            self.pins.borrow_mut().insert(loader.group(), root);
+        }
+        Some(())
     }
 
     /// Runs something while no object moves, unless that allocates.
@@ -72,10 +105,11 @@ impl<'vm> CompilationHost<'vm> {
     }
 
     /// Names the object in a root. Objects must not be moving.
-    fn object_at(&self, root: Address) -> ObjectId {
+    fn object_at(&self, root: Address) -> Option<ObjectId> {
         let space = self.classes.space();
-        self.classes_of_objects.borrow_mut().insert(ObjectId(root), space.class_of(space.load(root)));
-        ObjectId(root)
+        let class = space.class_of(space.load(root));
+        self.classes_of_objects.borrow_mut().insert(ObjectId(root), class);
+        self.pin(class).map(|()| ObjectId(root))
     }
 
     fn constant_object(&self, object: Ref) -> Option<ObjectId> {
@@ -83,8 +117,12 @@ impl<'vm> CompilationHost<'vm> {
         if let Some(root) = constants.iter().find(|root| root.get() == object) {
             return Some(ObjectId(root.address()));
         }
-        constants.push(self.jit.vm.heap.new_root(object)?);
-        constants.last().map(|root| self.object_at(root.address()))
+        constants.push(self.jit.vm.heap.new_group_root(Group::PERMANENT, object)?);
+        self.object_at(constants.last()?.address())
+    }
+
+    fn declared(&self, field: &FieldInfo) -> Option<&'vm Field> {
+        self.classes.find_field(self.classes.class(field.holder), &field.reference.name, Some(&field.reference.ty))
     }
 
     fn describe_field(&self, field: &Field) -> FieldInfo {
@@ -123,14 +161,18 @@ impl<'vm> CompilationHost<'vm> {
         let is_frozen = |field: &Field| field.flags.contains(AccessFlags::FINAL) && !field.is_static();
         let mut info = MethodInfo::new(Arc::new(method.reference()), method.holder, method.is_static());
         info.freezes_fields = method.is_constructor() && class.fields.iter().any(is_frozen);
-        info.intrinsic = intrinsic(class, method);
+        info.intrinsic = intrinsic(class, method).filter(|_| !method.has_hook());
         info
     }
 
     fn take_profile(&self, method: &Method) -> Option<MethodProfile> {
         let (settings, presumed) = (&self.jit.settings, self.knowledge?.presumed);
         let mut profile = match method.body() {
-            Some(body) if settings.mode == Mode::Tiered => body.profile(),
+            Some(body) if settings.mode == Mode::Tiered => self.pinning(|| {
+                let profile = body.profile();
+                let mut seen = profile.sites.iter().flat_map(|site| &site.classes);
+                seen.try_for_each(|&(class, _)| self.pin(class)).map(|()| profile)
+            })?,
             Some(body) => body.failures(),
             None if presumed.is_empty() => return None,
             None => {
@@ -169,17 +211,31 @@ impl Host for CompilationHost<'_> {
 
     fn code(&self, method: MethodId) -> Option<Arc<Code>> {
         let method = self.classes.method(method);
-        (!method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT))
-            .then(|| self.classes.code(method).ok())?
+        if method.flags.intersects(AccessFlags::NATIVE | AccessFlags::ABSTRACT) || method.has_hook() {
+            return None;
+        }
+        if self.knowledge.is_some() { self.classes.code(method) } else { self.classes.code_offline(method) }.ok()
     }
 
     fn find_class(&self, name: &Type) -> Option<ClassId> {
-        // The program's loader sees every class, since no name is defined by both loaders.
-        self.classes
-            .load(Loader::App, name)
-            .ok()
-            .filter(|class| class.broken.is_none() && name.is_reference())
-            .map(|class| class.id)
+        self.classes.load(Loader::BOOT, name).ok().map(|class| class.id)
+    }
+
+    fn find_class_for(&self, holder: ClassId, name: &Type) -> Option<ClassId> {
+        let class = self.classes.identify(self.classes.class(holder).loader, name).ok()?;
+        (class.broken.is_none() && name.is_reference()).then_some(class.id)
+    }
+
+    fn may_link_later(&self, method: MethodId, pc: Pc) -> bool {
+        let (resolver, code) = (self.classes.resolver(self.classes.method(method)), self.code(method));
+        let is_settled =
+            |code: Arc<Code>| resolver.link_error(&code.insns[pc as usize]).is_some_and(|it| !it.is_open());
+        // Another thread may have linked it since the compiler asked.
+        self.knowledge.is_some() && !code.is_some_and(is_settled)
+    }
+
+    fn resolve_caught(&self, from: MethodId, name: &Type) -> Option<ClassId> {
+        self.classes.resolver(self.classes.method(from)).caught(name).map(|class| class.id)
     }
 
     fn resolve_class(&self, from: MethodId, name: &Type) -> Option<ClassId> {
@@ -228,14 +284,19 @@ impl Host for CompilationHost<'_> {
 
     fn string(&self, text: &JavaString) -> Option<ObjectId> {
         self.in_heap(|mutator| {
-            self.jit.vm.interned.literal(self.classes, mutator, &mut (), text).ok().map(|root| self.object_at(root))
+            self.object_at(self.jit.vm.interned.literal(self.classes, mutator, &mut (), (self.group.get(), text)).ok()?)
         })
     }
 
     fn mirror(&self, name: &Type) -> Option<ObjectId> {
-        let class = self.classes.load(Loader::App, name).ok()?;
+        self.mirror_for(self.classes.core(Known::Object).id, name)
+    }
+
+    fn mirror_for(&self, holder: ClassId, name: &Type) -> Option<ObjectId> {
+        let class = self.classes.identify(self.classes.class(holder).loader, name).ok()?;
         self.in_heap(|mutator| {
-            mirrors::get(self.classes, mutator, &mut (), class).ok().map(|_| self.object_at(mirrors::root(class)))
+            mirrors::get(self.classes, mutator, &mut (), class).ok()?;
+            self.object_at(mirrors::root(class))
         })
     }
 
@@ -255,6 +316,9 @@ impl Host for CompilationHost<'_> {
         self.in_heap(|_| {
             let start = object.map_or(0, |object| classes.space().load::<u32>(object.0));
             let bits = classes.space().load_bits(start + field.offset, storage, true);
+            if bits == 0 && self.declared(field).is_some_and(|declared| self.jit.finals.is_stable(declared)) {
+                return None;
+            }
             Some(match storage {
                 Storage::Long => Constant::Long(bits as i64),
                 Storage::Float => Constant::Float(bits as u32),
@@ -290,14 +354,15 @@ impl Host for CompilationHost<'_> {
 
     fn unique_target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
         self.knowledge.filter(|knowledge| knowledge.may_assume)?;
-        self.jit.state.lock().assumptions.unique_target(self.classes, class, method)
+        self.pinning(|| {
+            let target = self.jit.state.lock().assumptions.unique_target(self.classes, class, method)?;
+            self.pin(self.classes.method(target).holder).map(|()| target)
+        })
     }
 
     fn is_constant_so_far(&self, field: &FieldInfo) -> bool {
-        let (classes, reference) = (self.classes, &field.reference);
-        let declared = classes.find_field(classes.class(field.holder), &reference.name, Some(&reference.ty));
         self.knowledge.is_none_or(|knowledge| knowledge.may_assume)
-            && declared.is_some_and(|declared| self.jit.finals.is_settled(declared))
+            && self.declared(field).is_some_and(|declared| self.jit.finals.is_settled(declared))
             && !self.jit.state.lock().assumptions.is_distrusted(field.holder, field.offset)
     }
 

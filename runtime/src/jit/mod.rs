@@ -83,6 +83,8 @@ struct State {
     retired: Vec<Arc<Installed>>,
     /// How much of that the last sweep had to keep.
     kept: usize,
+    /// How often all code has been retired.
+    epoch: u64,
 }
 
 impl State {

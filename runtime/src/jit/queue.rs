@@ -14,7 +14,7 @@ use dexlift_compiler::host::MethodId;
 
 use super::Jit;
 use crate::decoded::Body;
-use crate::memory::ThreadHandle;
+use crate::memory::{Root, ThreadHandle};
 
 const STACK_BYTES: usize = 64 << 20;
 
@@ -31,6 +31,8 @@ struct Request {
     /// When it was made, and the method's heat then.
     since: (Instant, u64),
     waiter: Option<Waiter>,
+    /// Keeps the method's loader.
+    _loader: Root,
 }
 
 /// A thread that waits for a request. Dropping this lets it go on, whatever came of the request.
@@ -47,14 +49,17 @@ impl Drop for Waiter {
 }
 
 impl Queue {
-    /// Returns whether a thread will serve the request.
+    /// Returns whether a thread will serve the request. The calling thread must be running.
     pub fn push(&mut self, jit: &Arc<Jit>, body: &Body, entry: Entry, waiter: Option<Waiter>) -> bool {
         if self.worker.is_none() && !self.is_closed {
             let (builder, jit) = (std::thread::Builder::new().name("compiler".to_owned()), Arc::clone(jit));
             self.worker = builder.stack_size(STACK_BYTES).spawn(move || serve(&jit)).ok();
         }
         if self.worker.is_some() {
-            self.waiting.push(Request { method: body.method, entry, since: (Instant::now(), body.heat()), waiter });
+            let (classes, method, since) = (&jit.vm.classes, body.method, (Instant::now(), body.heat()));
+            let loader = classes.loader_object(classes.class(classes.method(method).holder).loader);
+            let Some(root) = jit.vm.heap.new_root(loader) else { return false };
+            self.waiting.push(Request { method, entry, since, waiter, _loader: root });
             jit.has_work.notify_one();
         }
         self.worker.is_some()

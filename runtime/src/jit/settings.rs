@@ -42,9 +42,9 @@ impl Default for Tiering {
 }
 
 /// Is asked before each compilation, with a name such as `La/B;->f(I)I`. A refused method stays interpreted.
-type Filter = Box<dyn Fn(&str) -> bool + Send + Sync>;
+type Filter = std::sync::Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub mode: Mode,
     pub tiering: Tiering,

@@ -11,11 +11,12 @@ use dexlift_compiler::bytecode::Pc;
 use dexlift_compiler::codegen::Reason;
 use dexlift_compiler::host::Failures;
 use dexlift_compiler::report::Place;
+use rustc_hash::FxHashSet;
 
 use super::queue::Waiter;
 use super::{CompilationHost, Event, Installed, Jit, Mode, Settings, State};
 use crate::decoded::{Body, Thresholds};
-use crate::memory::{Mutator, Roots};
+use crate::memory::{Group, Mutator, Roots};
 
 const NEVER: u32 = u32::MAX;
 /// How many backward branches pass between two looks for the code of a loop that is being compiled.
@@ -122,7 +123,7 @@ impl Jit {
             {
                 state.tier(code.method).failures += 1;
             }
-        } else if is_forced && self.settings.stress_recompile {
+        } else if is_forced && self.settings.stress_recompile || exit.reason == Reason::Unlinked {
             retire(self, &mut self.state.lock(), code);
         }
         if let Some(observer) = &self.settings.observer {
@@ -130,6 +131,37 @@ impl Jit {
             let (method, reason) = (classes.method(code.method).reference(), exit.reason);
             observer(Event::Deoptimized { method: &method, place: &place, reason, is_forced });
         }
+    }
+
+    /// Takes all code out of use, that being made included, since any of it may have inlined a method that is now hooked.
+    pub fn retire_all(&self) {
+        let mut state = self.state.lock();
+        state.epoch += 1;
+        for code in state.tiers.values().flat_map(|tier| &tier.code).cloned().collect::<Vec<_>>() {
+            // A frame of code that assumes something leaves at its next safepoint.
+            code.flag.iter().for_each(|flag| self.vm.heap.space().store_volatile(flag.address, 1u32));
+            retire(self, &mut state, &code);
+        }
+    }
+
+    /// Drops all code that names a class of these dead groups, and all that is known of those classes. No frame runs
+    /// such code, and the threads are stopped.
+    pub fn unload(&self, dead: &FxHashSet<Group>) {
+        let (classes, mut state) = (&self.vm.classes, self.state.lock());
+        let is_dead = |class| dead.contains(&classes.space().group_of(class));
+        let is_stale = |code: &Arc<Installed>| code.groups.iter().any(|group| dead.contains(group));
+        let in_use: Vec<_> =
+            state.tiers.values().flat_map(|tier| &tier.code).filter(|it| is_stale(it)).cloned().collect();
+        in_use.iter().for_each(|code| _ = retire(self, &mut state, code));
+        state.assumptions.forget_classes(is_dead);
+        for code in state.retired.extract_if(.., |code| is_stale(code)).collect::<Vec<_>>() {
+            state.assumptions.forget(&code);
+            self.code.remove(&code);
+        }
+        state.kept = state.kept.min(state.retired.len());
+        state.tiers.retain(|&method, _| !is_dead(classes.method(method).holder));
+        self.class_infos.write().retain(|&class, _| !is_dead(class));
+        self.finals.forget(is_dead);
     }
 
     /// An allocation that the compiler has moved cannot throw where it runs, so its exit draws on the heap's reserve.
@@ -193,9 +225,9 @@ fn request(jit: &Arc<Jit>, mutator: &mut Mutator, roots: &mut impl Roots, body: 
 }
 
 /// Puts code to use, unless one of its assumptions no longer holds. Returns whether it did.
-pub(super) fn install(jit: &Jit, code: &Arc<Installed>) -> bool {
+pub(super) fn install(jit: &Jit, code: &Arc<Installed>, epoch: u64) -> bool {
     let (classes, mut state) = (&jit.vm.classes, jit.state.lock());
-    if !state.assumptions.depend(classes, code) {
+    if state.epoch != epoch || !state.assumptions.depend(classes, code) {
         return false;
     }
     jit.code.insert(code);

@@ -7,11 +7,14 @@ use std::ops::Range;
 
 use dexlift_compiler::abi::{Address, CARD_SHIFT};
 
-use super::Strength;
+use rustc_hash::FxHashSet;
+
 use super::generations::{Generations, Regions};
+use super::groups::Unreached;
 use super::space::CARD_TABLE;
 use super::stopped::{AllRoots, Memory};
 use super::tracked::{self, Tracer};
+use super::{Group, Strength};
 
 const CARD_SIZE: u32 = 1 << CARD_SHIFT;
 
@@ -30,25 +33,31 @@ struct Marker<'a> {
     /// Objects whose first word is marked, and whose fields have not been seen.
     stack: Vec<Address>,
     references: Vec<Address>,
+    groups: Unreached<'a>,
 }
 
 fn cards(addresses: &Range<Address>) -> Range<u32> {
     addresses.start >> CARD_SHIFT..addresses.end.div_ceil(CARD_SIZE)
 }
 
-/// Returns the work done.
+/// Returns the work done, and the groups that have died.
 pub(super) fn collect(
     roots: &mut AllRoots<'_, '_>,
     generations: &mut Generations,
     clears_soft: bool,
     poison: bool,
-) -> u64 {
+) -> (u64, FxHashSet<Group>) {
     let regions = generations.regions;
     let mut live = LiveWords { memory: roots.memory, regions, first_gap: regions.old };
-    let mut marker = Marker { live, clears_soft, stack: Vec::new(), references: Vec::new() };
-    let root_count = roots.update_strong(|object| marker.keep(object));
+    let mut groups = Unreached::new(&roots.metadata.groups);
+    if !groups.is_empty() {
+        roots.world.visit_frames(|frames| frames.visit_groups(&mut |group| groups.reach(group)));
+    }
+    let mut marker = Marker { live, clears_soft, stack: Vec::new(), references: Vec::new(), groups };
+    roots.update_ungrouped(|object| marker.keep(object));
     tracked::finish_tracing(&mut marker, roots, true);
-    drop(marker);
+    let dead = marker.groups.into_dead();
+    dead.iter().for_each(|group| roots.update_slots(roots.metadata.groups[group].slots(), |_| 0));
 
     let old = regions.old..generations.old_top;
     let mut used = [old.clone(), generations.eden.clone(), generations.survivors.clone()];
@@ -56,7 +65,7 @@ pub(super) fn collect(
     let top = used.iter().fold(regions.old, |top, addresses| live.plan(addresses, top));
     live.find_first_gap(&old);
 
-    roots.update_strong(|object| live.destination(object));
+    let root_count = roots.update_strong(|object| live.destination(object));
     roots.update_weak(|object| live.destination(object));
     roots.tracked.move_finalizable(|object| live.destination(object));
     used.iter().fold(regions.old, |top, addresses| live.compact(addresses, top));
@@ -66,7 +75,7 @@ pub(super) fn collect(
     }
     roots.space.fill(CARD_TABLE + cards(&old).start, cards(&old).len() as u32, 0);
     generations.finish_full(roots.space, top, poison);
-    2 * u64::from(top - regions.old) + 4 * root_count + old.len() as u64 / 64
+    (2 * u64::from(top - regions.old) + 4 * root_count + old.len() as u64 / 64, dead)
 }
 
 impl LiveWords<'_> {
@@ -167,9 +176,22 @@ impl Tracer for Marker<'_> {
     }
 
     fn trace(&mut self) -> Vec<Address> {
+        let live = self.live;
+        loop {
+            self.trace_objects();
+            let Some(group) = self.groups.next_due(|root| live.is_marked(live.memory.read(root))) else { break };
+            group.slots().for_each(|slot| _ = self.keep(live.memory.read(slot)));
+        }
+        std::mem::take(&mut self.references)
+    }
+}
+
+impl Marker<'_> {
+    fn trace_objects(&mut self) {
         let memory = self.live.memory;
         while let Some(object) = self.stack.pop() {
             let shape = memory.shape(object);
+            self.groups.reach(shape.group);
             self.live.mark(object, memory.size(object, shape));
             memory.each_slot(object, shape, |slot| _ = self.keep(memory.read(slot)));
             if shape.strength == Strength::Soft as u8 && !self.clears_soft {
@@ -178,6 +200,5 @@ impl Tracer for Marker<'_> {
                 self.references.push(object);
             }
         }
-        std::mem::take(&mut self.references)
     }
 }

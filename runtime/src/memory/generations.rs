@@ -1,7 +1,7 @@
 //! Where the generations lie, how full they are, and how large they should be.
 //!
 //! ```text
-//! cards | metadata | side tables | old | survivor 0 | eden | survivor 1
+//! cards | metadata | side tables | old | survivor 0 | eden | survivor 1 | off-heap
 //! ```
 //!
 //! The limit counts bytes in use, wherever they are. The old generation has addresses for all of them, so a
@@ -28,6 +28,7 @@ const MAX_EDEN: u32 = 256 * MIB;
 /// A survivor space holds this fraction of eden; what does not fit is promoted.
 const SURVIVOR_RATIO: u32 = 4;
 const MIN_OLD: u32 = 32 * MIB;
+const MIN_OFF_HEAP: u32 = 256 * MIB;
 /// Objects above this size are born old, and so are never copied by a young collection.
 const LARGE_OBJECT: u32 = 4 * MIB;
 /// Under stress, eden's start wanders over this many bytes, so that stale references keep finding poison.
@@ -76,8 +77,10 @@ impl Regions {
         (self.limit >= 32 * MIB).then(|| Self::new(Some((self.limit / 2).into())))
     }
 
-    pub(super) fn end(&self) -> Address {
-        self.survivors[1] + (self.eden - self.survivors[0])
+    /// The last region. It has as many addresses as the heap, if they are left, and enough to map the JDK's image.
+    pub(super) fn off_heap(&self) -> Range<Address> {
+        let start = self.survivors[1] + (self.eden - self.survivors[0]);
+        start..start.saturating_add(self.limit.max(MIN_OFF_HEAP)) / PAGE * PAGE
     }
 
     /// A program that has filled eden once is worth huge pages, apart from the parts that it may barely use.

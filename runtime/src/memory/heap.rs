@@ -9,13 +9,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
 use super::generations::{Block, Generations, Regions, Request};
 use super::metadata::Metadata;
 use super::monitors::Monitors;
+use super::off_heap::OffHeap;
 use super::registry::Registry;
 use super::tracked::Tracked;
-use super::{Space, ThreadHandle, World, full, stopped, stress, young};
+use super::{Group, Space, ThreadHandle, World, full, stopped, stress, young};
 
 /// What one collection did.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,9 @@ pub struct Collection {
 
 /// Hears of each collection, while all threads are stopped.
 pub type Observer = Box<dyn Fn(&Collection) + Send + Sync>;
+
+/// Forgets all that refers to these dead groups, before their memory is reused. All threads are stopped.
+type Unloader = Box<dyn Fn(&FxHashSet<Group>) + Send + Sync>;
 
 /// How to make a heap.
 #[derive(Default)]
@@ -60,6 +65,8 @@ pub struct Heap {
     pub(super) tracked: Mutex<Tracked>,
     pub(super) collections: AtomicU64,
     observer: Option<Observer>,
+    unloader: OnceLock<Unloader>,
+    pub(super) off_heap: Mutex<OffHeap>,
     pub(super) stress: OnceLock<stress::Plan>,
     pub(super) threads: Registry,
     pub(super) monitors: Monitors,
@@ -71,7 +78,7 @@ impl Heap {
     pub fn new(options: HeapOptions) -> io::Result<Arc<Self>> {
         let mut regions = Regions::new(options.max_heap);
         let space = loop {
-            match Space::reserve(regions.end()) {
+            match Space::reserve(regions.off_heap().end) {
                 Ok(space) => break space,
                 Err(error) => regions = regions.halved().ok_or(error)?,
             }
@@ -83,10 +90,17 @@ impl Heap {
             tracked: Mutex::default(),
             collections: AtomicU64::new(0),
             observer: options.observer,
+            unloader: OnceLock::new(),
+            off_heap: Mutex::new(OffHeap::new(regions.off_heap())),
             stress: OnceLock::new(),
             threads: Registry::default(),
             monitors: Monitors::default(),
         }))
+    }
+
+    /// Names the one function that hears of dead groups.
+    pub fn set_unloader(&self, unloader: Unloader) {
+        self.unloader.get_or_init(|| unloader);
     }
 
     /// The memory of this heap.
@@ -177,12 +191,16 @@ impl Heap {
         let metadata = self.metadata.lock();
         let mut roots = stopped::AllRoots::new(self, world, &metadata, &mut tracked);
         let poison = self.stress.get().is_some();
-        let work = match depth {
-            Depth::Young => young::collect(&mut roots, &mut generations, poison),
+        let (work, dead) = match depth {
+            Depth::Young => (young::collect(&mut roots, &mut generations, poison), FxHashSet::default()),
             _ => full::collect(&mut roots, &mut generations, depth == Depth::LastResort, poison),
         };
         let (bytes_after, has_new_pending) = (generations.used().into(), tracked.pending_count() > pending_before);
         drop((generations, tracked, metadata));
+        if !dead.is_empty() {
+            self.unloader.get().into_iter().for_each(|unload| unload(&dead));
+            self.metadata.lock().free(&self.space, &dead);
+        }
 
         if self.collections.fetch_add(1, Ordering::Relaxed) == 0 && !poison {
             self.generations.lock().regions.use_huge_pages(&self.space);

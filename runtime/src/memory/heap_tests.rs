@@ -24,13 +24,14 @@ pub(super) struct Fixture {
 }
 
 fn node_class(heap: &Heap, size: u32, references: &[u32], tracking: Tracking) -> ClassId {
-    heap.new_class_record(&Layout::Instance { size, references: references.to_vec(), tracking }, 0).unwrap()
+    heap.new_class_record(Group::PERMANENT, &Layout::Instance { size, references: references.to_vec(), tracking }, 0)
+        .unwrap()
 }
 
 impl Fixture {
     pub(super) fn new(megabytes: u64) -> Self {
         let heap = Heap::new(HeapOptions { max_heap: Some(megabytes << 20), observer: None }).unwrap();
-        let array = |element| heap.new_class_record(&Layout::Array(element), 0).unwrap();
+        let array = |element| heap.new_class_record(Group::PERMANENT, &Layout::Array(element), 0).unwrap();
         Self {
             node: node_class(&heap, 24, &[LEFT, RIGHT], Tracking::None),
             wide: node_class(&heap, FAR + 4, &[LEFT, RIGHT, FAR], Tracking::None),

@@ -3,6 +3,8 @@
 use dexlift_compiler::abi::{self, Address, OBJECT_ALIGNMENT};
 use dexlift_compiler::bytecode::Storage;
 
+use super::Group;
+
 /// How the instances of a class are laid out.
 #[derive(Clone, Debug)]
 pub enum Layout {
@@ -56,6 +58,7 @@ pub enum Strength {
 pub(super) struct Shape {
     /// What [`Space::class_number`](super::Space::class_number) reads.
     number: u32,
+    pub(super) group: Group,
     /// Bit `n` is set if a strong reference lies at offset `4 * n`.
     pub(super) near_references: u64,
     /// The address of a list of the other offsets, which ends with 0; or 0.
@@ -82,8 +85,8 @@ impl Shape {
     pub(super) const PRIMITIVE_ARRAY: u8 = 3;
 
     /// The shape, and the offsets that `far_references` must be made to list.
-    pub(super) fn new(layout: &Layout) -> (Self, Vec<u32>) {
-        let mut shape = Self::default();
+    pub(super) fn new(layout: &Layout, group: Group) -> (Self, Vec<u32>) {
+        let mut shape = Self { group, ..Self::default() };
         let mut far = Vec::new();
         match *layout {
             Layout::Array(element) => {

@@ -1,8 +1,10 @@
 //! The reservation of address space, and the advice that the system gets about it.
 
 use std::ffi::c_void;
+use std::fs::File;
 use std::io;
 use std::ops::{Deref, Range};
+use std::os::fd::AsRawFd;
 use std::ptr;
 use std::sync::atomic::AtomicU64;
 
@@ -76,6 +78,31 @@ impl Mapping {
             // SAFETY: as above.
             unsafe { start.write_bytes(0, pages.len()) };
         }
+    }
+
+    /// Puts part of a file in the place of whole pages. They stay writable, so that no guest can cause a fault: where
+    /// the mapping is not shared, a write goes to a private copy.
+    pub(super) fn map_file(&self, at: Range<Address>, file: &File, offset: u64, is_shared: bool) -> io::Result<()> {
+        let (start, access) = (self.pointer(at.start, at.len() as u64).cast(), libc::PROT_READ | libc::PROT_WRITE);
+        let flags =
+            libc::MAP_FIXED | if is_shared { libc::MAP_SHARED } else { libc::MAP_PRIVATE | libc::MAP_NORESERVE };
+        // SAFETY: the pages are ours, and no slice points into them.
+        let mapped = unsafe { libc::mmap(start, at.len(), access, flags, file.as_raw_fd(), offset as libc::off_t) };
+        if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(()) }
+    }
+
+    pub(super) fn sync_file(&self, pages: Range<Address>) -> io::Result<()> {
+        // SAFETY: the pages are ours, and the call does not change them.
+        let outcome =
+            unsafe { libc::msync(self.pointer(pages.start, pages.len() as u64).cast(), pages.len(), libc::MS_SYNC) };
+        if outcome == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+
+    /// Puts zeroed pages in the place of a file's.
+    pub(super) fn unmap_file(&self, pages: Range<Address>) {
+        let start = self.pointer(pages.start, pages.len() as u64);
+        // SAFETY: the pages are ours, and stay mapped.
+        unsafe { map(start as usize, pages.len(), libc::MAP_FIXED) }.expect("one mapping can replace another");
     }
 
     /// Asks for huge pages, which save page faults and misses in the address cache.

@@ -11,6 +11,7 @@
 mod allocation;
 mod full;
 mod generations;
+mod groups;
 mod heap;
 #[cfg(test)]
 mod heap_tests;
@@ -23,6 +24,7 @@ mod metadata;
 mod monitors;
 #[expect(unsafe_code, reason = "compiled code shares a thread's context")]
 mod mutator;
+mod off_heap;
 #[expect(unsafe_code, reason = "it reads the state of stopped threads")]
 mod registry;
 mod roots;
@@ -40,6 +42,7 @@ mod tracked;
 mod young;
 
 use generations::{Block, Request};
+pub use groups::Group;
 use heap::Depth;
 pub use heap::{Collection, Heap, HeapOptions, Observer};
 pub use layout::{Layout, Strength, Tracking};

@@ -6,6 +6,8 @@ use dexlift_compiler::abi::{Address, elements_offset};
 use dexlift_compiler::bytecode::{Pc, Storage};
 use dexlift_compiler::host::MethodId;
 
+use super::Group;
+
 /// A reference to an object, or null. It is stale after a safepoint, unless it lay in a root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -41,6 +43,9 @@ pub trait Roots: Send {
     fn frame_bytes(&self) -> usize {
         0
     }
+
+    /// Shows the groups of the code that the thread is running.
+    fn visit_groups(&self, _visit: &mut dyn FnMut(Group)) {}
 
     /// Shows the methods that the thread is running, innermost first, each with its pc unless it is native.
     fn visit_calls(&self, _visit: &mut dyn FnMut(MethodId, Option<Pc>) -> ControlFlow<()>) {}
@@ -80,6 +85,10 @@ impl<R: Roots> Roots for &mut R {
     fn visit_calls(&self, visit: &mut dyn FnMut(MethodId, Option<Pc>) -> ControlFlow<()>) {
         R::visit_calls(self, visit);
     }
+
+    fn visit_groups(&self, visit: &mut dyn FnMut(Group)) {
+        R::visit_groups(self, visit);
+    }
 }
 
 impl<A: Roots, B: Roots> Roots for (A, B) {
@@ -95,5 +104,10 @@ impl<A: Roots, B: Roots> Roots for (A, B) {
     fn visit_calls(&self, visit: &mut dyn FnMut(MethodId, Option<Pc>) -> ControlFlow<()>) {
         self.0.visit_calls(visit);
         self.1.visit_calls(visit);
+    }
+
+    fn visit_groups(&self, visit: &mut dyn FnMut(Group)) {
+        self.0.visit_groups(visit);
+        self.1.visit_groups(visit);
     }
 }

@@ -13,7 +13,7 @@ use dexlift_compiler::host::{ClassId, MethodId, SpaceLayout};
 
 use super::layout::Shape;
 use super::mapping::{LOWEST, Mapping};
-use super::{Ref, Scalar};
+use super::{Group, Ref, Scalar};
 
 /// Where the card table starts.
 pub(super) const CARD_TABLE: Address = LOWEST;
@@ -192,12 +192,21 @@ impl Space {
         unsafe { to.copy_from_nonoverlapping(values.as_ptr().cast(), size_of_val(values)) }
     }
 
-    /// The place of `length` elements of a byte array, for a library in C. A collection may move them.
-    pub fn bytes_pointer(&self, array: Ref, start: u32, length: usize) -> *mut [u8] {
-        ptr::slice_from_raw_parts_mut(
-            self.mapping.pointer(Self::element_address::<u8>(array, start), length as u64),
-            length,
-        )
+    /// The place of some bytes, for a library in C. A collection may move them.
+    pub fn bytes_pointer(&self, start: Address, length: usize) -> *mut [u8] {
+        ptr::slice_from_raw_parts_mut(self.mapping.pointer(start, length as u64), length)
+    }
+
+    /// Copies bytes out of the space.
+    pub fn read_bytes(&self, start: Address, out: &mut [u8]) {
+        // SAFETY: the range is mapped, and no slice points into the space.
+        unsafe { self.mapping.pointer(start, out.len() as u64).copy_to_nonoverlapping(out.as_mut_ptr(), out.len()) }
+    }
+
+    /// Copies bytes into the space.
+    pub fn write_bytes(&self, start: Address, bytes: &[u8]) {
+        // SAFETY: the range is mapped, and no slice points into the space.
+        unsafe { self.mapping.pointer(start, bytes.len() as u64).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
     }
 
     /// All the elements of an array.
@@ -307,6 +316,12 @@ impl Space {
     #[inline(always)]
     pub fn class_number(&self, class: ClassId) -> u32 {
         self.load(class.0.wrapping_sub(Shape::SIZE))
+    }
+
+    /// The group that a class's record belongs to.
+    #[inline]
+    pub fn group_of(&self, class: ClassId) -> Group {
+        self.shape(class).group
     }
 
     /// Sets the number of a fresh record, before anything reads it.

@@ -94,8 +94,8 @@ pub(super) struct AllRoots<'a, 'w> {
     pub(super) memory: Memory<'a>,
     pub(super) tracked: &'a mut Tracked,
     heap: &'a Heap,
-    world: &'a mut World<'w>,
-    metadata: &'a Metadata,
+    pub(super) world: &'a mut World<'w>,
+    pub(super) metadata: &'a Metadata,
 }
 
 impl<'a, 'w> AllRoots<'a, 'w> {
@@ -111,7 +111,17 @@ impl<'a, 'w> AllRoots<'a, 'w> {
 
     /// Replaces each strong root that is not null, and returns the work of finding them, in slots or their worth.
     pub(super) fn update_strong(&mut self, mut update: impl FnMut(Address) -> Address) -> u64 {
-        self.update_slots(&self.metadata.strong.all, &mut update);
+        let mut count = self.update_ungrouped(&mut update);
+        for members in self.metadata.groups.values() {
+            self.update_slots(members.slots(), &mut update);
+            count += (members.statics.len() + members.roots.len()) as u64;
+        }
+        count
+    }
+
+    /// As [`AllRoots::update_strong`], without the roots of groups.
+    pub(super) fn update_ungrouped(&mut self, mut update: impl FnMut(Address) -> Address) -> u64 {
+        self.update_slots(self.metadata.strong.all.iter().copied(), &mut update);
         let mut count = (self.metadata.strong.all.len() + self.world.frame_bytes() / 4) as u64;
         let visitor: &mut Visitor<'_> = &mut |slot| {
             count += 1;
@@ -127,11 +137,15 @@ impl<'a, 'w> AllRoots<'a, 'w> {
 
     /// Replaces each weak root that is not null.
     pub(super) fn update_weak(&mut self, update: impl FnMut(Address) -> Address) {
-        self.update_slots(&self.metadata.weak.all, update);
+        self.update_slots(self.metadata.weak.all.iter().copied(), update);
     }
 
-    fn update_slots(&self, slots: &[Address], mut update: impl FnMut(Address) -> Address) {
-        for &slot in slots {
+    pub(super) fn update_slots(
+        &self,
+        slots: impl Iterator<Item = Address>,
+        mut update: impl FnMut(Address) -> Address,
+    ) {
+        for slot in slots {
             let object = self.memory.read(slot);
             if object != 0 {
                 // A thread that is not running may test a root for null meanwhile.

@@ -37,7 +37,7 @@ pub(super) fn collect(roots: &mut AllRoots<'_, '_>, generations: &mut Generation
     let (from, to) = if generations.survivors.start == regions.survivors[0] {
         (regions.survivors[0]..regions.survivors[1], regions.survivors[1])
     } else {
-        (regions.eden..regions.end(), regions.survivors[0])
+        (regions.eden..regions.off_heap().start, regions.survivors[0])
     };
     let mut scavenger = Scavenger {
         memory: roots.memory,

@@ -1,6 +1,6 @@
 //! Taking backtraces, and reading them one frame at a time.
 
-use crate::classes::KnownMethod;
+use crate::classes::{KnownMethod, Origin};
 use crate::exec::traces::{self, MAX_DEPTH, Part, TraceFrame};
 use crate::exec::{Native, Result, Thread, Value, natives};
 use crate::memory::Ref;
@@ -20,23 +20,29 @@ const UNKNOWN_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
 fn depth(t: &mut Thread, backtrace: Ref) -> i32 {
-    let has_caller = !traces::part(t, backtrace, Part::CallerClass).is_null();
-    t.space().length(traces::part(t, backtrace, Part::Frames)) as i32 / 2 + i32::from(has_caller)
+    let pairs = |part| match traces::part(t, backtrace, part) {
+        Ref::NULL => 0,
+        array => t.space().length(array) as i32 / 2,
+    };
+    pairs(Part::Frames) + pairs(Part::Callers)
 }
 
 fn element(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
     let Some(TraceFrame { method, pc }) = traces::frame(t, backtrace, index as u32) else {
-        let [class, method] = [Part::CallerClass, Part::CallerMethod].map(|part| traces::part(t, backtrace, part));
+        let first = 2 * index as u32 - t.space().length(traces::part(t, backtrace, Part::Frames));
+        let [class, method] = [0, 1].map(|at| t.space().element(traces::part(t, backtrace, Part::Callers), first + at));
         let args = [Value::Ref(class), Value::Ref(method), Value::Ref(Ref::NULL), Value::Int(UNKNOWN_LINE)];
         return t.call(KnownMethod::NewElementOfName, &args).map(Value::object);
     };
     let class = t.classes.class(method.holder);
-    let line = pc.map_or(NATIVE_LINE, |pc| {
-        t.classes.code(method).ok().and_then(|code| code.line_at(pc)).map_or(UNKNOWN_LINE, |line| line as i32)
-    });
+    let place = pc.zip(t.classes.code(method).ok());
+    let line = place.as_ref().and_then(|(pc, code)| code.line_at(*pc));
+    let stand_in = place.filter(|_| line.is_none() && class.origin == Origin::App);
+    let stand_in = stand_in.and_then(|(pc, code)| t.classes.sources.platform.line_without_debug_info(&code, pc));
+    let line = if pc.is_some() { line.or(stand_in).map_or(UNKNOWN_LINE, |line| line as i32) } else { NATIVE_LINE };
     let holder = t.mirror(class).map(|mirror| t.root(mirror))?;
     let name = t.new_string(&method.name).map(|name| t.root(name))?;
-    let file = class.def.as_ref().and_then(|def| def.source_file.as_deref());
+    let file = class.def.as_ref().and_then(|def| def.source_file.as_deref()).filter(|_| stand_in.is_none());
     let file = file.map_or(Ok(Ref::NULL), |file| t.new_string(file))?;
     let args = [Value::Ref(t.get(holder)), Value::Ref(t.get(name)), Value::Ref(file), Value::Int(line)];
     t.call(KnownMethod::NewElementOfClass, &args).map(Value::object)

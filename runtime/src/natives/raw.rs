@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::fence;
 
-use dexlift_compiler::abi::{Address, elements_offset};
+use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::Storage;
 
 use crate::classes::Known;
@@ -72,8 +72,6 @@ pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/misc/Unsafe.ensureClassInitialized(Ljava/lang/Class;)V" =>
         |t: &mut Thread, _: Ref, class: Ref| t.initialize(t.class_of_mirror(class)),
     "jdk/internal/misc/Unsafe.throwException(Ljava/lang/Throwable;)V" => throw_exception,
-    "jdk/internal/misc/Unsafe.copyMemory(Ljava/lang/Object;JLjava/lang/Object;JJ)V" => copy_memory,
-    "jdk/internal/misc/Unsafe.setMemory(Ljava/lang/Object;JJB)V" => set_memory,
 };
 
 /// What a field can hold.
@@ -180,31 +178,4 @@ fn index_scale(t: &mut Thread, _: Ref, class: Ref) -> Result<i32> {
 fn throw_exception(t: &mut Thread, _: Ref, thrown: Ref) -> Result<()> {
     let thrown = t.non_null(thrown)?;
     Err(t.throw_object(thrown))
-}
-
-/// The address of bytes that lie among the elements of an array of numbers.
-fn bytes_in(t: &mut Thread, array: Ref, offset: i64, size: i64) -> Result<Address> {
-    if array.is_null() {
-        return Err(t.throw(Known::UnsupportedOperationException, "dexlift does not support memory outside the heap"));
-    }
-    let is_within = |element: Storage| {
-        let start = i64::from(elements_offset(element));
-        let end = start + i64::from(t.space().length(array)) * i64::from(element.size());
-        element != Storage::Reference && (start..=end).contains(&offset) && (0..=end - offset).contains(&size)
-    };
-    if t.class_of(array).element().is_some_and(is_within) {
-        Ok(address(array, offset))
-    } else {
-        Err(t.throw_bare(Known::IllegalArgumentException))
-    }
-}
-
-fn copy_memory(t: &mut Thread, _: Ref, from: Ref, from_offset: i64, to: Ref, to_offset: i64, size: i64) -> Result<()> {
-    let (from, to) = (bytes_in(t, from, from_offset, size)?, bytes_in(t, to, to_offset, size)?);
-    t.space().copy_bytes(from, to, size as u32);
-    Ok(())
-}
-
-fn set_memory(t: &mut Thread, _: Ref, array: Ref, offset: i64, size: i64, byte: i8) -> Result<()> {
-    bytes_in(t, array, offset, size).map(|start| t.space().fill(start, size as u32, byte as u8))
 }

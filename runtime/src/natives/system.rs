@@ -3,6 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use crate::exec::{Native, Result, Thread, natives, stop};
+use crate::gaps::Influence;
 use crate::memory::{Local, Ref};
 use crate::streams::Stream;
 
@@ -11,9 +12,9 @@ pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/StandardOutput.sync(I)Z" => sync,
     "jdk/internal/core/StandardInput.readBytes([BII)I" => read,
     "jdk/internal/core/StandardInput.unreadBytes()I" => available,
-    "java/lang/System.currentTimeMillis()J" => |_: &mut Thread| since_epoch().as_millis() as i64,
-    "java/lang/System.nanoTime()J" => |t: &mut Thread| t.vm.started.elapsed().as_nanos() as i64,
-    "jdk/internal/misc/VM.epochNanos()J" => |_: &mut Thread| since_epoch().as_nanos() as i64,
+    "java/lang/System.currentTimeMillis()J" => |t: &mut Thread| since_epoch(t).as_millis() as i64,
+    "java/lang/System.nanoTime()J" => uptime,
+    "jdk/internal/misc/VM.epochNanos()J" => |t: &mut Thread| since_epoch(t).as_nanos() as i64,
     "jdk/internal/misc/VM.jdkVersion()I" => |t: &mut Thread| t.classes.sources.jdk().map_or(0, |jdk| jdk.version() as i32),
     "java/lang/Runtime.availableProcessors()I" => available_processors,
     "java/lang/Runtime.freeMemory()J" => free_memory,
@@ -21,7 +22,6 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/lang/Runtime.maxMemory()J" => |t: &mut Thread, _: Ref| t.vm.heap.max_bytes() as i64,
     "java/lang/Runtime.gc()V" => |t: &mut Thread, _: Ref| t.mutator.collect(&mut t.stack),
     "java/lang/Runtime.halt(I)V" => halt,
-    "jdk/internal/misc/ScopedMemoryAccess.registerNatives()V" => |_: &mut Thread| (),
     "java/util/concurrent/atomic/AtomicLong.VMSupportsCS8()Z" => |_: &mut Thread| true,
 };
 
@@ -60,7 +60,13 @@ fn available(t: &mut Thread) -> Result<i32> {
     t.with_streams(|streams, _| streams.input.available().try_into().unwrap_or(i32::MAX))
 }
 
-fn since_epoch() -> Duration {
+fn uptime(t: &mut Thread) -> i64 {
+    t.note(&Influence::Clock);
+    t.vm.started.elapsed().as_nanos() as i64
+}
+
+fn since_epoch(t: &mut Thread) -> Duration {
+    t.note(&Influence::Clock);
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 

@@ -13,6 +13,8 @@ pub(super) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/Threads.adopt(Ljava/lang/Thread;J)V" => adopt,
     "jdk/internal/core/Threads.spawn(Ljava/lang/Thread;JJ)V" =>
         |t: &mut Thread, thread: Ref, id: i64, stack_bytes: i64| spawn::spawn(t, thread, id as u64, stack_bytes as u64),
+    "jdk/internal/core/Threads.carry(Ljava/lang/Thread;JJ)V" =>
+        |t: &mut Thread, thread: Ref, id: i64, own_id: i64| spawn::carry(t, thread, id as u64, own_id as u64),
     "jdk/internal/core/Threads.yieldProcessor()V" => |t: &mut Thread| t.blocking(std::thread::yield_now),
     "jdk/internal/core/Threads.setInterrupted(JZ)V" =>
         |t: &mut Thread, id: i64, on: bool| find(t, id).iter().for_each(|thread| thread.set_interrupted(on)),

@@ -23,6 +23,11 @@ pub fn get(
     if root.load(Ordering::Acquire) == 0 {
         let mirror = mutator.new_instance(classes.core(Known::Class).id, roots)?;
         classes.space().set_field(mirror, classes.offset(KnownField::ClassId), class.id.0);
+        classes.space().set_field(
+            mirror,
+            classes.offset(KnownField::MirrorLoader),
+            classes.loader_object(class.loader),
+        );
         // If another thread was first, its object stays.
         let _ = root.compare_exchange(0, mirror.0, Ordering::AcqRel, Ordering::Acquire);
     }

@@ -6,11 +6,11 @@ use std::sync::atomic::{Ordering, fence};
 use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::JavaString;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::classes::{Classes, Known, KnownField};
-use crate::memory::{Mutator, OutOfMemory, Ref, Root, Roots};
+use crate::memory::{Group, Mutator, OutOfMemory, Ref, Root, Roots};
 
 /// The text in a string's array of bytes: Latin-1 if its `coder` is 0, else UTF-16.
 pub fn decode(bytes: &[u8], coder: u8) -> Vec<u16> {
@@ -57,9 +57,9 @@ pub(crate) struct Interned(Mutex<Table>);
 /// No safepoint is reached while this is locked.
 #[derive(Default)]
 struct Table {
-    /// Code refers to these roots for good.
-    literals: FxHashMap<JavaString, Root>,
-    /// Weak roots of the strings that only `String.intern` has seen, by the hash of their text. A copy of the text
+    /// Code refers to these roots for as long as its group lives.
+    literals: FxHashMap<Group, FxHashMap<JavaString, Root>>,
+    /// Weak roots of the strings that no permanent literal has, by the hash of their text. A copy of the text
     /// would lie outside the heap and its limit.
     weak: FxHashMap<u64, SmallVec<[Root; 1]>>,
     /// How many of those were alive when the dead ones were last removed.
@@ -68,38 +68,54 @@ struct Table {
 }
 
 impl Interned {
-    /// The address of the root that holds a string literal.
+    /// The address of the root that holds a string literal for the code of a group.
     pub fn literal(
         &self,
         classes: &Classes,
         mutator: &mut Mutator,
         roots: &mut impl Roots,
-        text: &JavaString,
+        (group, text): (Group, &JavaString),
     ) -> Result<Address, OutOfMemory> {
-        if let Some(root) = self.0.lock().literals.get(text) {
+        if let Some(root) = self.0.lock().literal(group, text) {
             return Ok(root.address());
         }
         let fresh = make(classes, mutator, roots, text)?;
         let mut table = self.0.lock();
-        if !table.literals.contains_key(text) {
-            let string = table.find_weak(classes, text).unwrap_or(fresh);
-            table.literals.insert(text.clone(), mutator.heap().new_root(string).ok_or(OutOfMemory)?);
+        if let Some(root) = table.literal(group, text) {
+            return Ok(root.address());
         }
-        Ok(table.literals[text].address())
+        let root = match group {
+            Group::PERMANENT => mutator.heap().new_root(table.find_weak(classes, text).unwrap_or(fresh)),
+            _ => mutator.heap().new_group_root(group, table.intern(classes, mutator, text, fresh)?),
+        };
+        let literals = table.literals.entry(group).or_default();
+        Ok(literals.entry(text.clone()).or_insert(root.ok_or(OutOfMemory)?).address())
     }
 
     pub fn intern(&self, classes: &Classes, mutator: &Mutator, string: Ref) -> Result<Ref, OutOfMemory> {
-        let (text, mut table) = (text(classes, string), self.0.lock());
-        if let Some(earlier) = table.literals.get(&text[..]).map(Root::get).or_else(|| table.find_weak(classes, &text))
-        {
-            return Ok(earlier);
-        }
-        table.add_weak(&text, mutator.heap().new_weak_root(string).ok_or(OutOfMemory)?);
-        Ok(string)
+        self.0.lock().intern(classes, mutator, &text(classes, string), string)
+    }
+
+    pub fn forget(&self, dead: &FxHashSet<Group>) {
+        self.0.lock().literals.retain(|group, _| !dead.contains(group));
     }
 }
 
 impl Table {
+    fn literal(&self, group: Group, text: &[u16]) -> Option<&Root> {
+        [group, Group::PERMANENT].iter().find_map(|group| self.literals.get(group)?.get(text))
+    }
+
+    fn intern(&mut self, classes: &Classes, mutator: &Mutator, text: &[u16], string: Ref) -> Result<Ref, OutOfMemory> {
+        if let Some(earlier) =
+            self.literal(Group::PERMANENT, text).map(Root::get).or_else(|| self.find_weak(classes, text))
+        {
+            return Ok(earlier);
+        }
+        self.add_weak(text, mutator.heap().new_weak_root(string).ok_or(OutOfMemory)?);
+        Ok(string)
+    }
+
     fn find_weak(&self, classes: &Classes, wanted: &[u16]) -> Option<Ref> {
         let mut candidates = self.weak.get(&self.hasher.hash_one(wanted))?.iter().map(Root::get);
         candidates.find(|&string| !string.is_null() && text(classes, string) == wanted)

@@ -12,7 +12,7 @@ pub use self::descriptions::{
 pub use self::intrinsics::Intrinsic;
 pub use self::profile::{Failures, MethodProfile, SiteProfile};
 use super::abi::Address;
-use crate::bytecode::{Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Type};
+use crate::bytecode::{Code, FieldRef, InvokeKind, JavaString, MethodRef, Name, Pc, Type};
 
 /// Something that has held so far, and that compiled code relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,8 +39,8 @@ pub enum Assumption {
 /// A runtime, as one compilation sees it.
 ///
 /// A host may load classes to answer, but never initializes one or runs guest code. `None` from a
-/// `resolve` method means that the instruction throws whenever it runs: the class or member is missing,
-/// inaccessible or of the wrong kind. The provided methods give the answers that are always safe.
+/// `resolve` method means that the instruction throws whenever it runs, as the class or member is missing,
+/// inaccessible or of the wrong kind; or else that it [may link later](Host::may_link_later). The provided methods give the answers that are always safe.
 pub trait Host {
     /// Where things lie.
     fn space(&self) -> SpaceLayout;
@@ -57,8 +57,24 @@ pub trait Host {
     /// Finds a class, an interface or an array by name, with no access check.
     fn find_class(&self, name: &Type) -> Option<ClassId>;
 
+    /// The class that a name in a descriptor of `holder` stands for, if that is known yet. It differs from
+    /// [`Host::find_class`] where there are several class loaders.
+    fn find_class_for(&self, _holder: ClassId, name: &Type) -> Option<ClassId> {
+        self.find_class(name)
+    }
+
+    /// Whether an instruction that does not resolve may yet do so, once it has run. The code then deoptimizes there.
+    fn may_link_later(&self, _method: MethodId, _pc: Pc) -> bool {
+        false
+    }
+
     /// Resolves the class that an instruction of `from` names.
     fn resolve_class(&self, from: MethodId, name: &Type) -> Option<ClassId>;
+
+    /// Resolves the class that a handler of `from` catches. `None` means that it never catches anything.
+    fn resolve_caught(&self, from: MethodId, name: &Type) -> Option<ClassId> {
+        self.resolve_class(from, name)
+    }
 
     /// Whether `const-class` in `from` may name this class. A host may allow that for a class that has no layout.
     fn resolves_literal(&self, from: MethodId, name: &Type) -> bool {
@@ -87,6 +103,11 @@ pub trait Host {
 
     /// The `java.lang.Class` of a type that resolves, primitives included; `None` if there is no memory for it.
     fn mirror(&self, name: &Type) -> Option<ObjectId>;
+
+    /// As [`Host::mirror`], for a name in the code of `holder`.
+    fn mirror_for(&self, _holder: ClassId, name: &Type) -> Option<ObjectId> {
+        self.mirror(name)
+    }
 
     /// The exact class of a constant object.
     fn class_of(&self, object: ObjectId) -> ClassId;

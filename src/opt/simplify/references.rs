@@ -21,7 +21,8 @@ impl Simplifier<'_, '_> {
             (Op::SameClass, &[a, b]) if self.graph.root(a) == self.graph.root(b) => true,
             (Op::SameClass, &[a, b]) => self.type_of(a).exact_class()? == self.type_of(b).exact_class()?,
             (Op::Mirror, &[object]) => {
-                let mirror = host.mirror(&host.class(self.type_of(object).exact_class()?).name)?;
+                let class = self.type_of(object).exact_class()?;
+                let mirror = host.mirror_for(class, &host.class(class).name)?;
                 return Some(self.graph.constant(Constant::Object(mirror)));
             }
             (Op::Length, &[array]) => return self.known_length(array),

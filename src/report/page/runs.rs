@@ -72,6 +72,7 @@ impl TakenExit {
             Reason::LoopPredicate => "a check that stands for all iterations of a loop failed",
             Reason::CallReturn => "a call threw where none had, or the code was invalidated during it",
             Reason::Safepoint => "the code was invalidated, or the runtime could not allocate, lock or unlock",
+            Reason::Unlinked => "a class was not loaded yet",
         };
         format!("the code left for the interpreter: {event}")
     }

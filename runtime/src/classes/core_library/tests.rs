@@ -28,7 +28,7 @@ fn add_checksums(root: &Path, path: &str, lines: &mut BTreeSet<String>) {
 fn compiled_classes_are_as_new_as_their_sources() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("library");
     let mut current = BTreeSet::new();
-    for folder in ["core", "seam"] {
+    for folder in ["android", "core", "patches", "seam"] {
         add_checksums(&root, folder, &mut current);
     }
     let recorded = fs::read_to_string(root.join("sources.cksum")).unwrap().lines().map(str::to_owned).collect();
@@ -40,7 +40,7 @@ fn compiled_classes_are_as_new_as_their_sources() {
 fn classes_are_found_by_name() {
     let class = |name: &str| class(&Type::new(format!("L{name};")));
     assert!(class("java/lang/Object").is_some());
-    for (name, _) in FILES {
+    for (name, _) in FILES.iter().filter(|(name, _)| !name.ends_with(PATCH)) {
         assert_eq!(class(name).unwrap().unwrap().name.descriptor(), format!("L{name};"));
     }
     assert!(class("java/util/HashMap").is_none());

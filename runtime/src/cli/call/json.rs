@@ -34,6 +34,10 @@ impl Json {
         Self::String(text.encode_utf16().collect())
     }
 
+    pub fn texts(texts: &[String]) -> Self {
+        Self::Array(texts.iter().map(|text| Self::text(text)).collect())
+    }
+
     pub fn object<const N: usize>(members: [(&str, Self); N]) -> Self {
         Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }

@@ -9,6 +9,27 @@ use crate::{Object, Value};
 /// The results that earlier lines of a batch have kept.
 pub type Kept = HashMap<String, Value>;
 
+pub const OBJECT: &str = "Ljava/lang/Object;";
+
+/// How results are written.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub is_hex: bool,
+}
+
+/// Whether an argument asks for the app's `Context`.
+pub fn is_context(json: &Json, ty: &Type) -> bool {
+    let types = ["Landroid/content/Context;", "Landroid/content/ContextWrapper;", "Landroid/app/Application;"];
+    types.contains(&ty.descriptor()) && *json == Json::text("context")
+}
+
+fn from_hex(digits: &str) -> Option<Vec<u8>> {
+    let digits: Vec<_> =
+        digits.chars().filter(|it| !it.is_whitespace()).map(|it| it.to_digit(16)).collect::<Option<_>>()?;
+    let (pairs, odd) = digits.as_chunks();
+    odd.is_empty().then(|| pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect())
+}
+
 /// An argument on the command line, where text needs no quotes.
 pub fn parse_bare(text: &str, ty: &Type) -> Result<Json, String> {
     let parsed = Json::parse(text);
@@ -17,6 +38,7 @@ pub fn parse_bare(text: &str, ty: &Type) -> Result<Json, String> {
     Ok(match (primitive_of(ty), &characters[..], parsed) {
         (Some(Storage::Char), [character] | ['\'', character, '\''], _) => Json::text(&character.to_string()),
         (_, _, Ok(json @ Json::String(_))) => json,
+        _ if ty.descriptor() == "[B" && text.starts_with("hex:") => Json::text(text),
         _ if wants_text && text != "null" => Json::text(text),
         (None, _, Ok(Json::Word(word))) if !ty.is_array() && word != "null" && infer(&word).is_none() => {
             Json::text(text)
@@ -56,9 +78,12 @@ pub fn read(json: &Json, ty: &Type, kept: &Kept) -> Result<Value, String> {
         (Json::String(units), None) if ty.descriptor() == "[C" => {
             Some(Value::Array(units.iter().copied().map(Value::Char).collect()))
         }
+        (Json::String(units), None) if ty.descriptor() == "[B" => {
+            String::from_utf16_lossy(units).strip_prefix("hex:").and_then(from_hex).map(Value::Bytes)
+        }
         (Json::String(units), None) => Some(Value::from_utf16(units.clone())),
         (Json::Array(items), _) => {
-            let element = ty.component().unwrap_or_else(|| Type::new("Ljava/lang/Object;"));
+            let element = ty.component().unwrap_or_else(|| Type::new(OBJECT));
             // Bytes are often written as unsigned.
             let read_item = |item: &Json| match item {
                 Json::Word(word)
@@ -137,7 +162,7 @@ fn floating<T: std::str::FromStr>(word: &str, narrow: fn(f64) -> T) -> Option<T>
 }
 
 /// `describe` gives the JSON for an object that has no plain value.
-pub fn write(value: &Value, describe: &mut impl FnMut(&Object) -> Json) -> Json {
+pub fn write(value: &Value, style: Style, describe: &mut impl FnMut(&Object) -> Json) -> Json {
     let floating = |text: String, is_finite| {
         if is_finite { Json::Word(text) } else { Json::text(&text.replace("inf", "Infinity")) }
     };
@@ -153,8 +178,11 @@ pub fn write(value: &Value, describe: &mut impl FnMut(&Object) -> Json) -> Json 
         Value::Double(value) => floating(format!("{value:?}"), value.is_finite()),
         Value::String(text) => Json::text(text),
         Value::Utf16(units) => Json::String(units.clone()),
+        Value::Bytes(bytes) if style.is_hex => {
+            Json::text(&bytes.iter().fold("hex:".to_owned(), |text, byte| text + &format!("{byte:02x}")))
+        }
         Value::Bytes(bytes) => Json::Array(bytes.iter().map(|&byte| Json::word(byte as i8)).collect()),
-        Value::Array(items) => Json::Array(items.iter().map(|item| write(item, describe)).collect()),
+        Value::Array(items) => Json::Array(items.iter().map(|item| write(item, style, describe)).collect()),
         Value::Object(object) => describe(object),
     }
 }
@@ -171,7 +199,6 @@ mod tests {
     #[test]
     fn arguments_are_read_by_their_type() {
         const STRING: &str = "Ljava/lang/String;";
-        const OBJECT: &str = "Ljava/lang/Object;";
         let cases = [
             ("0xFFFF_FFFF", "I", Value::Int(-1)),
             ("-0b101", "I", Value::Int(-5)),
@@ -190,15 +217,22 @@ mod tests {
             (r#""null""#, STRING, "null".into()),
             (r#""a\ud800""#, STRING, Value::Utf16(vec![0x61, 0xd800])),
             ("[1, -2, 255]", "[B", Value::Array([1, -2, -1].map(Value::Byte).into())),
+            ("hex:00 fF", "[B", Value::Bytes(vec![0, 255])),
             ("5000000000", OBJECT, Value::Long(5_000_000_000)),
             ("info", OBJECT, "info".into()),
         ];
         for (text, descriptor, expected) in cases {
             assert_eq!(argument(text, descriptor), Some(expected), "{text}");
         }
-        for (text, descriptor) in
-            [("2147483648", "I"), ("128", "B"), ("1.5", "I"), ("null", "I"), ("ab", "C"), ("[1,", "[I")]
-        {
+        for (text, descriptor) in [
+            ("2147483648", "I"),
+            ("128", "B"),
+            ("1.5", "I"),
+            ("null", "I"),
+            ("ab", "C"),
+            ("[1,", "[I"),
+            ("hex:0", "[B"),
+        ] {
             assert_eq!(argument(text, descriptor), None, "{text}");
         }
     }
@@ -206,7 +240,7 @@ mod tests {
     #[test]
     fn results_escape_what_could_steer_a_terminal() {
         let value = Value::Array(vec![Value::Utf16(vec![0x1b, 0x9b, 0x202e, 0xd800, 0xe9]), Value::Float(f32::NAN)]);
-        let json = write(&value, &mut |_| unreachable!());
+        let json = write(&value, Style::default(), &mut |_| unreachable!());
         assert_eq!(json.to_string(), r#"["\u001b\u009b\u202e\ud800é", "NaN"]"#);
         assert_eq!(Json::parse(&json.to_string()), Ok(json));
     }

@@ -24,6 +24,7 @@ pub(super) fn call<'vm>(
 ) -> Result<Called<'vm>> {
     if let Some(body) = method.body()
         && method.compiled_entry().is_none()
+        && !method.has_hook()
         && !body.calls.tick()
         && !t.mutator.poll_requested()
     {
@@ -46,7 +47,7 @@ fn enter<'vm>(t: &mut Thread<'vm>, caller: Frame<'vm>, body: &'vm Body, args: &[
 fn call_slowly<'vm>(t: &mut Thread<'vm>, caller: Frame<'vm>, method: &'vm Method, args: &[Reg]) -> Result<Called<'vm>> {
     let is_first = method.prepared().is_none();
     let prepared = invoke::prepare(t, method)?;
-    if let Some(body) = method.body().filter(|_| method.compiled_entry().is_none()) {
+    if let Some(body) = method.body().filter(|_| method.compiled_entry().is_none() && !method.has_hook()) {
         t.poll()?;
         if is_first {
             body.calls.tick();

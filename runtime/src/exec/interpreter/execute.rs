@@ -203,7 +203,7 @@ pub(super) fn execute<'vm>(t: &mut Thread<'vm>, floor: usize, mut result: u64) -
             Opcode::CheckCast => {
                 let object = frame.get::<Ref>(op.b);
                 if !object.is_null() && !slow::is_instance(t, frame, op, object)? {
-                    return Err(t.fail(FailedCheck::Cast, object.0, op.x()));
+                    return Err(t.fail(FailedCheck::Cast, frame.get(op.b), op.x()));
                 }
             }
             Opcode::InstanceOf => {

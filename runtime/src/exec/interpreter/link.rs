@@ -16,12 +16,22 @@ pub(super) fn link<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op) -> Resu
     let (from, insn) = (t.classes.method(frame.body.method), frame.insn());
     let resolver = t.classes.resolver(from);
     let with_class = |opcode| move |class: &Class| op.resolve(opcode, class.id.0, 0);
-    let outcome = match insn {
-        Insn::ConstString { text, .. } => return t.literal(text).map(|root| op.resolve(ConstObject, root, 0)),
-        Insn::ConstClass { class, .. } => match resolver.literal(class) {
-            Ok(class) => return t.mirror(class).map(|_| op.resolve(ConstObject, mirrors::root(class), 0)),
-            Err(error) => Err(error),
-        },
+    if let Insn::ConstString { text, .. } = insn {
+        return t.literal(t.classes.class(from.holder), text).map(|root| op.resolve(ConstObject, root, 0));
+    }
+    if let Insn::ConstClass { class, .. } = insn {
+        let class = t.linking(|| resolver.literal(class))?;
+        return t.mirror(class).map(|_| op.resolve(ConstObject, mirrors::root(class), 0));
+    }
+    if let Insn::Invoke { kind, method, .. } = insn {
+        let call = t.linking(|| resolver.call(*kind, method))?;
+        if method.is_constructor() {
+            t.vm.jit.distrust_reconstructed_fields(&mut t.mutator, &mut t.stack, from);
+        }
+        link_call(op, *kind, call);
+        return Ok(());
+    }
+    t.linking(|| match insn {
         Insn::NewInstance { class, .. } => resolver.instantiable(class).map(with_class(NewInstance)),
         Insn::NewArray { class, .. } => resolver.class(class).map(with_class(NewArray)),
         Insn::FilledNewArray { class, .. } => resolver.class(class).map(with_class(FilledNewArray)),
@@ -33,15 +43,8 @@ pub(super) fn link<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op) -> Resu
         Insn::FieldPut { object, field, .. } => {
             resolver.field(field, object.is_none(), true).map(|field| link_field(op, field, true))
         }
-        Insn::Invoke { kind, method, .. } => {
-            if method.is_constructor() {
-                t.vm.jit.distrust_reconstructed_fields(&mut t.mutator, &mut t.stack, from);
-            }
-            resolver.call(*kind, method).map(|call| link_call(op, *kind, call))
-        }
-        _ => Err(resolver.link_error(insn).expect("all other operations that wait to be linked are unsupported")),
-    };
-    outcome.map_err(|error| t.raise(&error))
+        _ => Err(resolver.link_error(insn).expect("all other operations that wait to be linked are malformed")),
+    })
 }
 
 fn link_call(op: &Op, kind: InvokeKind, Call { method, dispatch }: Call<'_>) {

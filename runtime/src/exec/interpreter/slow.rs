@@ -37,7 +37,7 @@ fn find_handler(t: &Thread<'_>, body: &Body, pc: Pc, exception: Ref) -> Option<P
     let handlers = body.code.handlers_at(pc).iter().filter(|_| body.code.insns[pc as usize].can_throw());
     let resolver = t.classes.resolver(t.classes.method(body.method));
     let mut matching = handlers.filter(|handler| match &handler.class {
-        Some(name) => resolver.class(name).is_ok_and(|class| t.classes.is_subtype(t.class_of(exception), class)),
+        Some(name) => resolver.caught(name).is_some_and(|class| t.classes.is_subtype(t.class_of(exception), class)),
         None => true,
     });
     matching.next().map(|handler| handler.target)
@@ -48,7 +48,7 @@ pub(super) fn initialize(t: &mut Thread<'_>, class: ClassId) -> Result<()> {
     t.initialize(t.classes.class(class))
 }
 
-/// Whether an object, which is not null, is an instance of the class that the operation names.
+/// Whether an object, which is not null, is an instance of the class that the operation names. It may move.
 #[inline(always)]
 pub(super) fn is_instance<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op, object: Ref) -> Result<bool> {
     let class = t.space().class_of(object);
@@ -56,7 +56,11 @@ pub(super) fn is_instance<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op, 
         link(t, frame, op)?;
     }
     op.site().classes.record(class);
-    Ok(t.classes.is_subtype_id(class, ClassId(op.x())))
+    let is_instance = t.classes.is_subtype_id(class, ClassId(op.x()));
+    if !is_instance && t.classes.class(class).lacking.is_some() {
+        t.note_doubt(t.classes.class(class), t.classes.class(ClassId(op.x())));
+    }
+    Ok(is_instance)
 }
 
 /// Counts the case that a switch takes, and returns its target; `None` if it has no case for the key.

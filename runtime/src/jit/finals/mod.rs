@@ -12,7 +12,7 @@ mod receiver;
 
 use std::sync::Arc;
 
-use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, Insn, InvokeKind, Pc, Reg};
+use dexlift_compiler::bytecode::{AccessFlags, Code, FieldRef, Insn, Pc, Reg};
 use dexlift_compiler::host::{ClassId, MethodId};
 use parking_lot::RwLock;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,9 +44,24 @@ impl Finals {
         let class = self.classes.class(field.holder);
         // Reflection cannot open strings and boxes, and nobody sees one before its fields are written.
         let is_value = || class.is(Known::String) || class.known.and_then(Known::unboxed).is_some();
-        // In the core library, `System.in`, `out` and `err` are not final.
-        is_plain_final(field)
-            && (class.is_generated() || class.origin != Origin::App && (field.is_static() || is_value()))
+        // In the core library, `System.in`, `out` and `err` are not final. A program cannot open a handle's fields.
+        let is_closed = || field.is_static() || is_value() || class.name.descriptor().starts_with("Ljava/lang/invoke/");
+        is_plain_final(field) && (class.is_generated() || class.origin != Origin::App && is_closed())
+            || self.is_stable(field)
+    }
+
+    /// Whether the core library marks a field as a cache that never changes once it is not zero. The code that reads it
+    /// copes with a stale zero, so it counts as constant, but only another value may be folded.
+    pub fn is_stable(&self, field: &Field) -> bool {
+        let class = self.classes.class(field.holder);
+        let declared = class.def.iter().filter(|_| class.origin == Origin::Core).flat_map(|def| &def.fields);
+        let mut annotations = declared.filter(|declared| declared.name == field.name).flat_map(|it| &it.annotations);
+        annotations.any(|annotation| annotation.class.descriptor() == "Ljdk/internal/vm/annotation/Stable;")
+    }
+
+    pub fn forget(&self, is_dead: impl Fn(ClassId) -> bool) {
+        self.settled.write().retain(|&class, _| !is_dead(class));
+        self.constructed_again.write().retain(|&method, _| !is_dead(self.classes.method(method).holder));
     }
 
     /// Whether the field is final, and bytecode writes it only before others can read it: in its class's initializer,
@@ -73,9 +88,12 @@ impl Finals {
             let source = declared.code.as_ref().filter(|_| is_constructor || class.origin == Origin::App);
             // Decoding is much cheaper than verifying, and few methods write a final field.
             let decoded = source.and_then(|source| source.load().ok());
-            if decoded.is_some_and(|code| self.final_writes(class, &code).next().is_some())
-                && let Ok(code) = self.classes.code(method)
-            {
+            if decoded.is_some_and(|code| self.final_writes(class, &code).next().is_some()) {
+                let code = match self.classes.code(method) {
+                    Ok(code) => code,
+                    Err(error) if error.is_open() => return FxHashSet::default(),
+                    Err(_) => continue,
+                };
                 let receiver =
                     is_constructor.then(|| PrivateReceiver::find(&self.classes, &mut flow, method, &code)).flatten();
                 for (pc, object, field) in self.final_writes(class, &code) {
@@ -96,11 +114,9 @@ impl Finals {
     fn final_writes(&self, class: &Class, code: &Code) -> impl Iterator<Item = (Pc, Option<Reg>, &Field)> {
         let own_final = |reference: &FieldRef| {
             class.field(&reference.name)?;
-            let field = self.classes.find_field(
-                self.classes.load(class.loader, &reference.class).ok()?,
-                &reference.name,
-                Some(&reference.ty),
-            )?;
+            // A name that is not loaded yet may be that of a subclass.
+            let named = self.classes.identify(class.loader, &reference.class).unwrap_or(self.classes.class(class.id));
+            let field = self.classes.find_field(named, &reference.name, Some(&reference.ty))?;
             (field.holder == class.id && field.flags.contains(AccessFlags::FINAL)).then_some(field)
         };
         code.insns.iter().zip(0..).filter_map(move |(insn, pc)| match insn {
@@ -119,8 +135,9 @@ impl Finals {
         let cache = &self.constructed_again;
         let known = cache.read().get(&method.id).cloned();
         let classes = known.unwrap_or_else(|| {
-            let classes = self.find_constructed_again(method, &code);
-            Arc::clone(cache.write().entry(method.id).or_insert(classes))
+            let (classes, is_complete) = self.find_constructed_again(method, &code);
+            cache.write().extend(is_complete.then(|| (method.id, Arc::clone(&classes))));
+            classes
         });
         let fields = classes
             .iter()
@@ -129,7 +146,8 @@ impl Finals {
         fields.filter(|field| is_plain_final(field) && !field.is_static()).collect()
     }
 
-    fn find_constructed_again(&self, method: &Method, code: &Code) -> Arc<[ClassId]> {
+    /// Also tells whether all the classes are loaded.
+    fn find_constructed_again(&self, method: &Method, code: &Code) -> (Arc<[ClassId]>, bool) {
         let calls = code.insns.iter().zip(0..).filter_map(|(insn, pc)| match insn {
             Insn::Invoke { method: callee, args, .. } if callee.is_constructor() => Some((pc, callee, args[0])),
             _ => None,
@@ -140,9 +158,9 @@ impl Finals {
         let older_than_a_failure = Flow::default().copies(code, at_handlers);
         let again =
             calls.filter(|&(pc, _, object)| older_than_a_failure.as_ref().is_none_or(|it| it.contains(&(pc, object))));
-        let resolved =
-            again.filter_map(|(_, callee, _)| self.classes.resolver(method).call(InvokeKind::Direct, callee).ok());
-        let classes: FxHashSet<_> = resolved.map(|call| call.method.holder).collect();
-        classes.into_iter().collect()
+        let loader = self.classes.class(method.holder).loader;
+        let found: FxHashSet<_> =
+            again.map(|(_, it, _)| Some(self.classes.identify(loader, &it.class).ok()?.id)).collect();
+        (found.iter().copied().flatten().collect(), !found.contains(&None))
     }
 }

@@ -1,6 +1,6 @@
 //! Hands annotations to the library, in the form that `jdk.internal.core.reflect.Metadata` describes.
 
-use dexlift_compiler::bytecode::{Annotation, EncodedValue, Visibility};
+use dexlift_compiler::bytecode::{Annotation, EncodedValue, HandleTarget, MethodHandle, Visibility};
 
 use crate::classes::Known;
 use crate::exec::{Native, Result, Thread, natives};
@@ -33,11 +33,23 @@ fn read(t: &mut Thread, mirror: Ref, kind: i32, index: i32, system: bool) -> Res
 /// An element of a tagged array.
 enum Part<'a> {
     Text(&'a str),
+    Spelled(String),
+    Number(i32),
+    Handle(&'a MethodHandle),
     Value(&'a EncodedValue),
 }
 
+fn handle_parts(handle: &MethodHandle) -> Vec<Part<'_>> {
+    let (class, name, descriptor) = match &handle.target {
+        HandleTarget::Field(field) => (&field.class, &field.name, field.ty.to_string()),
+        HandleTarget::Method(method) => (&method.class, &method.name, method.proto.to_string()),
+    };
+    let kind = Part::Number(handle.kind.jvm_number());
+    vec![Part::Text("h"), Part::Text(class.descriptor()), Part::Text(name), Part::Spelled(descriptor), kind]
+}
+
 fn encode(t: &mut Thread, value: &EncodedValue) -> Result<Ref> {
-    use Part::{Text, Value};
+    use Part::{Handle, Number, Spelled, Text, Value};
     let parts = match value {
         &EncodedValue::Boolean(value) => {
             let class = t.classes.core(Known::BooleanArray);
@@ -58,12 +70,26 @@ fn encode(t: &mut Thread, value: &EncodedValue) -> Result<Ref> {
             let elements = annotation.elements.iter().flat_map(|(name, value)| [Text(name), Value(value)]);
             [Text("@"), Text(annotation.class.descriptor())].into_iter().chain(elements).collect()
         }
+        EncodedValue::MethodType(proto) => vec![Text("t"), Spelled(proto.to_string())],
+        EncodedValue::MethodHandle(handle) => handle_parts(handle),
+        EncodedValue::Dynamic(site) => {
+            let (proto, constant) = (Spelled(site.proto.to_string()), Number(site.constant.map_or(-1, i32::from)));
+            let head = [Text("d"), proto, Text(&site.name), constant, Handle(&site.bootstrap)];
+            head.into_iter().chain(site.arguments.iter().map(Value)).collect()
+        }
         EncodedValue::Damaged(cause) => return Err(t.throw(Known::AnnotationFormatError, cause)),
         // No element of an annotation has the type of the others.
         _ => return Ok(Ref::NULL),
     };
-    t.new_object_array(Known::ObjectArray, &parts, |t, part| match part {
-        Text(text) => t.new_string(text),
-        Value(value) => encode(t, value),
+    tagged(t, &parts)
+}
+
+fn tagged(t: &mut Thread, parts: &[Part<'_>]) -> Result<Ref> {
+    t.new_object_array(Known::ObjectArray, parts, |t, part| match part {
+        Part::Text(text) => t.new_string(text),
+        Part::Spelled(text) => t.new_string(text),
+        &Part::Number(number) => t.new_array_of(&[number]),
+        Part::Handle(handle) => tagged(t, &handle_parts(handle)),
+        Part::Value(value) => encode(t, value),
     })
 }

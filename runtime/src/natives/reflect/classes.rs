@@ -1,9 +1,10 @@
 //! What `java.lang.Class` asks of the VM.
 
-use dexlift_compiler::bytecode::{AccessFlags, Proto, Type, proxy_class};
+use dexlift_compiler::abi::{ClassRecord, PRIMARY_SUPERS};
+use dexlift_compiler::bytecode::{AccessFlags, EncodedValue, Type};
 
 use super::{interned, mirror_or_null, strings};
-use crate::classes::{Class, Kind, Known, Loader, Origin};
+use crate::classes::{Class, Kind, Known, Loader, Origin, Role};
 use crate::exec::{Native, Result, Thread, natives, traces};
 use crate::memory::Ref;
 
@@ -18,23 +19,29 @@ pub(crate) const NATIVES: &[Native] = natives! {
     "jdk/internal/core/reflect/Classes.arrayOf(Ljava/lang/Class;)Ljava/lang/Class;" => array_type,
     "jdk/internal/core/reflect/Classes.nestHost(Ljava/lang/Class;)Ljava/lang/Class;" => nest_host,
     "jdk/internal/core/reflect/Classes.isSubtype(Ljava/lang/Class;Ljava/lang/Class;)Z" => is_subtype,
-    "jdk/internal/core/reflect/Classes.load(Ljava/lang/String;)Ljava/lang/Class;" => load,
-    "jdk/internal/core/reflect/Classes.find(Ljava/lang/String;)Ljava/lang/Class;" => find,
     "jdk/internal/core/reflect/Classes.link(Ljava/lang/Class;)V" => link,
-    "jdk/internal/core/reflect/Classes.initialize(Ljava/lang/Class;)V" => initialize,
+    "jdk/internal/core/reflect/Classes.initialize(Ljava/lang/Class;)Z" => initialize,
     "jdk/internal/core/reflect/Classes.nesting(Ljava/lang/Class;)[Ljava/lang/String;" => nesting,
     "jdk/internal/core/reflect/Classes.related(Ljava/lang/Class;Z)[Ljava/lang/String;" => related,
     "jdk/internal/core/reflect/Access.caller(I)Ljava/lang/Class;" => caller,
     "java/lang/reflect/Array.allocate(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
-    "java/lang/reflect/ProxyClass.define(Ljava/lang/String;[Ljava/lang/Class;[Ljava/lang/String;)Ljava/lang/Class;" =>
-        define_proxy,
+    "jdk/internal/core/reflect/Access.nearestOfProgram()Ljava/lang/Class;" => nearest_of_program,
+    "java/lang/invoke/Site.findHolder()Ljava/lang/Class;" => site_holder,
+    "jdk/internal/core/reflect/Classes.host(Ljava/lang/Class;)Ljava/lang/Class;" =>
+        |t: &mut Thread, mirror: Ref| t.mirror(t.classes.acts_for(t.class_of_mirror(mirror))),
+    "jdk/internal/core/reflect/Classes.subtypeTest(Ljava/lang/Class;)I" => subtype_test,
+    "jdk/internal/core/reflect/Classes.lacks(Ljava/lang/Class;Ljava/lang/String;)Z" =>
+        |t: &mut Thread, mirror: Ref, name: Ref| t.classes.lacks_member(t.class_of_mirror(mirror), &t.string(name)),
+    "jdk/internal/core/reflect/Classes.hasInitializer(Ljava/lang/Class;)Z" =>
+        |t: &mut Thread, mirror: Ref| t.class_of_mirror(mirror).initializer().is_some(),
+    "jdk/internal/core/reflect/Classes.serialVersionInJdk(Ljava/lang/Class;)[J" => serial_version_in_jdk,
 };
 
 /// The classes whose frames lie between a caller and the check of its access.
 const REFLECTION: [&str; 5] = [
     "Ljava/lang/Class;",
     "Ljava/lang/reflect/",
-    "Ljava/lang/invoke/MethodHandles;",
+    "Ljava/lang/invoke/",
     "Ljdk/internal/core/reflect/",
     "Ljdk/internal/reflect/",
 ];
@@ -43,7 +50,7 @@ fn primitive(t: &mut Thread, name: Ref) -> Result<Ref> {
     let name = t.string(name);
     let descriptor =
         ["Z", "B", "C", "S", "I", "J", "F", "D", "V"].into_iter().find(|&d| Type::new(d).java_name() == name);
-    let class = descriptor.map(|descriptor| t.load(Loader::Boot, &Type::new(descriptor))).transpose()?;
+    let class = descriptor.map(|descriptor| t.load(Loader::BOOT, &Type::new(descriptor))).transpose()?;
     mirror_or_null(t, class)
 }
 
@@ -65,11 +72,13 @@ fn traits(t: &mut Thread, mirror: Ref) -> Result<i32> {
         class.kind == Kind::Array,
         class.kind == Kind::Primitive,
         element.origin != Origin::App,
-        element.is_internal(),
+        element.is_internal,
         class.def.is_some() && class.is_generated(),
         element.flags.contains(AccessFlags::PUBLIC),
         class.def.is_some() && inner.is_some(),
         true,
+        class.role != Role::Named && class.superclass.is_none_or(|parent| !t.classes.class(parent).is(Known::Proxy)),
+        element.origin == Origin::Core,
     ];
     let modifiers = modifiers.bits() as i32 & 0xffff;
     Ok((16..).zip(traits).fold(modifiers, |bits, (shift, holds)| bits | i32::from(holds) << shift))
@@ -79,7 +88,7 @@ fn traits(t: &mut Thread, mirror: Ref) -> Result<i32> {
 fn name(t: &mut Thread, mirror: Ref) -> Result<Ref> {
     let class = t.class_of_mirror(mirror);
     let mut name = class.java_name();
-    if class.is_generated()
+    if t.classes.innermost(class).role != Role::Named
         && let Some((before, after)) = name.rsplit_once('.')
     {
         name = [before, if before.ends_with("$Proxy") { "" } else { "/" }, after].concat();
@@ -115,32 +124,40 @@ fn array_type(t: &mut Thread, mirror: Ref) -> Result<Ref> {
 }
 
 fn nest_host(t: &mut Thread, mirror: Ref) -> Result<Ref> {
-    t.mirror(t.classes.nest_host(t.classes.acts_for(t.class_of_mirror(mirror))))
+    let (classes, class) = (t.classes, t.class_of_mirror(mirror));
+    t.linking(|| classes.load_nest_host(class))?;
+    t.mirror(classes.nest_host(classes.acts_for(class)))
+}
+
+/// Where the record of another class says whether it is a subtype; negated if the slot is only a cache.
+fn subtype_test(t: &mut Thread, mirror: Ref) -> i32 {
+    let slot = t.space().class_record(t.class_of_mirror(mirror).id).super_slot as usize;
+    let offset = (std::mem::offset_of!(ClassRecord, supers) + 4 * slot) as i32;
+    if slot < PRIMARY_SUPERS { offset } else { -offset }
+}
+
+/// An array of the `serialVersionUID` that the JDK's class of this name declares, or null.
+fn serial_version_in_jdk(t: &mut Thread, mirror: Ref) -> Result<Ref> {
+    let real = t.classes.sources.jdk().and_then(|jdk| jdk.class(&t.class_of_mirror(mirror).name)?.ok());
+    let field = real.into_iter().flat_map(|class| class.fields).find(|field| &*field.name == "serialVersionUID");
+    match field.and_then(|field| field.initial) {
+        Some(EncodedValue::Long(version)) => t.new_array_of(&[version]),
+        _ => Ok(Ref::NULL),
+    }
 }
 
 fn is_subtype(t: &mut Thread, class: Ref, supertype: Ref) -> bool {
     t.classes.is_subtype(t.class_of_mirror(class), t.class_of_mirror(supertype))
 }
 
-fn load(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
-    let class = t.load(Loader::App, &Type::new(t.string(descriptor)))?;
-    t.mirror(class)
-}
-
-fn find(t: &mut Thread, descriptor: Ref) -> Result<Ref> {
-    match Type::parse(&t.string(descriptor)).map(|name| t.classes.load(Loader::App, &name)) {
-        Some(Ok(class)) => t.mirror(class),
-        Some(Err(error)) if !error.is_missing_class() => Err(t.raise(&error)),
-        _ => Ok(Ref::NULL),
-    }
-}
-
 fn link(t: &mut Thread, mirror: Ref) -> Result<()> {
-    t.classes.link_fully(t.class_of_mirror(mirror)).map_err(|error| t.raise(&error))
+    let (classes, class) = (t.classes, t.class_of_mirror(mirror));
+    t.linking(|| classes.link_fully(class))
 }
 
-fn initialize(t: &mut Thread, mirror: Ref) -> Result<()> {
-    t.initialize(t.class_of_mirror(mirror))
+fn initialize(t: &mut Thread, mirror: Ref) -> Result<bool> {
+    let class = t.class_of_mirror(mirror);
+    t.initialize(class).map(|()| t.classes.is_initialized(class))
 }
 
 fn nesting(t: &mut Thread, mirror: Ref) -> Result<Ref> {
@@ -159,23 +176,36 @@ fn related(t: &mut Thread, mirror: Ref, members: bool) -> Result<Ref> {
 }
 
 fn caller(t: &mut Thread, skip: i32) -> Result<Ref> {
-    let is_reflection = |class: &Class| REFLECTION.iter().any(|prefix| class.name.descriptor().starts_with(prefix));
-    let mut skipped = 0..skip;
-    let caller = traces::find_caller(t, |class| !is_reflection(class) && skipped.next().is_none());
-    mirror_or_null(t, caller)
+    let (classes, mut skipped, mut is_indirect) = (t.classes, 0..skip, false);
+    let frame = traces::find_frame(t, |method| {
+        let class = classes.class(method.holder);
+        let is_reflection = REFLECTION.iter().any(|prefix| class.name.descriptor().starts_with(prefix));
+        if class.role == Role::Accessor || is_reflection && class.origin != Origin::App {
+            is_indirect |= class.role == Role::Accessor || &*method.name == "invoke";
+            return false;
+        }
+        let is_skipped = skipped.next().is_some();
+        is_indirect &= !is_skipped;
+        !is_skipped
+    });
+    let caller = frame.map(|method| classes.acts_for(classes.class(method.holder)));
+    // A program can have the library call any method by reflection, and must not gain the library's rights that way.
+    mirror_or_null(t, caller.filter(|class| class.origin == Origin::App || !is_indirect))
+}
+
+fn nearest_of_program(t: &mut Thread) -> Result<Ref> {
+    let classes = t.classes;
+    let frame = traces::find_frame(t, |method| classes.class(method.holder).origin == Origin::App);
+    mirror_or_null(t, frame.map(|method| classes.class(method.holder)))
+}
+
+/// The generated class whose initializer is making a `Site`; null for any other caller.
+fn site_holder(t: &mut Thread) -> Result<Ref> {
+    let mut own_frames = 0..2;
+    let frame = traces::find_frame(t, |_| own_frames.next().is_none()).filter(|method| &*method.name == "<clinit>");
+    mirror_or_null(t, frame.map(|method| t.classes.class(method.holder)).filter(|class| class.is_generated()))
 }
 
 fn new_array(t: &mut Thread, array_class: Ref, length: i32) -> Result<Ref> {
     t.new_array(t.class_of_mirror(array_class), length)
-}
-
-fn define_proxy(t: &mut Thread, descriptor: Ref, interfaces: Ref, signatures: Ref) -> Result<Ref> {
-    let interfaces = t.space().to_vec(interfaces).into_iter().map(|mirror| t.class_of_mirror(mirror).name.clone());
-    let signatures: Vec<_> = t.space().to_vec(signatures).into_iter().map(|text| t.string(text)).collect();
-    let methods = signatures.as_chunks().0.iter().map(|[name, proto]| Some((name.as_str(), Proto::parse(proto)?)));
-    let name = Type::new(t.string(descriptor));
-    let def = methods.collect::<Option<Vec<_>>>().and_then(|methods| proxy_class(name, interfaces.collect(), methods));
-    let def = def.ok_or_else(|| t.throw(Known::IllegalArgumentException, "a method has too many parameters"))?;
-    let class = t.classes.define(Loader::App, def, Origin::App).map_err(|error| t.raise(&error))?;
-    t.mirror(class)
 }

@@ -1,33 +1,19 @@
-//! Lists, reads, writes and calls members. A member is its class's mirror with its place in that class.
-
-use std::sync::atomic::Ordering;
+//! Lists, locates and calls members. A member is its class's mirror with its place in that class.
 
 use dexlift_compiler::bytecode::{AccessFlags, Storage};
 
 use super::strings;
-use crate::classes::{Field, KnownField};
 use crate::exec::{Native, Result, Thread, Value, natives};
 use crate::memory::{Local, Ref};
 
 pub(crate) const NATIVES: &[Native] = natives! {
-    "jdk/internal/core/reflect/Members.cached(Ljava/lang/Class;Ljava/lang/Object;)Ljava/lang/Object;" => cached,
-    "jdk/internal/core/reflect/Declaration.offset(Ljava/lang/Class;I)J" => offset,
     "jdk/internal/core/reflect/Members.names(Ljava/lang/Class;Z)[Ljava/lang/String;" => names,
     "jdk/internal/core/reflect/Members.modifiers(Ljava/lang/Class;Z)[I" => modifiers,
-    "jdk/internal/core/reflect/Declaration.getBits(Ljava/lang/Class;ILjava/lang/Object;)J" => get_bits,
-    "jdk/internal/core/reflect/Declaration.getReference(Ljava/lang/Class;ILjava/lang/Object;)Ljava/lang/Object;" =>
-        get_reference,
-    "jdk/internal/core/reflect/Declaration.set(Ljava/lang/Class;ILjava/lang/Object;JLjava/lang/Object;)V" => set,
+    "jdk/internal/core/reflect/Declaration.offset(Ljava/lang/Class;IZ)J" => offset,
     "jdk/internal/core/reflect/Declaration.allocate(Ljava/lang/Class;)Ljava/lang/Object;" => allocate,
     "jdk/internal/core/reflect/Declaration.invoke(Ljava/lang/Class;IZLjava/lang/Object;[J[Ljava/lang/Object;)Ljava/lang/Object;" =>
         invoke,
 };
-
-fn cached(t: &mut Thread, mirror: Ref, fresh: Ref) -> Ref {
-    let slot = t.space().atomic_u32(mirror.0 + t.classes.offset(KnownField::ClassMembers));
-    t.space().mark_card(mirror.0);
-    slot.compare_exchange(Ref::NULL.0, fresh.0, Ordering::SeqCst, Ordering::SeqCst).map_or_else(Ref, |_| fresh)
-}
 
 fn names(t: &mut Thread, mirror: Ref, of_methods: bool) -> Result<Ref> {
     let class = t.class_of_mirror(mirror);
@@ -55,42 +41,18 @@ fn modifiers(t: &mut Thread, mirror: Ref, of_methods: bool) -> Result<Ref> {
     t.new_array_of(&all)
 }
 
-fn locate<'vm>(t: &Thread<'vm>, mirror: Ref, index: i32, receiver: Ref) -> (&'vm Field, u32) {
-    let field = &t.class_of_mirror(mirror).fields[index as usize];
-    (field, if field.is_static() { field.offset } else { receiver.0 + field.offset })
-}
-
 /// Integers and the bits of a float cross to Java extended to a long.
 fn extended(bits: u64, storage: Storage) -> i64 {
     if storage.size() == 8 { bits as i64 } else { i64::from(bits as i32) }
 }
 
-fn get_bits(t: &mut Thread, mirror: Ref, index: i32, receiver: Ref) -> i64 {
-    let (field, address) = locate(t, mirror, index, receiver);
-    extended(t.space().load_bits(address, field.storage, field.is_volatile()), field.storage)
-}
-
-fn get_reference(t: &mut Thread, mirror: Ref, index: i32, receiver: Ref) -> Ref {
-    t.space().load_volatile(locate(t, mirror, index, receiver).1)
-}
-
-/// Whoever knows a field's offset can write it unseen.
-fn offset(t: &mut Thread, mirror: Ref, index: i32) -> i64 {
-    let (field, offset) = locate(t, mirror, index, Ref::NULL);
-    t.distrust(field);
-    offset.into()
-}
-
-fn set(t: &mut Thread, mirror: Ref, index: i32, receiver: Local, bits: i64, reference: Local) {
-    let (field, offset) = locate(t, mirror, index, Ref::NULL);
-    t.distrust(field);
-    let (receiver, reference) = (t.get(receiver), t.get(reference));
-    let address = if field.is_static() { offset } else { receiver.0 + offset };
-    let bits = if field.storage == Storage::Reference { Value::Ref(reference).bits() } else { bits as u64 };
-    t.space().store_bits(address, field.storage, bits, field.is_volatile());
-    if field.storage == Storage::Reference && !field.is_static() {
-        t.space().mark_card(receiver.0);
+/// Whoever knows a field's offset can write it unseen, so it must say whether it will.
+fn offset(t: &mut Thread, mirror: Ref, index: i32, is_for_writing: bool) -> i64 {
+    let field = &t.class_of_mirror(mirror).fields[index as usize];
+    if is_for_writing {
+        t.distrust(field);
     }
+    field.offset.into()
 }
 
 fn allocate(t: &mut Thread, mirror: Ref) -> Result<Ref> {

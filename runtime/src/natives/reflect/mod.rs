@@ -2,14 +2,16 @@
 
 pub(super) mod annotations;
 pub(super) mod classes;
+pub(super) mod defining;
 pub(super) mod members;
+pub(super) mod namespaces;
 
 use crate::classes::{Class, Known};
 use crate::exec::{Result, Thread};
 use crate::memory::Ref;
 
 /// An array of interned strings and nulls.
-fn strings(t: &mut Thread, texts: &[Option<String>]) -> Result<Ref> {
+pub(super) fn strings(t: &mut Thread, texts: &[Option<String>]) -> Result<Ref> {
     t.new_object_array(Known::StringArray, texts, |t, text| {
         text.as_ref().map_or(Ok(Ref::NULL), |text| interned(t, text))
     })

@@ -5,6 +5,8 @@ mod zlib;
 
 use std::sync::Arc;
 
+use dexlift_compiler::abi::{Address, elements_offset};
+use dexlift_compiler::bytecode::Storage;
 use libz_sys::{Z_BUF_ERROR, Z_DATA_ERROR, Z_MEM_ERROR, Z_NEED_DICT, Z_NO_FLUSH, Z_OK, Z_STREAM_END};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -24,7 +26,6 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/util/zip/Adler32.updateBytes(I[BII)I" => |t: &mut Thread, sum: i32, bytes: Local, offset: i32, length: i32| {
         checksum(t, adler32, sum, Span::new(t, bytes, offset, length))
     },
-    "java/util/zip/Inflater.initIDs()V" => |_: &mut Thread| (),
     "java/util/zip/Inflater.init(Z)J" => |t: &mut Thread, is_raw: bool| open(t, Stream::inflater(is_raw)),
     "java/util/zip/Inflater.inflateBytesBytes(J[BII[BII)J" => inflate,
     "java/util/zip/Inflater.getAdler(J)I" => adler_so_far,
@@ -72,24 +73,32 @@ impl ZipStreams {
     }
 }
 
-/// Part of a byte array.
+/// Some bytes of an array or, if that is null, outside the heap.
 #[derive(Clone, Copy)]
 struct Span {
     array: Local,
-    start: usize,
+    /// From the array's header, or else an address.
+    start: Address,
     length: usize,
 }
 
 impl Span {
-    /// The JDK's streams keep offsets that a race can spoil, so they are clamped to the array.
+    /// The JDK's streams keep offsets that a race can spoil, so they are clamped to the array or the block. The
+    /// patches for direct buffers pass an address as the offset.
     fn new(t: &Thread, array: Local, offset: i32, length: i32) -> Self {
-        let size = t.space().length(t.get(array)) as usize;
-        let start = (offset.max(0) as usize).min(size);
-        Self { array, start, length: (length.max(0) as usize).min(size - start) }
+        let (first, start, end) = match t.get(array) {
+            Ref::NULL => match t.vm.heap.off_heap_block(offset as Address) {
+                Some(block) => (0, offset as Address, block.end),
+                None => (t.classes.core(Known::Object).id.0, 0, 0),
+            },
+            array => (elements_offset(Storage::Byte), offset.max(0) as u32, t.space().length(array)),
+        };
+        let start = start.min(end);
+        Self { array, start: first + start, length: (length.max(0) as u32).min(end - start) as usize }
     }
 
     fn skip(self, count: usize) -> Self {
-        Self { start: self.start + count, length: self.length - count, ..self }
+        Self { start: self.start + count as u32, length: self.length - count, ..self }
     }
 
     fn take(self, count: usize) -> Self {
@@ -98,13 +107,13 @@ impl Span {
 
     fn to_vec(self, t: &Thread) -> Vec<u8> {
         let mut bytes = vec![0; self.length];
-        t.space().read_elements(t.get(self.array), self.start as u32, &mut bytes);
+        t.space().read_bytes(t.get(self.array).0 + self.start, &mut bytes);
         bytes
     }
 
     /// Valid until the thread's next safepoint.
     fn pointer(self, t: &Thread) -> *mut [u8] {
-        t.space().bytes_pointer(t.get(self.array), self.start as u32, self.length)
+        t.space().bytes_pointer(t.get(self.array).0 + self.start, self.length)
     }
 }
 

@@ -3,6 +3,7 @@ package java.lang;
 import static java.lang.Chars.LATIN1;
 import static java.lang.Chars.UTF16;
 
+import java.io.StreamCorruptedException;
 import java.util.Objects;
 
 /** The mutable text behind {@link StringBuilder} and {@link StringBuffer}. It widens to UTF-16 when it must. */
@@ -14,6 +15,9 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
     private byte[] value;
     private byte coder;
     private int count;
+
+    /** For serialization. */
+    AbstractStringBuilder() {}
 
     AbstractStringBuilder(int capacity) { value = new byte[capacity]; }
 
@@ -263,5 +267,19 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
         char first = Chars.get(value, coder, i);
         Chars.put(value, coder, i, Chars.get(value, coder, j));
         Chars.put(value, coder, j, first);
+    }
+
+    // Serialization
+
+    final char[] toSerialChars() {
+        char[] chars = new char[capacity()];
+        getChars(0, count, chars, 0);
+        return chars;
+    }
+
+    final void fromSerialChars(char[] chars, int length) throws StreamCorruptedException {
+        if (length < 0 || length > chars.length) throw new StreamCorruptedException("count value invalid");
+        value = new byte[chars.length];
+        add(chars, 0, length);
     }
 }

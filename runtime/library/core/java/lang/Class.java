@@ -26,14 +26,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import jdk.internal.core.Modules;
 import jdk.internal.core.Refusal;
-import jdk.internal.core.Resources;
+import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Annotations;
 import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
 import jdk.internal.core.reflect.Members;
 import jdk.internal.core.reflect.Metadata;
+import jdk.internal.core.reflect.Namespace;
+import jdk.internal.misc.Raw;
+import jdk.internal.vm.annotation.Stable;
+import sun.reflect.annotation.TypeAnnotationParser;
 
 /** A class, an interface, an array type or a primitive type. The VM makes these, and runs no constructor. */
 public final class Class<T>
@@ -43,22 +48,30 @@ public final class Class<T>
     private static final int ENUM = 0x4000;
 
     /** The VM's number for the class. */
-    private int id;
+    @Stable private int id;
+    /** Null unless the program has made the loader. The VM sets it. */
+    @Stable private ClassLoader loader;
 
     // Cached answers of the VM. A race on them is harmless: a thread that sees no value asks again.
-    private transient int traits;
+    @Stable private transient int traits;
+    @Stable private transient int subtypeTest;
+    private transient Module module;
     private transient String name;
     private transient String descriptor;
     private transient Class<?> superclass;
-    private transient Class<?> component;
+    @Stable private transient Class<?> component;
     private transient Class<?> array;
-    /** The latest class that {@link #isAssignableFrom} has accepted. */
-    private transient Class<?> lastSubtype;
     private transient volatile T[] enumConstants;
     private transient volatile Members members;
 
     /** The JDK's {@link ClassValue} keeps its values here. */
     transient ClassValue.ClassValueMap classValueMap;
+
+    // What its loader has recorded.
+    transient ProtectionDomain domain;
+    transient Object[] signers;
+    /** It is a class of loaders that has registered as parallel capable. */
+    transient boolean loadsInParallel;
 
     private Class() {}
 
@@ -67,40 +80,54 @@ public final class Class<T>
     public static Class<?> forPrimitiveName(String name) { return getPrimitiveClass(Objects.requireNonNull(name)); }
 
     public static Class<?> forName(String name) throws ClassNotFoundException {
-        Class<?> found = Classes.named(name);
-        if (found == null) throw new ClassNotFoundException(name);
-        found.linkAndInitialize$();
-        return found;
+        Class<?> caller = Access.caller(0);
+        return initialized$(caller == null ? Namespace.PROGRAM.named(name) : Classes.named(caller, name), name);
     }
 
     public static Class<?> forName(String name, boolean initialize, ClassLoader loader) throws ClassNotFoundException {
-        boolean asksLoader = loader != null && !name.startsWith("[");
-        Class<?> found = asksLoader ? loader.loadClass(name) : Classes.named(name);
-        if (found == null || loader == null && !found.has(Classes.LIBRARY)) throw new ClassNotFoundException(name);
-        if (initialize) found.linkAndInitialize$();
-        return found;
+        Class<?> found = loader != null ? loader.namespace$().named(name)
+                : Access.isLibrary(Access.caller(0)) ? Namespace.LIBRARY.named(name) : Namespace.shared(name);
+        return initialize || found == null ? initialized$(found, name) : found;
     }
 
     public static Class<?> forName(Module module, String name) {
-        Class<?> found = Classes.named(name);
+        Class<?> found = (module.isNamed() ? Namespace.LIBRARY : module.getClassLoader().namespace$()).named(name);
         return found != null && module.equals(found.getModule()) ? found : null;
     }
 
     /** The VM verifies a method at its first call. {@code forName} verifies the whole class at once, as ART does. */
-    private void linkAndInitialize$() throws ClassNotFoundException {
+    private static Class<?> initialized$(Class<?> found, String name) throws ClassNotFoundException {
+        if (found == null) throw new ClassNotFoundException(name);
         try {
-            Classes.link(this);
+            Classes.link(found);
         } catch (NoClassDefFoundError missing) {
-            throw new ClassNotFoundException(getName(), missing);
+            throw new ClassNotFoundException(name, missing);
         }
-        Classes.initialize(this);
+        Classes.initialize(found);
+        return found;
     }
 
-    private int traits() { return traits != 0 ? traits : (traits = Classes.traits(this)); }
+    /** The bits that {@link Classes} names. */
+    public int traits$() {
+        int known = traits;
+        return known != 0 ? known : (traits = Classes.traits(this));
+    }
 
-    private boolean has(int trait) { return (traits() & trait) != 0; }
+    public Members members$() {
+        Members known = members;
+        return known != null ? known : keep(new Members(this));
+    }
 
-    public int getModifiers() { return traits() & Classes.MODIFIERS; }
+    /** Members are compared by identity, so the first thread's stay. */
+    private Members keep(Members fresh) {
+        synchronized (Members.class) {
+            return members != null ? members : (members = fresh);
+        }
+    }
+
+    private boolean has(int trait) { return (traits$() & trait) != 0; }
+
+    public int getModifiers() { return traits$() & Classes.MODIFIERS; }
 
     public Set<AccessFlag> accessFlags() {
         if (has(Classes.NESTED) || isArray()) return AccessFlag.maskToAccessFlags(getModifiers(), AccessFlag.Location.INNER_CLASS);
@@ -121,7 +148,7 @@ public final class Class<T>
 
     public boolean isSynthetic() { return has(SYNTHETIC); }
 
-    public boolean isHidden() { return has(Classes.GENERATED) && isSynthetic(); }
+    public boolean isHidden() { return has(Classes.HIDDEN); }
 
     public boolean isEnum() { return has(ENUM) && getSuperclass() == Enum.class; }
 
@@ -133,11 +160,13 @@ public final class Class<T>
 
     public boolean isInstance(Object object) { return object != null && isAssignableFrom(object.getClass()); }
 
+    /** Reads the VM's record of the other class, as compiled code does. */
     public boolean isAssignableFrom(Class<?> other) {
-        if (other == this || Objects.requireNonNull(other) == lastSubtype) return true;
-        if (!Classes.isSubtype(other, this)) return false;
-        lastSubtype = other;
-        return true;
+        if (other == this) return true;
+        int test = subtypeTest;
+        if (test == 0) subtypeTest = test = Classes.subtypeTest(this);
+        int answer = Raw.getInt(null, other.id + Math.abs(test));
+        return answer == id || test < 0 && answer != (id | 1) && Classes.isSubtype(other, this);
     }
 
     @SuppressWarnings("unchecked")
@@ -164,7 +193,8 @@ public final class Class<T>
     public Class<?>[] getInterfaces() { return Classes.interfaces(this); }
 
     public Class<?> getComponentType() {
-        return component != null || !isArray() ? component : (component = Classes.component(this));
+        Class<?> known = component;
+        return known != null || !isArray() ? known : (component = Classes.component(this));
     }
 
     @Override
@@ -207,11 +237,26 @@ public final class Class<T>
         return isPrimitive() ? "java.lang" : getName().substring(0, Math.max(0, getName().lastIndexOf('.'))).intern();
     }
 
-    public Package getPackage() { return isArray() || isPrimitive() ? null : Package.named(getPackageName()); }
+    public Package getPackage() {
+        return isArray() || isPrimitive() ? null : ClassLoader.orPlatform(definer()).packages.of(this);
+    }
 
-    public Module getModule() { return has(Classes.LIBRARY) ? Module.LIBRARY : Module.PROGRAM; }
+    public Module getModule() {
+        if (module != null) return module;
+        if (isArray()) return module = getComponentType().getModule();
+        if (!has(Classes.LIBRARY)) return module = definer().getUnnamedModule();
+        return module = has(Classes.BUILT_IN) ? Module.BASE : Module.named(Modules.of(getName().replace('.', '/')));
+    }
 
-    public ClassLoader getClassLoader() { return has(Classes.LIBRARY) ? null : ClassLoader.getSystemClassLoader(); }
+    public ClassLoader getClassLoader() { return definer(); }
+
+    /** Null for a class of the library, on every platform. */
+    ClassLoader definer() {
+        return loader != null || has(Classes.LIBRARY) ? loader : ClassLoader.getSystemClassLoader();
+    }
+
+    /** Whether the program has made its loader, so that it can be unloaded. */
+    public boolean isUnloadable$() { return loader != null; }
 
     public boolean isAnonymousClass() { return has(Classes.NESTED) && Classes.nesting(this)[0] == null; }
 
@@ -228,7 +273,7 @@ public final class Class<T>
 
     public Class<?> getEnclosingClass() {
         String enclosing = Classes.nesting(this)[1];
-        return enclosing == null ? null : Classes.load(enclosing);
+        return enclosing == null ? null : Classes.load(this, enclosing);
     }
 
     public Class<?> getDeclaringClass() { return isMemberClass() ? getEnclosingClass() : null; }
@@ -250,7 +295,7 @@ public final class Class<T>
         return Members.find(isConstructor ? outer.constructors : outer.methods, nesting[2], nesting[3]);
     }
 
-    public Class<?>[] getDeclaredClasses() { return Classes.loadAll(Classes.related(this, true)); }
+    public Class<?>[] getDeclaredClasses() { return Classes.loadAll(this, Classes.related(this, true)); }
 
     public Class<?>[] getClasses() {
         List<Class<?>> found = new ArrayList<>();
@@ -267,7 +312,7 @@ public final class Class<T>
     public boolean isNestmateOf(Class<?> other) { return getNestHost() == other.getNestHost(); }
 
     public Class<?>[] getNestMembers() {
-        Class<?>[] others = Classes.loadAll(Classes.related(getNestHost(), false));
+        Class<?>[] others = Classes.loadAll(this, Classes.related(getNestHost(), false));
         Class<?>[] all = new Class<?>[others.length + 1];
         all[0] = getNestHost();
         System.arraycopy(others, 0, all, 1, others.length);
@@ -292,10 +337,15 @@ public final class Class<T>
         return fields;
     }
 
-    private static Field field(Declaration[] among, String name) throws NoSuchFieldException {
+    private Field field(Declaration[] among, String name) throws NoSuchFieldException {
         Declaration found = Members.find(among, Objects.requireNonNull(name), "");
-        if (found == null) throw new NoSuchFieldException(name);
-        return new Field(found);
+        if (found != null) return new Field(found);
+        noteIfLacking(name);
+        throw new NoSuchFieldException(name);
+    }
+
+    private void noteIfLacking(String member) {
+        if (Classes.lacks(this, member)) Refusal.note("the member " + getName() + "." + member);
     }
 
     public Method[] getDeclaredMethods() { return methods(Members.of(this).methods); }
@@ -337,6 +387,7 @@ public final class Class<T>
     private Declaration executable(Declaration[] among, String name, Class<?>[] parameters) throws NoSuchMethodException {
         Declaration found = Members.find(among, Objects.requireNonNull(name), parameters);
         if (found != null) return found;
+        noteIfLacking(name);
         StringBuilder text = new StringBuilder(getName()).append('.').append(name).append('(');
         for (int i = 0; parameters != null && i < parameters.length; i++) {
             text.append(i == 0 ? "" : ",").append(parameters[i] == null ? null : parameters[i].getName());
@@ -415,24 +466,42 @@ public final class Class<T>
         return above != null && Annotations.isInherited(type) ? above : null;
     }
 
-    public AnnotatedType getAnnotatedSuperclass() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType getAnnotatedSuperclass() {
+        return getSuperclass() == null ? null : TypeAnnotationParser.buildAnnotatedSuperclass(null, null, this);
+    }
 
-    public AnnotatedType[] getAnnotatedInterfaces() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType[] getAnnotatedInterfaces() {
+        return TypeAnnotationParser.buildAnnotatedInterfaces(null, null, this);
+    }
 
-    public InputStream getResourceAsStream(String name) { return Resources.open(resourcePath(name), has(Classes.LIBRARY)); }
+    public InputStream getResourceAsStream(String name) {
+        String path = resourcePath(name);
+        InputStream own = has(Classes.LIBRARY) ? Modules.open(getModule().getName(), path) : null;
+        return own != null ? own : ClassLoader.orSystem(definer()).getResourceAsStream(path);
+    }
 
-    public URL getResource(String name) { return Resources.locate(resourcePath(name), has(Classes.LIBRARY)); }
+    public URL getResource(String name) {
+        String path = resourcePath(name);
+        URL own = has(Classes.LIBRARY) ? Modules.locate(getModule().getName(), path) : null;
+        return own != null ? own : ClassLoader.orSystem(definer()).getResource(path);
+    }
 
     private String resourcePath(String name) {
         if (name.startsWith("/")) return name.substring(1);
         return getPackageName().isEmpty() ? name : getPackageName().replace('.', '/') + "/" + name;
     }
 
-    public boolean desiredAssertionStatus() { return !has(Classes.LIBRARY) && ClassLoader.assertsIn(getName()); }
+    public boolean desiredAssertionStatus() {
+        return !has(Classes.LIBRARY) && definer().assertions.areOnIn(getName());
+    }
 
-    public Object[] getSigners() { return null; }
+    public Object[] getSigners() { return signers == null ? null : signers.clone(); }
 
-    public ProtectionDomain getProtectionDomain() { throw Refusal.of("protection domains"); }
+    public ProtectionDomain getProtectionDomain() {
+        if (isArray()) return getComponentType().getProtectionDomain();
+        if (domain == null) domain = isHidden() && getNestHost() != this ? getNestHost().getProtectionDomain() : Origins.domainOf(this);
+        return domain;
+    }
 
     @Override
     public Optional<ClassDesc> describeConstable() {

@@ -373,4 +373,7 @@ public final class Math {
     private static final class Generator {
         static final Random SHARED = new Random();
     }
+
+    /** For the JDK's {@code FdLibm}. The exponent is that of a normal number. */
+    static double powerOfTwoD(int exponent) { return scalb(1.0, exponent); }
 }

@@ -40,9 +40,9 @@ public class Runtime {
 
     public void runFinalization() { Finalizer.runPending(); }
 
-    public void load(String path) { throw Unsupported.library(path); }
+    public void load(String path) { Unsupported.loadLibrary(path); }
 
-    public void loadLibrary(String name) { throw Unsupported.library(name); }
+    public void loadLibrary(String name) { Unsupported.loadLibrary(name); }
 
     public Process exec(String command) throws IOException { throw Unsupported.processes(); }
 

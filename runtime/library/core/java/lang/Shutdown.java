@@ -10,6 +10,8 @@ final class Shutdown {
     private static final Object RUNNING = new Object();
     private static Hook hooks;
     private static boolean started;
+    /** Deletes the files that were marked for it, after the hooks. */
+    static volatile Runnable last;
 
     private Shutdown() {}
 
@@ -75,6 +77,9 @@ final class Shutdown {
                     // An interrupt does not cut the hooks short.
                 }
             }
+            Runnable due = last;
+            last = null;
+            if (due != null) due.run();
         }
     }
 }

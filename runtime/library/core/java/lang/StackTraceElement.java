@@ -6,6 +6,7 @@ import java.util.Objects;
 /** One frame of a stack trace. */
 public final class StackTraceElement implements Serializable {
     private static final int NATIVE_LINE = -2;
+    private static final byte BUILT_IN_LOADER = 1;
 
     private final String classLoaderName;
     private final String moduleName;
@@ -14,14 +15,16 @@ public final class StackTraceElement implements Serializable {
     private final String methodName;
     private final String fileName;
     private final int lineNumber;
+    private byte format;
     /** The class of a frame that the VM has recorded; null in an element that a program has made. */
     transient Class<?> holder;
 
     /** The VM calls this. */
     private StackTraceElement(Class<?> holder, String methodName, String fileName, int lineNumber) {
-        this(holder.getClassLoader() == null ? null : "app", holder.getModule().getName(), null, holder.getName(),
+        this(holder.definer() == null ? null : holder.definer().getName(), holder.getModule().getName(), null, holder.getName(),
                 methodName, fileName, lineNumber);
         this.holder = holder;
+        if (!holder.isUnloadable$()) format = BUILT_IN_LOADER;
     }
 
     public StackTraceElement(String declaringClass, String methodName, String fileName, int lineNumber) {
@@ -58,9 +61,9 @@ public final class StackTraceElement implements Serializable {
     @Override
     public String toString() { return origin() + declaringClass + "." + methodName + "(" + place() + ")"; }
 
-    /** A recorded frame does not name its loader, which is a built-in one. */
+    /** A built-in loader is not named. */
     private String origin() {
-        String origin = isGiven(classLoaderName) && holder == null ? classLoaderName + "/" : "";
+        String origin = isGiven(classLoaderName) && (format & BUILT_IN_LOADER) == 0 ? classLoaderName + "/" : "";
         if (isGiven(moduleName)) origin += isGiven(moduleVersion) ? moduleName + "@" + moduleVersion : moduleName;
         return origin.isEmpty() ? origin : origin + "/";
     }

@@ -71,7 +71,7 @@ public final class StackWalker {
         @Override
         public MethodType getMethodType() {
             checkRetainsClasses();
-            return MethodType.fromMethodDescriptorString(getDescriptor(), ClassLoader.getSystemClassLoader());
+            return MethodType.fromMethodDescriptorString(getDescriptor(), getDeclaringClass().definer());
         }
 
         @Override

@@ -1,5 +1,8 @@
 package java.lang;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 
 /** Mutable text whose operations take its lock. */
@@ -154,4 +157,16 @@ public final class StringBuffer extends AbstractStringBuilder
 
     @Override
     public synchronized String toString() { return super.toString(); }
+
+    private synchronized void writeObject(ObjectOutputStream out) throws IOException {
+        ObjectOutputStream.PutField fields = out.putFields();
+        fields.put("value", toSerialChars());
+        fields.put("count", length());
+        out.writeFields();
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        ObjectInputStream.GetField fields = in.readFields();
+        fromSerialChars((char[]) fields.get("value", null), fields.get("count", 0));
+    }
 }

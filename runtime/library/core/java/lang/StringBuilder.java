@@ -1,5 +1,8 @@
 package java.lang;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 
 /** Mutable text for one thread. */
@@ -97,4 +100,16 @@ public final class StringBuilder extends AbstractStringBuilder
     /** Declared here because javac's string concatenation names the declaring class, which must be public. */
     @Override
     public String toString() { return super.toString(); }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        out.writeInt(length());
+        out.writeObject(toSerialChars());
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        int length = in.readInt();
+        fromSerialChars((char[]) in.readObject(), length);
+    }
 }

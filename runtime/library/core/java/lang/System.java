@@ -3,16 +3,22 @@ package java.lang;
 import java.io.Console;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.channels.Channel;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.ResourceBundle;
 import java.util.function.Supplier;
+import jdk.internal.core.Host;
 import jdk.internal.core.Identity;
+import jdk.internal.core.Refusal;
 import jdk.internal.core.StandardInput;
 import jdk.internal.core.StandardOutput;
+import jdk.internal.misc.VM;
 
-/** The standard streams, the clocks and the properties. A guest's environment is empty, and it has no console. */
+/** The standard streams, the clocks and the properties. A guest has no console. */
 public final class System {
     // Not final, because the setters below change them and compiled code trusts final fields.
     public static InputStream in = new StandardInput();
@@ -57,17 +63,29 @@ public final class System {
     public static String clearProperty(String key) { return SystemProperties.set(key, null); }
 
     public static String getenv(String name) {
+        String[] pairs = Host.environment();
         Objects.requireNonNull(name);
+        for (int i = pairs.length - 2; i >= 0; i -= 2) {
+            if (name.equals(pairs[i])) return pairs[i + 1];
+        }
         return null;
     }
 
-    public static Map<String, String> getenv() { return Map.of(); }
+    public static Map<String, String> getenv() {
+        Map<String, String> all = new HashMap<>();
+        String[] pairs = Host.environment();
+        for (int i = 0; i < pairs.length; i += 2) all.put(pairs[i], pairs[i + 1]);
+        return Collections.unmodifiableMap(all);
+    }
+
+    public static Channel inheritedChannel() { return null; }
 
     @SuppressWarnings("removal")
     public static SecurityManager getSecurityManager() { return null; }
 
     @SuppressWarnings("removal")
     public static void setSecurityManager(SecurityManager manager) {
+        if (VM.javaVersion() < 24) Refusal.note("a security manager");
         throw new UnsupportedOperationException("Setting a Security Manager is not supported");
     }
 
@@ -77,9 +95,9 @@ public final class System {
 
     public static void runFinalization() { Runtime.getRuntime().runFinalization(); }
 
-    public static void load(String path) { throw Unsupported.library(path); }
+    public static void load(String path) { Unsupported.loadLibrary(path); }
 
-    public static void loadLibrary(String name) { throw Unsupported.library(name); }
+    public static void loadLibrary(String name) { Unsupported.loadLibrary(name); }
 
     public static String mapLibraryName(String name) { return "lib".concat(name).concat(".so"); }
 

@@ -2,10 +2,11 @@ package java.lang;
 
 import java.util.Objects;
 import java.util.Properties;
+import jdk.internal.core.Host;
 import jdk.internal.misc.VM;
 
 /**
- * The system properties. They tell nothing about the host. They live in a list until a program asks for the JDK's
+ * The system properties. They live in a list until a program asks for the JDK's
  * {@link Properties}, so that reading one needs no JDK.
  */
 final class SystemProperties {
@@ -24,32 +25,45 @@ final class SystemProperties {
 
     private static final int FIRST_CLASS_VERSION = 45;
 
+    /** Stands for a folder that the program may not know. */
+    private static final String NOWHERE = "/nonexistent";
+
     private static Entry entries = defaults();
     private static Properties shared;
 
     private SystemProperties() {}
 
-    private static Entry defaults() {
+    /** Keys and values in turn. */
+    private static String[] ofPlatform() {
         String version = Integer.toString(VM.javaVersion());
-        String[] pairs = {
+        return new String[] {
             "java.version", version,
+            "java.runtime.version", version,
             "java.specification.version", version,
             "java.specification.name", "Java Platform API Specification",
+            "java.specification.vendor", "Oracle Corporation",
             "java.class.version", VM.javaVersion() + FIRST_CLASS_VERSION - 1 + ".0",
-            "java.home", "/jdk",
-            "java.runtime.version", version,
             "java.vm.version", version,
             "java.vm.specification.name", "Java Virtual Machine Specification",
+            "java.vm.specification.vendor", "Oracle Corporation",
+            "java.vm.specification.version", version,
             "java.vendor", "dexlift",
             "java.runtime.name", "dexlift",
             "java.vm.name", "dexlift",
             "java.vm.vendor", "dexlift",
-            "java.vm.specification.version", version,
-            "java.class.path", "",
-            "java.util.logging.config.file", "/jdk/conf/logging.properties",
-            "java.io.tmpdir", "/tmp",
-            "user.dir", "/",
+            "java.vm.info", "mixed mode",
+            "java.awt.headless", "true",
+        };
+    }
+
+    private static Entry defaults() {
+        String[] common = {
+            "java.home", NOWHERE,
+            "java.library.path", "",
+            "user.home", NOWHERE,
+            "user.name", "?",
             "os.name", "Linux",
+            "os.version", "unknown",
             "file.separator", "/",
             "path.separator", ":",
             "line.separator", "\n",
@@ -57,6 +71,7 @@ final class SystemProperties {
             "native.encoding", "UTF-8",
             "sun.jnu.encoding", "UTF-8",
             "sun.arch.data.model", "64",
+            "sun.cpu.endian", "little",
             "stdin.encoding", "UTF-8",
             "stdout.encoding", "UTF-8",
             "stderr.encoding", "UTF-8",
@@ -65,7 +80,14 @@ final class SystemProperties {
             "user.timezone", "UTC",
         };
         Entry list = null;
-        for (int i = 0; i < pairs.length; i += 2) list = new Entry(pairs[i], pairs[i + 1], list);
+        for (String[] pairs : new String[][] {common, ofPlatform(), Host.properties()}) {
+            for (int i = 0; i < pairs.length; i += 2) {
+                Entry known = list;
+                while (known != null && !known.key.equals(pairs[i])) known = known.next;
+                if (known == null) known = list = new Entry(pairs[i], null, list);
+                known.value = pairs[i + 1];
+            }
+        }
         return list;
     }
 

@@ -8,9 +8,11 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import jdk.internal.core.Backtrace;
 import jdk.internal.core.Threads;
+import jdk.internal.misc.VM;
 import jdk.internal.vm.ThreadContainer;
+import sun.nio.ch.Interruptible;
 
-/** A thread of the operating system. A virtual thread is one too. */
+/** A thread of the operating system, or a virtual one, which borrows one of the {@link Carriers} while it runs. */
 public class Thread implements Runnable {
     public static final int MIN_PRIORITY = 1;
     public static final int NORM_PRIORITY = 5;
@@ -81,6 +83,14 @@ public class Thread implements Runnable {
     private Object scopedValueBindings = Thread.class;
     private Object[] scopedValueCache;
     boolean isVirtual;
+    /** For a virtual thread: a carrier has taken it, and it was unparked before that. Guarded by the interrupt lock. */
+    private boolean isMounted, hasEarlyPermit;
+    /** The next virtual thread that waits for a carrier. */
+    Thread nextWaiting;
+    /** The channel that an interrupt must close. */
+    volatile Interruptible blocker;
+    /** Frees what the library keeps for this thread outside the heap. */
+    Runnable atExit;
     /** This thread's neighbours in the list of {@link LiveThreads}. */
     Thread older, newer;
 
@@ -191,6 +201,10 @@ public class Thread implements Runnable {
         stage = ALIVE;
         try {
             if (container != null) container.add(this);
+            if (isVirtual) {
+                Carriers.submit(this);
+                return;
+            }
             synchronized (interruptLock) {
                 Threads.spawn(this, tid, stackSize);
                 if (interrupted) Threads.setInterrupted(tid, true);
@@ -208,10 +222,29 @@ public class Thread implements Runnable {
         if (task != null) task.run();
     }
 
+    /** The VM calls this before {@link #run} of a virtual thread, which missed what was sent to it while it waited. */
+    private void mount() {
+        // The carrier's last thread may have left a permit.
+        Threads.park(0);
+        synchronized (interruptLock) {
+            isMounted = true;
+            if (interrupted) Threads.setInterrupted(tid, true);
+            if (hasEarlyPermit) Threads.unpark(tid);
+        }
+    }
+
+    final void unparkVirtual() {
+        synchronized (interruptLock) {
+            hasEarlyPermit = !isMounted;
+            Threads.unpark(tid);
+        }
+    }
+
     /** The VM calls this after {@link #run}, with what that threw or null. */
     private void exit(Throwable uncaught) {
         try {
             if (uncaught != null) report(uncaught);
+            if (atExit != null) atExit.run();
             if (container != null) container.remove(this);
         } finally {
             task = null;
@@ -294,7 +327,13 @@ public class Thread implements Runnable {
         return stage == ENDED;
     }
 
-    public void interrupt() { setInterrupted(true); }
+    public void interrupt() {
+        setInterrupted(true);
+        Interruptible channel = blocker;
+        if (channel == null) return;
+        channel.interrupt(this);
+        if (VM.javaVersion() > 21) channel.postInterrupt();
+    }
 
     public boolean isInterrupted() { return interrupted; }
 

@@ -129,4 +129,8 @@ public class ThreadGroup implements Thread.UncaughtExceptionHandler {
 
     @Override
     public String toString() { return getClass().getName() + "[name=" + name + ",maxpri=" + maxPriority + "]"; }
+
+    public final void stop() { throw new UnsupportedOperationException(); }
+    public final void suspend() { throw new UnsupportedOperationException(); }
+    public final void resume() { throw new UnsupportedOperationException(); }
 }

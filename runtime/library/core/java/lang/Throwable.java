@@ -1,8 +1,14 @@
 package java.lang;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import jdk.internal.core.Backtrace;
 
@@ -107,5 +113,30 @@ public class Throwable implements Serializable {
 
     public final synchronized Throwable[] getSuppressed() {
         return suppressed == null ? new Throwable[0] : suppressed.clone();
+    }
+
+    // The serial form is the JDK's, whose fields ObjectStreamClassPatch lists.
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        StackTraceElement[] unwritable = {new StackTraceElement("", "", null, Integer.MIN_VALUE)};
+        List<Throwable> others = suppressed == null ? Collections.emptyList() : new ArrayList<>(List.of(suppressed));
+        ObjectOutputStream.PutField fields = out.putFields();
+        fields.put("cause", cause);
+        fields.put("detailMessage", detailMessage);
+        fields.put("stackTrace", traceIsWritable ? frames() : unwritable);
+        fields.put("suppressedExceptions", suppresses ? others : null);
+        out.writeFields();
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        ObjectInputStream.GetField fields = in.readFields();
+        cause = (Throwable) fields.get("cause", null);
+        detailMessage = (String) fields.get("detailMessage", null);
+        StackTraceElement[] frames = (StackTraceElement[]) fields.get("stackTrace", null);
+        traceIsWritable = frames == null || frames.length != 1 || frames[0].getLineNumber() != Integer.MIN_VALUE;
+        if (frames != null) setStackTrace(frames);
+        List<?> others = (List<?>) fields.get("suppressedExceptions", null);
+        suppresses = others != null;
+        for (int i = 0; suppresses && i < others.size(); i++) addSuppressed((Throwable) others.get(i));
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.access.JavaLangAccess;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.vm.ThreadContainer;
+import sun.nio.ch.Interruptible;
 
 /** Opens {@code java.lang} to the JDK's classes. */
 final class LangAccess implements JavaLangAccess {
@@ -114,6 +115,21 @@ final class LangAccess implements JavaLangAccess {
 
     @Override
     public void uncheckedPutCharUTF16(byte[] bytes, int index, int c) { Chars.putWide(bytes, index, c); }
+
+    @Override public void unparkVirtualThread(Thread thread) { thread.unparkVirtual(); }
+    @Override public void blockedOn(Interruptible channel) { Thread.currentThread().blocker = channel; }
+
+    /** Only {@code File.deleteOnExit} comes here, since there is no console. */
+    @Override public void registerShutdownHook(int slot, boolean mayBeLate, Runnable hook) { Shutdown.last = hook; }
+
+    @Override
+    public void atThreadExit(Runnable action) {
+        Runnable earlier = Thread.currentThread().atExit;
+        Thread.currentThread().atExit = earlier == null ? action : () -> {
+            earlier.run();
+            action.run();
+        };
+    }
 
     private static String sixteenDigits(long number) {
         String digits = Long.toHexString(number);

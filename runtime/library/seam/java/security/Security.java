@@ -20,6 +20,11 @@ public final class Security {
         setProperty("security.provider.1", "SUN");
         setProperty("security.provider.2", "SunRsaSign");
         setProperty("security.provider.3", "SunJCE");
+        setProperty("security.provider.4", "SunEC");
+        setProperty("security.provider.5", "SunJSSE");
+        setProperty("ssl.KeyManagerFactory.algorithm", "SunX509");
+        setProperty("ssl.TrustManagerFactory.algorithm", "PKIX");
+        setProperty("keystore.type.compat", "true");
         setProperty("securerandom.source", "file:/dev/random");
         setProperty("securerandom.strongAlgorithms", "NativePRNGBlocking:SUN,DRBG:SUN");
         setProperty("crypto.policy", "unlimited");

@@ -8,11 +8,15 @@ import java.net.URL;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import jdk.internal.core.Modules;
 import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Classes;
+import jdk.internal.core.reflect.Declaration;
+import jdk.internal.core.reflect.Members;
+import jdk.internal.core.reflect.Namespace;
 
 /**
- * Finds the providers of a service without the module system: the JDK's from a fixed list, and the program's in
+ * Finds the providers of a service without the module system: the JDK's as its modules declare them, and the program's in
  * {@code META-INF/services}.
  */
 public final class ServiceLoader<S> implements Iterable<S> {
@@ -57,34 +61,25 @@ public final class ServiceLoader<S> implements Iterable<S> {
         return new ServiceLoader<>(service, ClassLoader.getPlatformClassLoader());
     }
 
-    /** The names that any supported JDK has for its providers. Each JDK lacks some. */
-    private static List<String> builtIn(String service) {
-        return switch (service) {
-            case "java.nio.charset.spi.CharsetProvider" -> List.of("sun.nio.cs.ext.ExtendedCharsets");
-            case "sun.util.locale.provider.LocaleDataMetaInfo" -> List.of(
-                    "sun.util.resources.cldr.provider.CLDRLocaleDataMetaInfo",
-                    "sun.util.resources.provider.NonBaseLocaleDataMetaInfo");
-            case "sun.util.resources.LocaleData$CommonResourceBundleProvider" ->
-                    List.of("sun.util.resources.provider.LocaleDataProvider");
-            case "sun.util.resources.LocaleData$SupplementaryResourceBundleProvider" ->
-                    List.of("sun.util.resources.provider.SupplementaryLocaleDataProvider");
-            case "java.util.random.RandomGenerator" -> List.of(
-                    "java.security.SecureRandom", "java.util.Random", "java.util.SplittableRandom",
-                    "jdk.random.L32X64MixRandom", "jdk.random.L64X128MixRandom", "jdk.random.L64X128StarStarRandom",
-                    "jdk.random.L64X256MixRandom", "jdk.random.L64X1024MixRandom", "jdk.random.L128X128MixRandom",
-                    "jdk.random.L128X256MixRandom", "jdk.random.L128X1024MixRandom", "jdk.random.Xoroshiro128PlusPlus",
-                    "jdk.random.Xoshiro256PlusPlus");
-            default -> List.of();
-        };
+    /** A layer has only the JDK's modules. */
+    public static <S> ServiceLoader<S> load(ModuleLayer layer, Class<S> service) {
+        Objects.requireNonNull(layer);
+        return new ServiceLoader<>(service, ClassLoader.getPlatformClassLoader());
+    }
+
+    /** The providers of these modules need native libraries, and would fail a search for any other. */
+    private static boolean needsNativeCode(String module) {
+        return module.startsWith("jdk.management") || module.startsWith("jdk.internal.")
+                || List.of("jdk.jfr", "jdk.crypto.cryptoki", "java.smartcardio").contains(module);
     }
 
     /** Whether there is a provider at this index. A bad one throws when its turn comes, and is then passed over. */
     private boolean reaches(int index) {
         if (providers == null) {
             providers = new ArrayList<>();
-            for (String name : builtIn(service.getName())) {
-                Class<?> type = Classes.named(name);
-                if (type != null) providers.add(new Found(type));
+            String[] declared = Access.isLibrary(service) ? Modules.providers(service.getName()) : new String[0];
+            for (int i = 0; i < declared.length; i += 2) {
+                if (!needsNativeCode(declared[i])) providers.add(new Found(Namespace.LIBRARY.named(declared[i + 1])));
             }
         }
         if (index < providers.size()) return true;
@@ -116,7 +111,7 @@ public final class ServiceLoader<S> implements Iterable<S> {
 
     private Class<?> providerClass(String name) {
         try {
-            Class<?> type = loader.loadClass(name);
+            Class<?> type = Class.forName(name, false, loader);
             if (Classes.has(type, Classes.INTERNAL)) throw new ClassNotFoundException(name);
             if (!service.isAssignableFrom(type)) throw failure(name + " not a subtype", null);
             type.getConstructor();
@@ -176,9 +171,15 @@ public final class ServiceLoader<S> implements Iterable<S> {
 
     private final class Found implements Provider<S> {
         private final Class<? extends S> type;
+        /** The static method that a provider in a module may have in the place of a constructor. */
+        private final Declaration factory;
         private S instance;
 
-        Found(Class<?> type) { this.type = type.asSubclass(service); }
+        Found(Class<?> type) {
+            Declaration method = Access.isLibrary(type) ? Members.find(Members.of(type).methods, "provider", "()") : null;
+            factory = method != null && method.isStatic() ? method : null;
+            this.type = (factory != null ? factory.type() : type).asSubclass(service);
+        }
 
         @Override
         public Class<? extends S> type() { return type; }
@@ -188,7 +189,7 @@ public final class ServiceLoader<S> implements Iterable<S> {
         @Override
         public S get() {
             try {
-                return type.getConstructor().newInstance();
+                return factory != null ? type.cast(factory.invoke(null, null, true)) : type.getConstructor().newInstance();
             } catch (ReflectiveOperationException | LinkageError fault) {
                 Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
                 throw failure("Provider " + type.getName() + " could not be instantiated", cause);

@@ -1,12 +1,10 @@
 package java.lang.invoke;
 
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import jdk.internal.core.reflect.Classes;
-import jdk.internal.core.reflect.Members;
+import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Primitives;
 
 /** The places that a {@link VarHandle} can point at. */
@@ -17,10 +15,10 @@ final class Handles {
         private final Class<?> holderType;
         private final long offset;
 
-        InstanceField(Class<?> holderType, Field field) {
-            super(field.getType(), !Modifier.isFinal(field.getModifiers()), null, holderType);
+        InstanceField(Class<?> holderType, Declaration field) {
+            super(field.type(), !Modifier.isFinal(field.modifiers), null, holderType);
             this.holderType = holderType;
-            offset = Members.offsetOf(field);
+            offset = offsetOf(field);
         }
 
         @Override
@@ -33,10 +31,10 @@ final class Handles {
     static final class StaticField extends VarHandle {
         private final long offset;
 
-        StaticField(Field field) {
-            super(field.getType(), !Modifier.isFinal(field.getModifiers()), null);
-            Classes.initialize(field.getDeclaringClass());
-            offset = Members.offsetOf(field);
+        StaticField(Declaration field) {
+            super(field.type(), !Modifier.isFinal(field.modifiers), null);
+            field.initializeHolder();
+            offset = offsetOf(field);
         }
 
         @Override
@@ -135,6 +133,10 @@ final class Handles {
 
         @Override
         public VarHandle withInvokeExactBehavior() { return this; }
+    }
+
+    private static long offsetOf(Declaration field) {
+        return Modifier.isFinal(field.modifiers) ? field.offset() : field.writableOffset();
     }
 
     private static int checkIndex(int index, int length) {

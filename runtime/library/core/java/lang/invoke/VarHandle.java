@@ -1,6 +1,7 @@
 package java.lang.invoke;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import jdk.internal.core.reflect.Primitives;
 
@@ -11,6 +12,32 @@ import jdk.internal.core.reflect.Primitives;
  * all that they rely on, so it does no harm that anyone can call them.
  */
 public abstract class VarHandle {
+    public enum AccessMode {
+        GET, SET, GET_VOLATILE, SET_VOLATILE, GET_ACQUIRE, SET_RELEASE, GET_OPAQUE, SET_OPAQUE, COMPARE_AND_SET,
+        COMPARE_AND_EXCHANGE, COMPARE_AND_EXCHANGE_ACQUIRE, COMPARE_AND_EXCHANGE_RELEASE, WEAK_COMPARE_AND_SET_PLAIN,
+        WEAK_COMPARE_AND_SET, WEAK_COMPARE_AND_SET_ACQUIRE, WEAK_COMPARE_AND_SET_RELEASE, GET_AND_SET,
+        GET_AND_SET_ACQUIRE, GET_AND_SET_RELEASE, GET_AND_ADD, GET_AND_ADD_ACQUIRE, GET_AND_ADD_RELEASE,
+        GET_AND_BITWISE_OR, GET_AND_BITWISE_OR_RELEASE, GET_AND_BITWISE_OR_ACQUIRE, GET_AND_BITWISE_AND,
+        GET_AND_BITWISE_AND_RELEASE, GET_AND_BITWISE_AND_ACQUIRE, GET_AND_BITWISE_XOR, GET_AND_BITWISE_XOR_RELEASE,
+        GET_AND_BITWISE_XOR_ACQUIRE;
+
+        public String methodName() {
+            StringBuilder text = new StringBuilder();
+            for (String word : name().split("_")) {
+                String lower = word.toLowerCase(Locale.ROOT);
+                text.append(text.isEmpty() ? lower : word.charAt(0) + lower.substring(1));
+            }
+            return text.toString();
+        }
+
+        public static AccessMode valueFromMethodName(String name) {
+            for (AccessMode mode : values()) {
+                if (name.equals(mode.methodName())) return mode;
+            }
+            throw new IllegalArgumentException("No AccessMode value for method name " + name);
+        }
+    }
+
     private final Class<?> type;
     private final Class<?>[] coordinates;
     private final boolean isWritable;
@@ -52,6 +79,17 @@ public abstract class VarHandle {
     public Class<?> varType() { return type; }
 
     public List<Class<?>> coordinateTypes() { return List.of(coordinates); }
+
+    public final MethodType accessModeType(AccessMode mode) { return AccessModes.typeOf(this, mode); }
+    public MethodHandle toMethodHandle(AccessMode mode) { return AccessModes.invoker(mode, accessModeType(mode), false).bindTo(this); }
+
+    public boolean isAccessModeSupported(AccessMode mode) {
+        String operation = AccessModes.operation(mode);
+        if (cell instanceof Cell.InBytes || cell instanceof Cell.InBuffer) return operation.equals("get") || operation.equals("set");
+        if (!isWritable) return operation.equals("get") || operation.equals("getVolatile");
+        String unsuited = operation.equals("getAndAdd") ? "LZ" : operation.startsWith("getAndBitwise") ? "LFD" : "";
+        return unsuited.indexOf(kind) < 0;
+    }
 
     public boolean hasInvokeExactBehavior() { return false; }
 

@@ -14,6 +14,8 @@ public class AccessibleObject implements AnnotatedElement {
 
     AccessibleObject(Declaration declaration) { this.declaration = declaration; }
 
+    public final Declaration declaration$() { return declaration; }
+
     public static void setAccessible(AccessibleObject[] members, boolean open) {
         for (AccessibleObject member : members) member.requireOpenable(open);
         for (AccessibleObject member : members) member.setAccessible(open);
@@ -40,7 +42,7 @@ public class AccessibleObject implements AnnotatedElement {
         return isOpen || Access.allows(Access.caller(0), declaration.holder, target(receiver), declaration.modifiers);
     }
 
-    private boolean mayOpen() { return declaration == null || Access.mayOpen(declaration.holder, declaration.modifiers); }
+    private boolean mayOpen() { return declaration == null || Access.mayOpen(declaration); }
 
     private void requireOpenable(boolean open) {
         if (open && !mayOpen()) {

@@ -23,7 +23,7 @@ public final class Array {
         int slot = component.hashCode() & RECENT.length - 1;
         Object like = RECENT[slot];
         if (like != null && like.getClass().getComponentType() == component) return Raw.newArrayLike(like, length);
-        if (!component.isPrimitive()) RECENT[slot] = allocate(arrayOf(component), 0);
+        if (!component.isPrimitive() && !component.isUnloadable$()) RECENT[slot] = allocate(arrayOf(component), 0);
         return allocate(arrayOf(component), length);
     }
 

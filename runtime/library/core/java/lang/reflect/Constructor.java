@@ -4,7 +4,7 @@ import jdk.internal.core.reflect.Declaration;
 
 /** A constructor. */
 public final class Constructor<T> extends Executable {
-    /** Public for the library's other packages. A program cannot call it, since it cannot get a declaration. */
+    /** Public for the library's other packages. A declaration opens nothing: the new object checks access anew. */
     public Constructor(Declaration declaration) { super(declaration); }
 
     @Override
@@ -21,10 +21,10 @@ public final class Constructor<T> extends Executable {
     public T newInstance(Object... arguments)
             throws InstantiationException, IllegalAccessException, InvocationTargetException {
         checkAccess(null);
-        int modifiers = declaration.holder.getModifiers();
+        int modifiers = declaration.made.getModifiers();
         if ((modifiers & Modifier.ENUM) != 0) throw new IllegalArgumentException("Cannot reflectively create enum objects");
         if (Modifier.isAbstract(modifiers)) throw new InstantiationException();
-        return getDeclaringClass().cast(declaration.invoke(null, arguments, false));
+        return getDeclaringClass().cast(declaration.invoke(null, arguments, true));
     }
 
     @Override

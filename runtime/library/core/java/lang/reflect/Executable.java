@@ -1,12 +1,14 @@
 package java.lang.reflect;
 
 import java.lang.annotation.Annotation;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
-import jdk.internal.core.Refusal;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
 import jdk.internal.core.reflect.Metadata;
+import sun.reflect.annotation.TypeAnnotation;
+import sun.reflect.annotation.TypeAnnotationParser;
 
 /** A method or a constructor. */
 public abstract class Executable extends AccessibleObject implements Member, GenericDeclaration {
@@ -59,13 +61,36 @@ public abstract class Executable extends AccessibleObject implements Member, Gen
         return declaration.metadata().parameterAnnotations(getParameterCount());
     }
 
-    public AnnotatedType getAnnotatedReturnType() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType getAnnotatedReturnType() {
+        Type result = this instanceof Method method ? method.getGenericReturnType() : declaration.holder;
+        return annotated(result, TypeAnnotation.TypeAnnotationTarget.METHOD_RETURN);
+    }
 
-    public AnnotatedType getAnnotatedReceiverType() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType getAnnotatedReceiverType() {
+        Class<?> receiver = declaration.holder;
+        if (declaration.isConstructor()) {
+            receiver = Modifier.isStatic(receiver.getModifiers()) ? null : receiver.getDeclaringClass();
+        }
+        if (receiver == null || declaration.isStatic()) return null;
+        return annotated(Generics.ownType(receiver), TypeAnnotation.TypeAnnotationTarget.METHOD_RECEIVER);
+    }
 
-    public AnnotatedType[] getAnnotatedParameterTypes() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType[] getAnnotatedParameterTypes() {
+        Type[] types = Arrays.stream(getParameters()).map(Parameter::getParameterizedType).toArray(Type[]::new);
+        return annotated(types, TypeAnnotation.TypeAnnotationTarget.METHOD_FORMAL_PARAMETER);
+    }
 
-    public AnnotatedType[] getAnnotatedExceptionTypes() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType[] getAnnotatedExceptionTypes() {
+        return annotated(getGenericExceptionTypes(), TypeAnnotation.TypeAnnotationTarget.THROWS);
+    }
+
+    private AnnotatedType annotated(Type type, TypeAnnotation.TypeAnnotationTarget target) {
+        return TypeAnnotationParser.buildAnnotatedType(null, null, this, declaration.holder, type, target);
+    }
+
+    private AnnotatedType[] annotated(Type[] types, TypeAnnotation.TypeAnnotationTarget target) {
+        return TypeAnnotationParser.buildAnnotatedTypes(null, null, this, declaration.holder, types, target);
+    }
 
     @Override
     public boolean equals(Object other) { return other instanceof Executable same && same.declaration == declaration; }

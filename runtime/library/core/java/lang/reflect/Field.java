@@ -1,18 +1,19 @@
 package java.lang.reflect;
 
 import java.util.Set;
-import jdk.internal.core.Refusal;
 import jdk.internal.core.reflect.Access;
 import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
 import jdk.internal.core.reflect.Primitives;
+import sun.reflect.annotation.TypeAnnotation;
+import sun.reflect.annotation.TypeAnnotationParser;
 
 /** A field. */
 public final class Field extends AccessibleObject implements Member {
     private final char kind;
 
-    /** Public for the library's other packages. A program cannot call it, since it cannot get a declaration. */
+    /** Public for the library's other packages. A declaration opens nothing: the new object checks access anew. */
     public Field(Declaration declaration) {
         super(declaration);
         kind = Primitives.kindOf(declaration.descriptor);
@@ -42,12 +43,14 @@ public final class Field extends AccessibleObject implements Member {
         return generic != null ? generic : getType();
     }
 
-    public AnnotatedType getAnnotatedType() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType getAnnotatedType() {
+        return TypeAnnotationParser.buildAnnotatedType(
+                null, null, this, declaration.holder, getGenericType(), TypeAnnotation.TypeAnnotationTarget.FIELD);
+    }
 
     public Object get(Object receiver) throws IllegalAccessException {
         prepare(receiver);
-        return kind == Primitives.REFERENCE ? declaration.getReference(receiver)
-                : Primitives.box(declaration.getBits(receiver), kind);
+        return declaration.get(receiver);
     }
 
     public boolean getBoolean(Object receiver) throws IllegalAccessException { return read(receiver, 'Z') != 0; }
@@ -91,7 +94,7 @@ public final class Field extends AccessibleObject implements Member {
     private void prepare(Object receiver) throws IllegalAccessException {
         checkAccess(receiver);
         if (declaration.isStatic()) {
-            Classes.initialize(declaration.holder);
+            declaration.initializeHolder();
         } else if (!declaration.holder.isInstance(receiver)) {
             throw new IllegalArgumentException(cannotSet(receiver, false));
         }
@@ -101,35 +104,33 @@ public final class Field extends AccessibleObject implements Member {
         prepare(receiver);
         if (!Primitives.widens(kind, wanted)) {
             throw new IllegalArgumentException("Attempt to get " + getType().getName() + " field \"" + fullName()
-                    + "\" with illegal data type conversion to " + Classes.load(String.valueOf(wanted)));
+                    + "\" with illegal data type conversion to " + Classes.load(Object.class, String.valueOf(wanted)));
         }
         return Primitives.widen(declaration.getBits(receiver), kind, wanted);
     }
 
     private void write(Object receiver, Object value, boolean isPrimitive) throws IllegalAccessException {
         prepare(receiver);
-        if (Modifier.isFinal(getModifiers()) && !mayWriteFinal()) {
+        if (Modifier.isFinal(getModifiers()) && !mayWriteFinal$()) {
             throw new IllegalAccessException(cannotSet(value, isPrimitive));
         }
-        if (Primitives.widens(Primitives.kindIn(value), kind)) {
-            declaration.set(receiver, Primitives.unbox(value, kind), null);
-        } else if (kind == Primitives.REFERENCE && !isPrimitive && (value == null || getType().isInstance(value))) {
-            declaration.set(receiver, 0, value);
-        } else {
-            throw new IllegalArgumentException(cannotSet(value, isPrimitive));
-        }
+        boolean fits = kind == Primitives.REFERENCE
+                ? !isPrimitive && (value == null || getType().isInstance(value))
+                : Primitives.widens(Primitives.kindIn(value), kind);
+        if (!fits) throw new IllegalArgumentException(cannotSet(value, isPrimitive));
+        declaration.set(receiver, value);
     }
 
-    private boolean mayWriteFinal() {
+    public boolean mayWriteFinal$() {
         Class<?> holder = declaration.holder;
         // Only the library can have opened another of its fields.
-        boolean isPublicInLibrary = Access.isLibrary(holder) && Modifier.isPublic(getModifiers());
+        boolean isPublicInLibrary = Access.isLibrary(holder) && Access.isOpenToPrograms(declaration);
         return isAccessible() && !(declaration.isStatic() || holder.isRecord() || holder.isHidden() || isPublicInLibrary);
     }
 
     private String cannotSet(Object value, boolean isPrimitive) {
         String what = value == null ? "null value" : value.getClass().getName();
-        if (isPrimitive) what = "(" + Classes.load(String.valueOf(Primitives.kindIn(value))) + ")" + value;
+        if (isPrimitive) what = "(" + Classes.load(Object.class, String.valueOf(Primitives.kindIn(value))) + ")" + value;
         String modifiers = Modifier.prefix(getModifiers() & (Modifier.STATIC | Modifier.FINAL));
         return "Can not set " + modifiers + getType().getName() + " field " + fullName() + " to " + what;
     }

@@ -2,11 +2,16 @@ package java.lang.reflect;
 
 /** Carries what a method threw out of a reflective call. */
 public class InvocationTargetException extends ReflectiveOperationException {
-    protected InvocationTargetException() { this(null); }
+    private final Throwable target;
 
+    protected InvocationTargetException() { this(null); }
     public InvocationTargetException(Throwable target) { this(target, null); }
 
-    public InvocationTargetException(Throwable target, String message) { super(message, target); }
+    public InvocationTargetException(Throwable target, String message) {
+        super(message, null);
+        this.target = target;
+    }
 
-    public Throwable getTargetException() { return super.getCause(); }
+    public Throwable getTargetException() { return target; }
+    @Override public Throwable getCause() { return target; }
 }

@@ -7,7 +7,7 @@ import sun.reflect.generics.repository.MethodRepository;
 
 /** A method. */
 public final class Method extends Executable {
-    /** Public for the library's other packages. A program cannot call it, since it cannot get a declaration. */
+    /** Public for the library's other packages. A declaration opens nothing: the new object checks access anew. */
     public Method(Declaration declaration) { super(declaration); }
 
     @Override

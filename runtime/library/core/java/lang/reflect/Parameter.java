@@ -2,7 +2,6 @@ package java.lang.reflect;
 
 import java.lang.annotation.Annotation;
 import java.util.Set;
-import jdk.internal.core.Refusal;
 
 /** A parameter of a method or a constructor. */
 public final class Parameter implements AnnotatedElement {
@@ -51,7 +50,7 @@ public final class Parameter implements AnnotatedElement {
         return position >= 0 && written == generic.length ? generic[position] : getType();
     }
 
-    public AnnotatedType getAnnotatedType() { throw Refusal.of("annotations on types"); }
+    public AnnotatedType getAnnotatedType() { return owner.getAnnotatedParameterTypes()[index]; }
 
     @Override
     public <T extends Annotation> T getAnnotation(Class<T> type) { return getDeclaredAnnotation(type); }

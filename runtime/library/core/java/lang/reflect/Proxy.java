@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Objects;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Members;
+import jdk.internal.core.reflect.Namespace;
 import jdk.internal.core.reflect.Primitives;
 
 /** The superclass of classes that are made at run time to pass the calls of interfaces to a handler. */
@@ -21,14 +22,12 @@ public class Proxy implements Serializable {
         }
         Class<?>[] own = interfaces.clone();
         for (Class<?> type : own) checkVisible(loader, type);
-        return ProxyClass.implementing(own).type;
+        return ProxyClass.implementing(loader, own).type;
     }
 
     private static void checkVisible(ClassLoader loader, Class<?> type) {
         if (!type.isInterface() || loader == type.getClassLoader()) return;
-        try {
-            Class.forName(type.getName(), false, loader);
-        } catch (ClassNotFoundException hidden) {
+        if ((loader == null ? Namespace.LIBRARY : loader.namespace$()).named(type.getName()) != type) {
             throw new IllegalArgumentException(
                     type.getName() + " referenced from a method is not visible from class loader: " + loader);
         }
@@ -38,7 +37,7 @@ public class Proxy implements Serializable {
         Objects.requireNonNull(handler);
         Declaration constructor = Members.of(getProxyClass(loader, interfaces)).constructors[0];
         try {
-            return constructor.invoke(null, new Object[] {handler}, false);
+            return constructor.invoke(null, new Object[] {handler}, true);
         } catch (InvocationTargetException failure) {
             throw (Error) failure.getCause();
         }

@@ -5,25 +5,24 @@ import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
 import jdk.internal.core.reflect.Members;
+import jdk.internal.core.reflect.Namespace;
 
 /** A generated subclass of {@link Proxy}, with the methods that it passes on. */
 final class ProxyClass {
-    /** All proxy classes form a list, since reflection must work with no JDK. */
-    private static ProxyClass latest;
+    private static int count;
 
+    /** The proxy classes of a loader form a list, since reflection must work with no JDK. */
     private final ProxyClass earlier;
-    private final int number;
     private final Class<?>[] interfaces;
     final Class<?> type;
     /** What the handler is told of each generated method: the first declaration with its name and parameters. */
     final Method[] methods;
     final Class<?>[] results;
 
-    private ProxyClass(Class<?>[] interfaces) {
+    private ProxyClass(Namespace namespace, Class<?>[] interfaces) {
         this.interfaces = interfaces;
-        earlier = latest;
-        number = earlier == null ? 0 : earlier.number + 1;
-        String place = packageFor(interfaces);
+        earlier = (ProxyClass) namespace.latestProxy;
+        String place = packageFor(namespace, interfaces);
         Declaration[] declared = distinct(candidates());
         for (Declaration method : declared) checkResults(method, declared);
         methods = new Method[declared.length];
@@ -36,30 +35,43 @@ final class ProxyClass {
             signatures[2 * i + 1] = declared[i].descriptor;
         }
         String prefix = place.isEmpty() ? "L" : "L" + place.replace('.', '/') + "/";
-        type = define(prefix + "$Proxy." + number + ";", interfaces, signatures);
+        type = namespace.defineProxy(prefix + "$Proxy." + nextNumber(), interfaces, signatures);
+        Members.of(type).proxyClass = this;
     }
 
-    /** {@code signatures} has a name and a descriptor for each method. */
-    private static native Class<?> define(String descriptor, Class<?>[] interfaces, String[] signatures);
+    private static synchronized int nextNumber() { return count++; }
 
-    static synchronized ProxyClass of(Class<?> type) {
-        ProxyClass known = latest;
-        while (known != null && known.type != type) known = known.earlier;
-        return known;
+    static ProxyClass of(Class<?> type) {
+        return Classes.has(type, Classes.GENERATED) ? (ProxyClass) Members.of(type).proxyClass : null;
     }
 
-    static synchronized ProxyClass implementing(Class<?>[] interfaces) {
-        for (ProxyClass known = latest; known != null; known = known.earlier) {
-            int same = 0;
-            while (same < Math.min(interfaces.length, known.interfaces.length)
-                    && interfaces[same] == known.interfaces[same]) same++;
-            if (same == interfaces.length && same == known.interfaces.length) return known;
+    /** No lock is held while a class is defined, since that may run its loader. */
+    static ProxyClass implementing(ClassLoader loader, Class<?>[] interfaces) {
+        boolean isOfLibrary = loader == null || loader == ClassLoader.getPlatformClassLoader();
+        Namespace namespace = isOfLibrary ? Namespace.PROGRAM : loader.namespace$();
+        while (true) {
+            Object latest;
+            synchronized (namespace) {
+                latest = namespace.latestProxy;
+            }
+            for (ProxyClass known = (ProxyClass) latest; known != null; known = known.earlier) {
+                if (known.hasExactly(interfaces)) return known;
+            }
+            ProxyClass fresh = new ProxyClass(namespace, interfaces);
+            synchronized (namespace) {
+                if (namespace.latestProxy == latest) return (ProxyClass) (namespace.latestProxy = fresh);
+            }
         }
-        return latest = new ProxyClass(interfaces);
+    }
+
+    private boolean hasExactly(Class<?>[] wanted) {
+        int same = 0;
+        while (same < Math.min(wanted.length, interfaces.length) && wanted[same] == interfaces[same]) same++;
+        return same == wanted.length && same == interfaces.length;
     }
 
     /** Checks the interfaces, and gives the package of those that are not public. */
-    private static String packageFor(Class<?>[] interfaces) {
+    private static String packageFor(Namespace namespace, Class<?>[] interfaces) {
         String place = null;
         for (int i = 0; i < interfaces.length; i++) {
             Class<?> type = interfaces[i];
@@ -73,6 +85,9 @@ final class ProxyClass {
                 if (interfaces[j] == type) throw new IllegalArgumentException("repeated interface: " + type.getName());
             }
             if (isPublic) continue;
+            if (type.getClassLoader().namespace$() != namespace) {
+                throw new IllegalArgumentException("non-public interface is not defined by the given loader");
+            }
             if (place != null && !place.equals(type.getPackageName())) {
                 throw new IllegalArgumentException("cannot have non-public interfaces in different packages");
             }

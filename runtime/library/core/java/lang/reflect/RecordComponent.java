@@ -1,7 +1,6 @@
 package java.lang.reflect;
 
 import java.lang.annotation.Annotation;
-import jdk.internal.core.Refusal;
 import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Generics;
@@ -16,14 +15,14 @@ public final class RecordComponent implements AnnotatedElement {
     private final String signature;
     private final Annotation[] annotations;
 
-    /** Public for the library's other packages. A program cannot call it, since it cannot get a {@link Members}. */
+    /** Public for the library's other packages. */
     public RecordComponent(Members members, int index) {
         Object record = members.metadata.system("Record");
         holder = members.holder;
         name = (String) column(record, "componentNames", index);
-        type = Classes.load(Metadata.descriptor(column(record, "componentTypes", index)));
+        type = Classes.load(holder, Metadata.descriptor(column(record, "componentTypes", index)));
         signature = Metadata.signatureIn(column(record, "componentSignatures", index));
-        annotations = Metadata.instances(column(record, "componentAnnotations", index));
+        annotations = members.metadata.instances(column(record, "componentAnnotations", index));
     }
 
     private static Object column(Object record, String name, int index) {
@@ -41,7 +40,8 @@ public final class RecordComponent implements AnnotatedElement {
 
     public Type getGenericType() { return signature == null ? type : Generics.typeIn(holder, signature); }
 
-    public AnnotatedType getAnnotatedType() { throw Refusal.of("annotations on types"); }
+    /** The compiler copies the annotations on its type to its field. */
+    public AnnotatedType getAnnotatedType() { return new Field(Members.field(holder, name)).getAnnotatedType(); }
 
     public Method getAccessor() {
         Declaration accessor = Members.find(Members.of(holder).methods, name, "()" + type.descriptorString());

@@ -1,110 +1,73 @@
 package jdk.internal.core;
 
 import java.io.ByteArrayInputStream;
-import java.io.FileNotFoundException;
-import java.io.IOException;
+import java.io.File;
 import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
-import java.net.URLConnection;
-import java.net.URLStreamHandler;
 import java.util.ArrayList;
 import java.util.List;
 import sun.net.www.ParseUtil;
 
 /**
- * The files in the program's inputs and in the JDK's modules. Each archive or folder of the program is a source, with a
- * number. The URL of a file is {@code resource:/path} in the library, and {@code resource://inputN/path} in source N.
+ * The files in the program's inputs. Each archive or folder is a source, with a number. A file in one that is whole on
+ * disk has a {@code jar:} or {@code file:} URL. Any other has {@code resource:/N/path}.
  */
 public final class Resources {
-    /** The source that stands for the JDK. The program's count from 0. */
-    private static final int LIBRARY = -1;
+    private static final int NONE = -1;
 
     private Resources() {}
 
-    /** The first source after this one that has the file; {@link #LIBRARY} if none has. */
+    /** The first source after this one that has the file, or {@link #NONE}. */
     private static native int nextSource(String path, int after);
 
     /** Null if the source has no such file. */
-    private static native byte[] read(String path, int source);
+    public static native byte[] read(String path, int source);
 
-    public static InputStream open(String path, boolean ofLibrary) {
-        int source = ofLibrary ? LIBRARY : nextSource(path, LIBRARY);
-        byte[] bytes = source == LIBRARY ? readLibrary(path, ofLibrary) : read(path, source);
+    /** The source's path on disk, and the file's name in that if it is an archive. Either may be null. */
+    private static native String[] place(String path, int source);
+
+    /** The contents of the first such file, or null. */
+    public static byte[] read(String path) { return read(path, nextSource(path, NONE)); }
+
+    public static InputStream open(String path) { return openBeside(path, path); }
+
+    /** A file of the first source that has another. */
+    public static InputStream openBeside(String other, String path) {
+        byte[] bytes = read(path, nextSource(other, NONE));
         return bytes == null ? null : new ByteArrayInputStream(bytes);
     }
 
-    public static URL locate(String path, boolean ofLibrary) {
-        int source = ofLibrary ? LIBRARY : nextSource(path, LIBRARY);
-        return source == LIBRARY && readLibrary(path, ofLibrary) == null ? null : Handler.locate(path, source);
+    /** The archive or the folder on disk that has a file, or null. */
+    public static String rootOf(String path) { return place(path, nextSource(path, NONE))[0]; }
+
+    public static URL locate(String path) {
+        int source = nextSource(path, NONE);
+        return source == NONE ? null : locate(path, source);
     }
 
-    public static List<URL> locateAll(String path, boolean ofLibrary) {
+    public static List<URL> locateAll(String path) {
         List<URL> found = new ArrayList<>();
-        if (readLibrary(path, ofLibrary) != null) found.add(Handler.locate(path, LIBRARY));
-        for (int source = LIBRARY; !ofLibrary && (source = nextSource(path, source)) != LIBRARY; ) {
-            found.add(Handler.locate(path, source));
-        }
+        for (int source = NONE; (source = nextSource(path, source)) != NONE; ) found.add(locate(path, source));
         return found;
     }
 
-    /** Of the library's files, the program's loader sees only the classes. */
-    private static byte[] readLibrary(String path, boolean ofLibrary) {
-        return ofLibrary || path.endsWith(".class") ? read(path, LIBRARY) : null;
+    private static URL locate(String path, int source) {
+        String[] place = place(path, source);
+        if (place[0] == null) return url("resource:/" + source + "/" + encode(path));
+        if (place[1] == null) return url("file:" + encode(place[0] + "/" + path));
+        return url("jar:file:" + encode(place[0]) + "!/" + encode(place[1].equals(path + "/") ? path : place[1]));
     }
 
-    private static final class Handler extends URLStreamHandler {
-        private final int source;
+    public static URL urlOf(String root) { return url("file:" + encode(root) + (new File(root).isDirectory() ? "/" : "")); }
 
-        private Handler(int source) { this.source = source; }
+    static String encode(String path) { return ParseUtil.encodePath(path, false); }
 
-        static URL locate(String path, int source) {
-            String host = source == LIBRARY ? "" : "input" + source;
-            try {
-                return new URL("resource", host, -1, "/" + ParseUtil.encodePath(path, false), new Handler(source));
-            } catch (MalformedURLException impossible) {
-                throw new InternalError(impossible);
-            }
-        }
-
-        /** The inherited method would look the host up. */
-        @Override
-        protected boolean equals(URL one, URL other) { return one.toString().equals(other.toString()); }
-
-        @Override
-        protected int hashCode(URL location) { return location.toString().hashCode(); }
-
-        @Override
-        protected URLConnection openConnection(URL location) { return new Connection(location, source); }
-    }
-
-    private static final class Connection extends URLConnection {
-        private final int source;
-
-        Connection(URL location, int source) {
-            super(location);
-            this.source = source;
-        }
-
-        @Override
-        public void connect() throws IOException { contents(); }
-
-        @Override
-        public InputStream getInputStream() throws IOException { return new ByteArrayInputStream(contents()); }
-
-        @Override
-        public long getContentLengthLong() {
-            try {
-                return contents().length;
-            } catch (IOException missing) {
-                return -1;
-            }
-        }
-
-        private byte[] contents() throws IOException {
-            byte[] bytes = read(ParseUtil.decode(url.getPath().substring(1)), source);
-            if (bytes == null) throw new FileNotFoundException(url.toString());
-            return bytes;
+    static URL url(String text) {
+        try {
+            return new URL(text);
+        } catch (MalformedURLException impossible) {
+            throw new InternalError(impossible);
         }
     }
 }

@@ -30,6 +30,9 @@ public final class Threads {
     /** Calls {@code run} and then {@code exit} on a new thread. A stack size of 0 picks the default. */
     public static native void spawn(Thread thread, long id, long stackSize);
 
+    /** Calls {@code mount}, {@code run} and {@code exit} of a virtual thread, on the calling one. */
+    public static native void carry(Thread thread, long id, long ownId);
+
     public static native void yieldProcessor();
 
     /** While this is set, the thread does not sleep, park or wait for a notification. */

@@ -1,10 +1,20 @@
 package jdk.internal.access;
 
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Executable;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.security.AccessControlContext;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.core.Threads;
+import jdk.internal.core.reflect.Members;
+import jdk.internal.reflect.ConstantPool;
 import jdk.internal.vm.ThreadContainer;
+import sun.nio.ch.Interruptible;
+import sun.reflect.annotation.AnnotationType;
 
 /** What the supported parts of each JDK ask of {@code java.lang}. A call of any other method is a linkage error. */
 public interface JavaLangAccess {
@@ -21,6 +31,35 @@ public interface JavaLangAccess {
     byte[] getBytesUTF8NoRepl(String text);
 
     ConcurrentHashMap<?, ?> createOrGetClassLoaderValueMap(ClassLoader loader);
+
+    void blockedOn(Interruptible channel);
+    void registerShutdownHook(int slot, boolean mayBeLate, Runnable hook);
+
+    /** Ours: has the current thread run something as it ends. */
+    void atThreadExit(Runnable action);
+
+    default Thread newThreadWithAcc(Runnable task, AccessControlContext context) { return new Thread(task); }
+
+    // The VM keeps annotations in a form of its own. The patches of their parsers fetch that, and ignore these.
+
+    default ConstantPool getConstantPool(Class<?> type) { return null; }
+    default byte[] getRawClassAnnotations(Class<?> type) { return null; }
+    default byte[] getRawClassTypeAnnotations(Class<?> type) { return null; }
+    default byte[] getRawExecutableTypeAnnotations(Executable member) { return null; }
+
+    default AnnotationType getAnnotationType(Class<?> type) { return (AnnotationType) Members.of(type).annotationType; }
+
+    /** Any two that are made for one class are alike. */
+    default boolean casAnnotationType(Class<?> type, AnnotationType expected, AnnotationType fresh) {
+        Members.of(type).annotationType = fresh;
+        return true;
+    }
+
+    default Map<Class<? extends Annotation>, Annotation> getDeclaredAnnotationMap(Class<?> type) {
+        Map<Class<? extends Annotation>, Annotation> all = new LinkedHashMap<>();
+        for (Annotation annotation : type.getDeclaredAnnotations()) all.put(annotation.annotationType(), annotation);
+        return all;
+    }
 
     // Releases 17 and 21
 
@@ -50,7 +89,7 @@ public interface JavaLangAccess {
 
     default void parkVirtualThread(long nanos) { Threads.park(Math.max(nanos, 0)); }
 
-    default void unparkVirtualThread(Thread thread) { Threads.unpark(thread.threadId()); }
+    void unparkVirtualThread(Thread thread);
 
     /** There is never a security manager. */
     default boolean allowSecurityManager() { return false; }
@@ -59,6 +98,7 @@ public interface JavaLangAccess {
 
     default String concat(String prefix, Object value, String suffix) { return prefix + value + suffix; }
 
+    default InputStream initialSystemIn() { return System.in; }
     int countNonZeroAscii(String text);
 
     void uncheckedPutCharUTF16(byte[] bytes, int index, int c);

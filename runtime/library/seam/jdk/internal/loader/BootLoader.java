@@ -3,39 +3,26 @@ package jdk.internal.loader;
 import java.io.InputStream;
 import java.net.URL;
 import java.util.concurrent.ConcurrentHashMap;
-import jdk.internal.core.Refusal;
-import jdk.internal.core.Resources;
-import jdk.internal.core.reflect.Access;
-import jdk.internal.core.reflect.Classes;
+import jdk.internal.core.Modules;
+import jdk.internal.core.reflect.Namespace;
 
 /** What the JDK's classes ask of the loader of the library. */
 public final class BootLoader {
-    private static ConcurrentHashMap<?, ?> values;
+    private static final ConcurrentHashMap<?, ?> VALUES = new ConcurrentHashMap<>();
 
     private BootLoader() {}
 
-    public static synchronized ConcurrentHashMap<?, ?> getClassLoaderValueMap() {
-        if (values == null) values = new ConcurrentHashMap<>();
-        return values;
-    }
+    public static ConcurrentHashMap<?, ?> getClassLoaderValueMap() { return VALUES; }
 
-    /** The JDK's native libraries give access to the host, except for compression, which the VM has built in. */
-    public static void loadLibrary(String name) {
-        if (name.equals("zip")) return;
-        String what = name.equals("net") ? "the network" : name.equals("nio") ? "files" : "the JDK's library " + name;
-        throw Refusal.inInitializer(what);
-    }
+    /** There is nothing to load. A native method that the VM does not have is a gap when it is called. */
+    public static void loadLibrary(String name) {}
 
-    public static Class<?> loadClassOrNull(String name) {
-        Class<?> found = Classes.named(name);
-        return Access.isLibrary(found) ? found : null;
-    }
+    public static Class<?> loadClassOrNull(String name) { return Namespace.LIBRARY.named(name); }
+    public static Class<?> loadClass(Module module, String name) { return Class.forName(module, name); }
+    public static Module getUnnamedModule() { return ClassLoader.getPlatformClassLoader().getUnnamedModule(); }
+    public static boolean hasClassPath() { return false; }
 
-    public static Module getUnnamedModule() { return ClassLoader.getSystemClassLoader().getUnnamedModule(); }
-
-    public static InputStream findResourceAsStream(String module, String name) { return Resources.open(name, true); }
-
-    public static URL findResource(String module, String name) { return Resources.locate(name, true); }
-
-    public static URL findResource(String name) { return Resources.locate(name, true); }
+    public static InputStream findResourceAsStream(String module, String name) { return Modules.open(module, name); }
+    public static URL findResource(String module, String name) { return Modules.locate(module, name); }
+    public static URL findResource(String name) { return Modules.locate(Modules.of(name), name); }
 }

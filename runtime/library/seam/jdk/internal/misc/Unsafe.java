@@ -3,15 +3,17 @@ package jdk.internal.misc;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import jdk.internal.core.Refusal;
+import java.nio.ByteBuffer;
+import jdk.internal.access.SharedSecrets;
 import jdk.internal.core.Threads;
-import jdk.internal.core.reflect.Members;
+import sun.nio.ch.DirectBuffer;
 
 /**
- * What the JDK's classes use to reach into objects and arrays. There is no memory outside them. A member whose name
+ * What the JDK's classes use to reach into objects and arrays. With a null object, an offset is
+ * an address. A member whose name
  * ends in {@code $overload} is linked without that ending: it has the type that JDK 17 and 21 expect.
  */
-public final class Unsafe extends OrderedAccess {
+public final class Unsafe extends OffHeap {
     public static final int ADDRESS_SIZE = 8;
     public static final long ARRAY_BOOLEAN_BASE_OFFSET = 12;
     public static final int ARRAY_BOOLEAN_BASE_OFFSET$overload = 12;
@@ -52,12 +54,12 @@ public final class Unsafe extends OrderedAccess {
     /** Field updaters rely on this check: a static field's address is no offset into an object. */
     public long objectFieldOffset(Field field) {
         if (Modifier.isStatic(field.getModifiers())) throw new IllegalArgumentException();
-        return Members.offsetOf(field);
+        return field.declaration$().writableOffset();
     }
 
     public Object staticFieldBase(Field field) { return null; }
 
-    public long staticFieldOffset(Field field) { return Members.offsetOf(field); }
+    public long staticFieldOffset(Field field) { return field.declaration$().writableOffset(); }
 
     public long arrayBaseOffset(Class<?> arrayType) {
         return arrayIndexScale(arrayType) == Long.BYTES ? ARRAY_LONG_BASE_OFFSET : ARRAY_INT_BASE_OFFSET;
@@ -85,7 +87,27 @@ public final class Unsafe extends OrderedAccess {
 
     public int pageSize() { return 4096; }
 
-    public long allocateMemory(long size) { throw Refusal.of("memory outside the heap"); }
+    public boolean isWritebackEnabled() { return false; }
+    public int getLoadAverage(double[] averages, int count) { return -1; }
+    public boolean shouldBeInitialized(Class<?> type) { return true; }
+
+    public void copyMemory(long from, long to, long size) { copyMemory(null, from, null, to, size); }
+    public void setMemory(long address, long size, byte value) { setMemory(null, address, size, value); }
+
+    public long reallocateMemory(long address, long size) {
+        long block = address == 0 ? 0 : blockAt(address);
+        if (block >>> 32 != address) throw notAllocated(address);
+        long moved = allocateMemory(size);
+        copyMemory(address, moved, Math.min(size, (block & 0xffff_ffffL) - address));
+        freeMemory(address);
+        return moved;
+    }
+
+    public void invokeCleaner(ByteBuffer buffer) {
+        if (!(buffer instanceof DirectBuffer direct)) throw new IllegalArgumentException("buffer is non-direct");
+        if (direct.attachment() != null) throw new IllegalArgumentException("duplicate or slice");
+        if (direct.cleaner() != null) direct.cleaner().clean();
+    }
 
     /** Parks for a number of nanoseconds, with 0 for no limit, or until a millisecond of the epoch. */
     public void park(boolean isAbsolute, long time) {
@@ -98,7 +120,12 @@ public final class Unsafe extends OrderedAccess {
     }
 
     public void unpark(Object thread) {
-        if (thread != null) Threads.unpark(((Thread) thread).threadId());
+        if (!(thread instanceof Thread target)) return;
+        if (target.isVirtual()) {
+            SharedSecrets.getJavaLangAccess().unparkVirtualThread(target);
+        } else {
+            Threads.unpark(target.threadId());
+        }
     }
 
     public char getCharUnaligned(Object o, long at) { return Raw.getChar(o, at); }
@@ -137,10 +164,10 @@ public final class Unsafe extends OrderedAccess {
         Raw.putLong(o, at, bigEndian ? Long.reverseBytes(x) : x);
     }
 
-    /** Copies between arrays of numbers. */
+    /** Copies between arrays of numbers and allocated memory. */
     public native void copyMemory(Object from, long fromOffset, Object to, long toOffset, long size);
 
-    /** Copies between arrays of numbers, and reverses the bytes of each unit. */
+    /** The same, and reverses the bytes of each unit. */
     public void copySwapMemory(Object from, long fromOffset, Object to, long toOffset, long size, long unit) {
         copyMemory(from, fromOffset, to, toOffset, size);
         for (long start = toOffset; start < toOffset + size; start += unit) {
@@ -152,6 +179,6 @@ public final class Unsafe extends OrderedAccess {
         }
     }
 
-    /** Fills part of an array of numbers. */
+    /** Fills part of an array of numbers, or of allocated memory. */
     public native void setMemory(Object array, long offset, long size, byte value);
 }

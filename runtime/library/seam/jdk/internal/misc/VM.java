@@ -1,6 +1,6 @@
 package jdk.internal.misc;
 
-import jdk.internal.core.Refusal;
+import jdk.internal.core.reflect.Access;
 
 /** What the JDK's classes ask about the VM. It has always finished booting, and has no launcher options. */
 public final class VM {
@@ -26,13 +26,24 @@ public final class VM {
 
     public static int initLevel() { return SYSTEM_BOOTED; }
 
-    public static boolean isDirectMemoryPageAligned() { throw Refusal.of("direct buffers"); }
+    public static boolean isDirectMemoryPageAligned() { return false; }
 
-    public static long maxDirectMemory() { throw Refusal.inInitializer("direct buffers"); }
+    public static long maxDirectMemory() { return Runtime.getRuntime().maxMemory(); }
+    public static boolean isSetUID() { return false; }
+    public static String[] getRuntimeArguments() { return new String[0]; }
+    public static int getFinalRefCount() { return 0; }
+
+    public static ClassLoader latestUserDefinedLoader() {
+        Class<?> nearest = Access.nearestOfProgram();
+        return nearest != null ? nearest.getClassLoader() : ClassLoader.getSystemClassLoader();
+    }
+
+    /** Whether the JDK in use can read a class file. */
+    public static boolean isSupportedModuleDescriptorVersion(int major, int minor) { return major <= javaVersion() + 44; }
 
     public static String getSavedProperty(String key) { return null; }
 
-    public static boolean isSystemDomainLoader(ClassLoader loader) { return loader == null; }
+    public static boolean isSystemDomainLoader(ClassLoader loader) { return loader == null || loader == ClassLoader.getPlatformClassLoader(); }
 
     /** The nanoseconds from a second of the epoch until now, or -1 if they could overflow. */
     public static long getNanoTimeAdjustment(long epochSecond) {

@@ -8,20 +8,24 @@ public final class Access {
 
     /**
      * The class whose code called into reflection, after {@code skip} further frames. A lambda counts as the class
-     * that made it, so that the library cannot be made to call on a program's behalf. Null if the embedder called.
+     * that made it, so that the library cannot be made to call on a program's behalf. Null if the embedder called, or
+     * if the library did so by reflection.
      */
     public static native Class<?> caller(int skip);
+
+    /** The class of the innermost frame that is not the library's, or null. */
+    public static native Class<?> nearestOfProgram();
 
     public static boolean isLibrary(Class<?> type) { return type != null && Classes.has(type, Classes.LIBRARY); }
 
     /** Whether any code at all may use such a member. */
     private static boolean isOpenToAll(Class<?> holder, int modifiers) {
-        int traits = Classes.traits(holder) & (Classes.PUBLIC_TO_VM | Classes.INTERNAL);
+        int traits = holder.traits$() & (Classes.PUBLIC_TO_VM | Classes.INTERNAL);
         return Modifier.isPublic(modifiers) && traits == Classes.PUBLIC_TO_VM;
     }
 
-    private static boolean sharePackage(Class<?> first, Class<?> second) {
-        return isLibrary(first) == isLibrary(second) && first.getPackageName().equals(second.getPackageName());
+    public static boolean sharePackage(Class<?> first, Class<?> second) {
+        return first.getClassLoader() == second.getClassLoader() && first.getPackageName().equals(second.getPackageName());
     }
 
     /** {@code target} is the class of the receiver, or null for a static member. */
@@ -50,7 +54,16 @@ public final class Access {
     }
 
     /** Whether the caller of reflection may switch off the checks for a member. */
-    public static boolean mayOpen(Class<?> holder, int modifiers) {
-        return !isLibrary(holder) || isOpenToAll(holder, modifiers) || isLibrary(caller(0));
+    public static boolean mayOpen(Declaration member) {
+        return isOpenToPrograms(member) || isLibrary(caller(0));
     }
+
+    public static boolean isOpenToPrograms(Declaration member) {
+        if (!isLibrary(member.holder) || isOpenToAll(member.holder, member.modifiers)) return true;
+        // This is how everyone gets at it.
+        return member.holder.getName().equals("sun.misc.Unsafe") && member.name.equals("theUnsafe");
+    }
+
+    /** Whether a program may make an object of a class without running its constructor. */
+    public static boolean mayAllocate(Class<?> type) { return !isLibrary(type) || isOpenToAll(type, Modifier.PUBLIC); }
 }

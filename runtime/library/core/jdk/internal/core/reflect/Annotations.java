@@ -24,18 +24,18 @@ public final class Annotations {
     private Annotations() {}
 
     /** An annotation whose interface is missing is passed over. */
-    static Annotation[] create(Object[] values) {
+    static Annotation[] create(Class<?> user, Object[] values) {
         List<Annotation> found = new ArrayList<>();
         for (Object value : values) {
-            Class<?> type = Classes.find(Metadata.descriptor(value));
+            Class<?> type = Classes.find(user, Metadata.descriptor(value));
             if (type != null && type.isAnnotation() && !Classes.has(type, Classes.INTERNAL)) {
-                found.add(create(type.asSubclass(Annotation.class), value));
+                found.add(create(user, type.asSubclass(Annotation.class), value));
             }
         }
         return found.toArray(new Annotation[0]);
     }
 
-    private static Annotation create(Class<? extends Annotation> type, Object value) {
+    private static Annotation create(Class<?> user, Class<? extends Annotation> type, Object value) {
         Declaration[] elements = Members.of(type).methods;
         // toString shows the map's order, so build it as the JDK does: defaults in hash order, then the written values.
         Map<String, Object> defaults = new HashMap<>(0);
@@ -47,7 +47,7 @@ public final class Annotations {
         Object[] parts = (Object[]) value;
         for (int i = 2; i < parts.length; i += 2) {
             Declaration element = Members.find(elements, (String) parts[i], "()");
-            if (element != null) values.put(element.name, convert(element, element.type(), parts[i + 1]));
+            if (element != null) values.put(element.name, convert(user, element, element.type(), parts[i + 1]));
         }
         return AnnotationParser.annotationForMap(type, values);
     }
@@ -55,33 +55,33 @@ public final class Annotations {
     public static Object defaultOf(Declaration element) {
         Object defaults = Metadata.element(Members.of(element.holder).metadata.system("AnnotationDefault"), "value");
         Object value = Metadata.element(defaults, element.name);
-        return value == null ? null : convert(element, element.type(), value);
+        return value == null ? null : convert(element.holder, element, element.type(), value);
     }
 
     /** A value of the wrong type, or one that names something missing, becomes an object that throws when it is read. */
-    private static Object convert(Declaration element, Class<?> type, Object value) {
+    private static Object convert(Class<?> user, Declaration element, Class<?> type, Object value) {
         if (!(value instanceof Object[] parts)) {
             if (value instanceof String && type == String.class) return value;
             boolean fits = value != null && value.getClass().getComponentType() == type;
             return fits ? Array.get(value, 0) : new Mismatch(element);
         }
         if (parts[0].equals("[")) {
-            return type.isArray() ? array(element, type.getComponentType(), parts) : new Mismatch(element);
+            return type.isArray() ? array(user, element, type.getComponentType(), parts) : new Mismatch(element);
         }
         String descriptor = Metadata.descriptor(value);
         if (parts[0].equals("c") && type == Class.class) {
-            Class<?> named = Classes.find(descriptor);
+            Class<?> named = Classes.find(user, descriptor);
             return named != null ? named : new TypeNotPresentExceptionProxy(descriptor, null);
         }
         if (!descriptor.equals(type.descriptorString())) return new Mismatch(element);
-        if (parts[0].equals("@") && type.isAnnotation()) return create(type.asSubclass(Annotation.class), value);
+        if (parts[0].equals("@") && type.isAnnotation()) return create(user, type.asSubclass(Annotation.class), value);
         return parts[0].equals("e") && type.isEnum() ? constant(type, (String) parts[2]) : new Mismatch(element);
     }
 
-    private static Object array(Declaration element, Class<?> component, Object[] parts) {
+    private static Object array(Class<?> user, Declaration element, Class<?> component, Object[] parts) {
         Object array = Array.newInstance(component, parts.length - 1);
         for (int i = 1; i < parts.length; i++) {
-            Object item = convert(element, component, parts[i]);
+            Object item = convert(user, element, component, parts[i]);
             if (item instanceof ExceptionProxy) return item;
             Array.set(array, i - 1, item);
         }

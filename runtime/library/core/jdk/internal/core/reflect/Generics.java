@@ -2,10 +2,13 @@ package jdk.internal.core.reflect;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import sun.reflect.generics.factory.CoreReflectionFactory;
 import sun.reflect.generics.factory.GenericsFactory;
+import sun.reflect.generics.reflectiveObjects.ParameterizedTypeImpl;
 import sun.reflect.generics.repository.ClassRepository;
 import sun.reflect.generics.repository.ConstructorRepository;
 import sun.reflect.generics.repository.FieldRepository;
@@ -48,6 +51,14 @@ public final class Generics {
     /** The type of a field or a record component in {@code holder}. */
     public static Type typeIn(Class<?> holder, String signature) {
         return signature == null ? null : FieldRepository.make(signature, factory(holder)).getGenericType();
+    }
+
+    /** The type of {@code this} in a class. */
+    public static Type ownType(Class<?> type) {
+        Class<?> outer = Modifier.isStatic(type.getModifiers()) ? null : type.getDeclaringClass();
+        Type owner = outer == null ? null : ownType(outer);
+        boolean isPlain = type.getTypeParameters().length == 0 && !(owner instanceof ParameterizedType);
+        return isPlain ? type : ParameterizedTypeImpl.make(type, type.getTypeParameters(), owner);
     }
 
     /** Such as {@code <K,V extends java.lang.Number>}; empty if there are none. */

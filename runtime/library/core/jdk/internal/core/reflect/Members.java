@@ -1,8 +1,6 @@
 package jdk.internal.core.reflect;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.Objects;
 
 /** The members of one class, as reflection finds them. The arrays are shared. */
 public final class Members {
@@ -13,31 +11,31 @@ public final class Members {
     public final Metadata metadata;
     private volatile Declaration[] publicMethods;
 
-    private Members(Class<?> holder) {
+    // What other parts of the library keep for the class.
+    public volatile Object proxyClass;
+    public volatile Object classData;
+    public volatile Object annotationType;
+    public volatile Object dynamicConstants;
+    public volatile Declaration[] fieldsByOffset;
+
+    public Members(Class<?> holder) {
         this.holder = holder;
         fields = declared(false);
         Gathered ordinary = new Gathered();
         Gathered special = new Gathered();
         for (Declaration method : declared(true)) {
-            if (!method.name.equals("<clinit>")) (method.isConstructor() ? special : ordinary).add(method);
+            boolean isHelper = method.name.endsWith("$") && Access.isLibrary(holder);
+            if (!method.name.equals("<clinit>") && !isHelper) (method.isConstructor() ? special : ordinary).add(method);
         }
         methods = ordinary.toArray();
         constructors = special.toArray();
         metadata = new Metadata(holder, Metadata.CLASS, 0);
     }
 
-    public static Members of(Class<?> type) {
-        Object known = cached(Objects.requireNonNull(type), null);
-        return (Members) (known != null ? known : cached(type, new Members(type)));
-    }
+    public static Members of(Class<?> type) { return type.members$(); }
 
-    /** Atomically stores {@code fresh} in the class's cache if that is empty. Returns what the cache then holds. */
-    private static native Object cached(Class<?> type, Object fresh);
-
-    /** The offset of a field, or its address if it is static. In DEX, a name alone does not tell fields apart. */
-    public static long offsetOf(Field field) {
-        return find(of(field.getDeclaringClass()).fields, field.getName(), field.getType().descriptorString()).offset();
-    }
+    /** For the library's own use: a field that a class declares. */
+    public static Declaration field(Class<?> holder, String name) { return find(of(holder).fields, name, ""); }
 
     /** A name and a descriptor for each member. */
     private static native String[] names(Class<?> holder, boolean methods);
@@ -49,7 +47,8 @@ public final class Members {
         int[] modifiers = modifiers(holder, methods);
         Declaration[] all = new Declaration[modifiers.length];
         for (int i = 0; i < all.length; i++) {
-            all[i] = new Declaration(holder, i, names[2 * i], names[2 * i + 1], modifiers[i]);
+            Class<?> made = methods && names[2 * i].equals("<init>") ? holder : null;
+            all[i] = new Declaration(holder, i, names[2 * i], names[2 * i + 1], modifiers[i], made);
         }
         return all;
     }
@@ -106,9 +105,14 @@ public final class Members {
         StringBuilder descriptor = new StringBuilder("(");
         for (int i = 0; parameters != null && i < parameters.length; i++) {
             if (parameters[i] == null) return null;
-            descriptor.append(Classes.descriptor(parameters[i]));
+            descriptor.append(parameters[i].descriptorString());
         }
-        return find(members, name, descriptor.append(')').toString());
+        Declaration found = find(members, name, descriptor.append(')').toString());
+        // Two loaders can have different classes of one name.
+        for (int i = 0; found != null && parameters != null && i < parameters.length; i++) {
+            if (found.parameters()[i] != parameters[i]) return null;
+        }
+        return found;
     }
 
     /** A growing list. It stands in for {@code ArrayList}, since reflection must work with no JDK. */

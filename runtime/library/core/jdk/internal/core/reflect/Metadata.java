@@ -7,7 +7,9 @@ import java.lang.annotation.Annotation;
  *
  * <p>A value is null, a string, an array of one primitive, or an {@code Object[]} that starts with a tag:
  * {@code "c", descriptor} for a class; {@code "e", descriptor, name} for an enum constant; {@code "[", values...} for an
- * array; {@code "@", descriptor, name, value, ...} for an annotation.
+ * array; {@code "@", descriptor, name, value, ...} for an annotation. What a call site links to may also
+ * be {@code "t", descriptor} for a method's type; {@code "h", class, name, descriptor, kind} for a method handle; or
+ * {@code "d", descriptor, name, index, bootstrap, arguments...} for a site, or for the dynamic constant with that index.
  */
 public final class Metadata {
     static final int CLASS = 0;
@@ -74,7 +76,7 @@ public final class Metadata {
     public Class<?>[] classes(String name) {
         Object[] items = items(element(system(name), "value"));
         Class<?>[] classes = new Class<?>[items.length];
-        for (int i = 0; i < items.length; i++) classes[i] = Classes.load(descriptor(items[i]));
+        for (int i = 0; i < items.length; i++) classes[i] = Classes.load(holder, descriptor(items[i]));
         return classes;
     }
 
@@ -94,8 +96,8 @@ public final class Metadata {
     }
 
     /** The annotations in an array value. Where there are none, it needs no JDK. */
-    public static Annotation[] instances(Object array) {
+    public Annotation[] instances(Object array) {
         Object[] items = items(array);
-        return items.length == 0 ? new Annotation[0] : Annotations.create(items);
+        return items.length == 0 ? new Annotation[0] : Annotations.create(holder, items);
     }
 }

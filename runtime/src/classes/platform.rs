@@ -1,0 +1,156 @@
+//! Where ART's rules differ from the JVM's. The VM asks here and nowhere else; the library's differences are in
+//! `runtime/library/android`.
+
+use std::sync::Arc;
+
+use dexlift_compiler::abi::FailedCheck;
+use dexlift_compiler::bytecode::{self, AccessFlags, Code, Insn, Pc, TryRange, Type};
+
+use super::{Class, Origin};
+
+/// Whose answers a program gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Platform {
+    /// Those of ART and libcore, as on Android 14.
+    Android,
+    /// Those of HotSpot and the JDK.
+    Java,
+}
+
+/// The packages of the framework, and of what Android has besides the JDK's.
+const FRAMEWORK: [&str; 10] = [
+    "Landroid/",
+    "Ldalvik/",
+    "Llibcore/",
+    "Lcom/android/internal/",
+    "Lcom/android/org/",
+    "Lorg/json/",
+    "Lorg/xmlpull/v1/",
+    "Lorg/apache/http/conn/ssl/",
+    "Lorg/apache/http/params/",
+    "Ljavax/microedition/khronos/",
+];
+
+/// Libraries that apps bundle, although their names look like the framework's.
+const BUNDLED: [&str; 3] = ["Landroid/support/", "Landroid/arch/", "Landroid/databinding/"];
+
+/// What Android has taken from the JDK: these modules, and these classes of others.
+const JDK_MODULES: [&str; 8] = [
+    "java.base",
+    "java.logging",
+    "java.prefs",
+    "java.sql",
+    "java.xml",
+    "jdk.charsets",
+    "jdk.random",
+    "jdk.unsupported",
+];
+const JDK_CLASSES: [&str; 3] = ["Ljava/awt/font/", "Ljava/beans/PropertyChange", "Ljava/beans/IndexedPropertyChange"];
+
+pub(super) fn starts_with_any(name: &Type, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.descriptor().starts_with(prefix))
+}
+
+/// Whether a device would have a class in this one's package.
+pub(crate) fn is_framework(name: &Type) -> bool {
+    starts_with_any(name, &FRAMEWORK) && !starts_with_any(name, &BUNDLED)
+}
+
+impl Platform {
+    pub(crate) fn is_android(self) -> bool {
+        self == Self::Android
+    }
+
+    /// Whether a program finds a class that the JDK has in this module.
+    pub(super) fn has_jdk_class<'a>(self, name: &Type, module: impl FnOnce() -> Option<&'a str>) -> bool {
+        !self.is_android() || starts_with_any(name, &JDK_CLASSES) || module().is_none_or(|it| JDK_MODULES.contains(&it))
+    }
+
+    /// Whether a class works although this interface of it is missing: a device has the interface.
+    pub(super) fn tolerates_missing(self, interface: &Type) -> bool {
+        self.is_android() && is_framework(interface)
+    }
+
+    /// ART gives static fields their initial values after the superclass is initialized, and the JVM before.
+    pub(crate) fn sets_statics_first(self) -> bool {
+        !self.is_android()
+    }
+
+    /// For a virtual call, ART passes over a private or static method that the caller may not use, and finds a default.
+    pub(super) fn passes_over_inaccessible_methods(self) -> bool {
+        self.is_android()
+    }
+
+    /// The line of an instruction that has no debug information. ART gives its offset, and then names no file.
+    pub(crate) fn line_without_debug_info(self, code: &Code, pc: Pc) -> Option<u32> {
+        code.offsets.get(pc as usize).copied().filter(|_| self.is_android())
+    }
+
+    /// Puts a program's members in the order of a DEX file, in which ART's reflection lists them: instance fields
+    /// before static ones, direct methods before virtual ones, and then by name and type.
+    pub(crate) fn order_members(self, def: Arc<bytecode::Class>) -> Arc<bytecode::Class> {
+        if !self.is_android() {
+            return def;
+        }
+        let units = |name: &str| name.encode_utf16().collect::<Vec<_>>();
+        let mut def = Arc::unwrap_or_clone(def);
+        def.fields.sort_by_cached_key(|it| (it.flags.contains(AccessFlags::STATIC), units(&it.name), it.ty.clone()));
+        def.methods.sort_by_cached_key(|bytecode::Method { name, proto, flags, .. }| {
+            (super::members::is_virtual(name, *flags), units(name), proto.result.clone(), proto.params.clone())
+        });
+        Arc::new(def)
+    }
+
+    /// Other code to verify if this is rejected. ART's verifier sees no way from `monitor-exit` to a handler, and dx
+    /// has relied on that.
+    pub(super) fn second_reading(self, code: &Code) -> Option<Code> {
+        let is_exit = |pc: &Pc| matches!(code.insns.get(*pc as usize), Some(Insn::MonitorExit { .. }));
+        let mut tries = Vec::new();
+        for range in code.tries.iter().filter(|_| self.is_android()) {
+            let mut start = range.start;
+            for end in (range.start..range.end.min(code.insns.len() as Pc)).filter(is_exit).chain([range.end]) {
+                tries.extend((start < end).then(|| TryRange { start, end, handlers: range.handlers.clone() }));
+                start = end + 1;
+            }
+        }
+        (self.is_android() && tries != code.tries).then(|| Code { tries, ..code.clone() })
+    }
+
+    /// The message for a failed check with numbers as its operands.
+    pub(crate) fn check_message(self, check: FailedCheck, a: i32, b: i32) -> String {
+        match (check, self) {
+            (FailedCheck::Bounds, Self::Android) => format!("length={b}; index={a}"),
+            (FailedCheck::Bounds, Self::Java) => format!("Index {a} out of bounds for length {b}"),
+            (FailedCheck::DivisionByZero, Self::Android) => "divide by zero".to_owned(),
+            (FailedCheck::DivisionByZero, Self::Java) => "/ by zero".to_owned(),
+            _ => a.to_string(),
+        }
+    }
+
+    pub(crate) fn store_message(self, value: &Class, array: &Class) -> String {
+        match self {
+            Self::Android => {
+                format!("{} cannot be stored in an array of type {}", value.name.java_name(), array.name.java_name())
+            }
+            Self::Java => value.java_name(),
+        }
+    }
+
+    pub(crate) fn cast_message(self, from: &Class, to: &Class) -> String {
+        if self.is_android() {
+            return format!("{} cannot be cast to {}", from.name.java_name(), to.name.java_name());
+        }
+        let home = |class: &Class| match class.origin {
+            Origin::App if class.loader.is_guest() => format!("unnamed module of loader #{}", class.loader.0),
+            Origin::App => "unnamed module of loader 'app'".to_owned(),
+            Origin::Core | Origin::Jdk => "module java.base of loader 'bootstrap'".to_owned(),
+        };
+        let (a, b, a_home, b_home) = (from.java_name(), to.java_name(), home(from), home(to));
+        let homes = match a_home == b_home {
+            true => format!("{a} and {b} are in {a_home}"),
+            false => format!("{a} is in {a_home}; {b} is in {b_home}"),
+        };
+        format!("class {a} cannot be cast to class {b} ({homes})")
+    }
+}
