@@ -35,3 +35,12 @@ fn an_image_that_is_cut_short_is_an_error() {
     let (_home, jdk) = jdk(b"da", [0, 4]);
     assert!(jdk.resource("a/b.dat").unwrap().unwrap_err().file.ends_with("modules"));
 }
+
+#[test]
+fn every_module_is_read() {
+    let Some(jdk) = Jdk::find() else { return };
+    assert_eq!(jdk.module_of("java/sql/Date.class"), Some("java.sql"));
+    assert!(jdk.class(&Type::new("Ljava/sql/Date;")).is_some_and(|class| class.is_ok()));
+    let sql = jdk.modules().iter().find(|module| module.name == "java.sql").unwrap();
+    assert_eq!(sql.exports, ["java/sql", "javax/sql"]);
+}

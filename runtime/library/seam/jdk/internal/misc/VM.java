@@ -41,7 +41,7 @@ public final class VM {
     /** Whether the JDK in use can read a class file. */
     public static boolean isSupportedModuleDescriptorVersion(int major, int minor) { return major <= javaVersion() + 44; }
 
-    public static String getSavedProperty(String key) { return null; }
+    public static String getSavedProperty(String key) { return key.equals("os.name") ? "Linux" : null; }
 
     public static boolean isSystemDomainLoader(ClassLoader loader) { return loader == null || loader == ClassLoader.getPlatformClassLoader(); }
 
