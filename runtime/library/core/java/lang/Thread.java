@@ -152,6 +152,8 @@ public class Thread implements Runnable {
         Threads.adopt(main, MAIN_ID);
     }
 
+    public static Thread main$() { return main; }
+
     /** The VM calls this for a signal, on a new thread that has no {@code Thread} yet. */
     static void exitFromOutside(int status) {
         Thread handler = new Thread(MAIN_ID + LiveThreads.nextNumber(), "Signal handler");

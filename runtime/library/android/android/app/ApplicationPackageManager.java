@@ -1,0 +1,7 @@
+package android.app;
+
+import android.content.pm.PackageManager;
+
+public class ApplicationPackageManager extends PackageManager {
+    ApplicationPackageManager() {}
+}
