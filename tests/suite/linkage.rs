@@ -37,7 +37,8 @@ struct Library {
 
 impl Hierarchy for Library {
     fn linkable_class(&self, name: &Type) -> Option<Arc<Class>> {
-        let read = || self.core.class(name).or_else(|| Some(self.jdk.class(name)?.map(Arc::new))).map(Result::unwrap);
+        let found = || self.core.class(name).or_else(|| Some(self.jdk.class(name)?.map(Arc::new))).map(Result::unwrap);
+        let read = || found().map(|class| dexlift::patched(class, dexlift::Platform::Java));
         self.known.borrow_mut().entry(name.clone()).or_insert_with(read).clone()
     }
 
@@ -125,7 +126,7 @@ fn link(home: &Path) -> Outcome {
             && library.core.class(&outermost).is_none()
     };
     let mut missing = BTreeSet::new();
-    for name in library.jdk.base_class_names()?.into_iter().filter(is_linked).chain(library.core.class_names().cloned())
+    for name in library.jdk.base_class_names()?.into_iter().filter(is_linked).chain(library.core.class_names().filter(|name| !name.descriptor().ends_with("Patch;")).cloned())
     {
         library.each_method(&name, &mut |class, index, code| {
             let user = || format!("{name}->{}", class.methods[index].name);

@@ -15,6 +15,7 @@ mod library;
 mod linkage;
 mod memory;
 mod passes;
+mod platform;
 mod process;
 mod programs;
 mod reports;
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
     trials.extend(budget::trials());
     trials.extend(cli::trials());
     trials.extend(process::trials());
+    trials.extend(platform::trials());
     trials.extend(fences::trials());
     trials.extend(inputs::trials());
     trials.extend(finals::trials());

@@ -39,7 +39,7 @@ impl Mode {
     /// Runs a program, and gives its output. It must succeed, and the compiler must not give up on any method.
     pub fn run(self, input: &Path, main: &str, jdk: Option<&Path>) -> Outcome<String> {
         let stats = tempfile::NamedTempFile::new()?;
-        let mut command = dexlift(["run", "--main", main]);
+        let mut command = dexlift(["run", "--platform", "java", "--main", main]);
         command.arg(input).args(self.options.split(' ')).arg("--stats").arg(stats.path());
         command.arg("--jdk").arg(jdk.unwrap_or(Path::new("none")));
         let finished = execute(&mut command, "")?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use dexlift_compiler::abi::TERMINATION;
-use dexlift_compiler::bytecode::{AccessFlags, MethodRef, Storage};
+use dexlift_compiler::bytecode::{AccessFlags, MethodRef, Storage, Type};
 
 use super::convert::{Trouble, to_guest};
 use super::copier::Copier;
@@ -124,6 +124,11 @@ impl Call<'_, '_> {
     /// Writes a field, as [`Vm::set`](super::Vm::set) does.
     pub fn set(&mut self, object: Option<&Object>, field: &str, value: &Value) -> Result<(), Error> {
         self.attempt(|t| operations::set(t, object, field, value))
+    }
+
+    /// The type of a field, as [`Vm::field_type`](super::Vm::field_type) gives it.
+    pub fn field_type(&mut self, object: Option<&Object>, field: &str) -> Result<Type, Error> {
+        self.attempt(|t| operations::field_type(t, object, field))
     }
 
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Thread<'_>) -> Result<T, Trouble>) -> Result<T, Error> {

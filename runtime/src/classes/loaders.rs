@@ -58,8 +58,6 @@ struct Namespace {
     constraints: FxHashMap<Type, Constraint>,
     /// For a guest's loader, the root of its `ClassLoader`.
     object: Address,
-    /// The internal packages of the library that its classes may use all the same.
-    exported: FxHashSet<String>,
 }
 
 #[derive(Default)]
@@ -171,11 +169,11 @@ impl Classes {
 
     /// Lets a loader's classes use an internal package, such as `sun/misc/`.
     pub fn export(&self, package: String, to: Loader) {
-        self.table.index.write().names.of(to).exported.insert(package);
+        self.table.exports.lock().entry(to).or_default().insert(package);
     }
 
     pub(super) fn is_exported(&self, package: &str, to: Loader) -> bool {
-        self.table.index.read().names.by_loader.get(&to).is_some_and(|names| names.exported.contains(package))
+        self.table.exports.lock().get(&to).is_some_and(|packages| packages.contains(package))
     }
 
     /// Keeps the class that a guest's loader has given for a name. An earlier answer holds.

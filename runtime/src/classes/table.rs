@@ -11,8 +11,8 @@ use dexlift_compiler::abi::{Address, MethodRecord, PRIMARY_SUPERS};
 use dexlift_compiler::bytecode::Type;
 use dexlift_compiler::codegen::{CodeBlock, InstalledStubs};
 use dexlift_compiler::host::{ClassId, MethodId};
-use parking_lot::RwLock;
-use rustc_hash::FxHashSet;
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loaders::Namespaces;
 use super::{Class, Classes, LinkError, Loader, Method};
@@ -33,6 +33,8 @@ pub(super) struct Table {
     /// Each slot is null, or owns a boxed class. Classes never move, so they are read with no lock.
     by_number: Box<[OnceLock<Box<[AtomicPtr<Class>; CHUNK]>>; CHUNK]>,
     pub index: RwLock<Index>,
+    /// The internal packages of the library that a loader's classes may use. Linking asks while `index` is locked.
+    pub exports: Mutex<FxHashMap<Loader, FxHashSet<String>>>,
 }
 
 #[derive(Default)]
@@ -49,7 +51,7 @@ pub(super) struct Index {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { by_number: Box::new([const { OnceLock::new() }; CHUNK]), index: RwLock::default() }
+        Self { by_number: Box::new([const { OnceLock::new() }; CHUNK]), index: RwLock::default(), exports: Mutex::default() }
     }
 }
 
@@ -173,6 +175,7 @@ impl Classes {
         let (index, space) = (&mut *self.table.index.write(), self.space());
         let is_dead = |class: ClassId| class.0 != 0 && dead.contains(&space.group_of(class));
         index.names.forget(dead);
+        self.table.exports.lock().retain(|loader, _| !dead.contains(&loader.group()));
         self.taints.lock().retain(|&class, _| !is_dead(class));
         for (slot, number) in self.table.slots().zip(0..) {
             match self.table.get(number) {

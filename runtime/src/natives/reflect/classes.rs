@@ -181,7 +181,7 @@ fn caller(t: &mut Thread, skip: i32) -> Result<Ref> {
         let class = classes.class(method.holder);
         let is_reflection = REFLECTION.iter().any(|prefix| class.name.descriptor().starts_with(prefix));
         if class.role == Role::Accessor || is_reflection && class.origin != Origin::App {
-            is_indirect |= class.role == Role::Accessor || &*method.name == "invoke";
+            is_indirect |= class.role == Role::Accessor || &*method.name == "invoke" && method.body().is_none();
             return false;
         }
         let is_skipped = skipped.next().is_some();

@@ -36,6 +36,7 @@ final class UnixNativeDispatcherPatch {
     static void chown(UnixPath path, int owner, int group) throws UnixException { keepOwners(HostFiles.status(bytes(path), -1, true), owner, group); }
     static void lchown(UnixPath path, int owner, int group) throws UnixException { keepOwners(HostFiles.status(bytes(path), -1, false), owner, group); }
     static void fchown(int file, int owner, int group) throws UnixException { keepOwners(HostFiles.status(null, file, true), owner, group); }
+    static int flistxattr(int file, long address, int length) { return 0; }
     static boolean fchmodatNoFollowSupported() { return false; }
 
     static void utimes(UnixPath path, long accessed, long modified) throws UnixException { HostFiles.setTimes(bytes(path), -1, true, 1000 * accessed, 1000 * modified); }
