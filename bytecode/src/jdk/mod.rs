@@ -87,7 +87,7 @@ impl Jdk {
     /// All its modules that can be read, by name.
     pub fn modules(&self) -> &[Module] {
         self.modules.get_or_init(|| {
-            let read = |name| modules::read(name, &self.resource_in(name, MODULE_INFO)?.ok()?).ok();
+            let read = |name| modules::read(name, &self.resource_in(name, MODULE_INFO)?.ok()?);
             let names = self.image().ok().and_then(|image| image.module_names().ok()).unwrap_or_default();
             let mut modules: Vec<_> = names.into_iter().filter_map(read).collect();
             modules.sort_by(|a, b| a.name.cmp(&b.name));

@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::Jdk;
+use crate::Type;
 
 /// A JDK whose image has one slot, with the file `/java.base/a/b.dat`.
 fn jdk(stored: &[u8], sizes: [u8; 2]) -> (tempfile::TempDir, Jdk) {
@@ -43,4 +44,6 @@ fn every_module_is_read() {
     assert!(jdk.class(&Type::new("Ljava/sql/Date;")).is_some_and(|class| class.is_ok()));
     let sql = jdk.modules().iter().find(|module| module.name == "java.sql").unwrap();
     assert_eq!(sql.exports, ["java/sql", "javax/sql"]);
+    let zip = jdk.modules().iter().find(|module| module.name == "jdk.zipfs").unwrap();
+    assert_eq!(zip.provides[0].1, "jdk/nio/zipfs/ZipFileSystemProvider");
 }

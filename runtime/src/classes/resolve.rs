@@ -29,13 +29,16 @@ impl Classes {
     /// Whether a class on the program's platform may have a member of this name that ours lacks.
     pub fn lacks_member(&self, class: &Class, member: &str) -> bool {
         let supertypes = self.ancestry(class).chain(class.all_interfaces.iter().map(|&id| self.class(id)));
+        let asked = class.id;
         supertypes.filter(|class| class.origin == Origin::Core || is_framework(&class.name)).any(|class| {
             let Some(Ok(real)) = self.sources.jdk().and_then(|jdk| jdk.class(&class.name)) else {
                 return !class.is(Known::Object);
             };
             let count = |def: &bytecode::Class| {
-                let names = def.fields.iter().map(|it| &it.name).chain(def.methods.iter().map(|it| &it.name));
-                names.filter(|name| ***name == *member).count()
+                let fields = def.fields.iter().map(|it| (&it.name, it.flags));
+                let members = fields.chain(def.methods.iter().map(|it| (&it.name, it.flags)));
+                let is_inherited = |flags: AccessFlags| member != "<init>" && !flags.contains(AccessFlags::PRIVATE);
+                members.filter(|&(name, flags)| **name == *member && (class.id == asked || is_inherited(flags))).count()
             };
             class.def.as_deref().is_some_and(|ours| count(&real) > count(ours))
         })

@@ -95,10 +95,14 @@ fn on<T>(
     }
 }
 
+/// What `SystemProperties` gives for a folder that the program may not know, such as the user's home.
+const NOWHERE: &str = "/nonexistent";
+
 fn fail(t: &mut Thread, failure: Failure) -> Thrown {
     let number = match failure {
         // With no number, it is `cap-primitives` that has refused to leave a folder.
         Failure::Host(error) => error.raw_os_error().unwrap_or(libc::EACCES),
+        Failure::Withheld { path, is_write: false } if path.starts_with(NOWHERE) => libc::ENOENT,
         Failure::Withheld { path, is_write } => {
             let (verb, flag) = if is_write { ("writing", "--dir") } else { ("reading", "--read-dir") };
             t.note_gap(format_args!("{verb} {}; grant its folder with {flag}", path.display()));

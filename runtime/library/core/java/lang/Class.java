@@ -344,7 +344,9 @@ public final class Class<T>
         throw new NoSuchFieldException(name);
     }
 
+    /** The library probes for optional members, as serialization does, and is right whatever it finds. */
     private void noteIfLacking(String member) {
+        if (Access.isLibrary(Access.caller(0))) return;
         if (Classes.lacks(this, member)) Refusal.note("the member " + getName() + "." + member);
     }
 
