@@ -24,6 +24,8 @@ public final class VM {
 
     public static boolean isJavaLangInvokeInited() { return true; }
 
+    public static void setJavaLangInvokeInited() {}
+
     public static int initLevel() { return SYSTEM_BOOTED; }
 
     public static boolean isDirectMemoryPageAligned() { return false; }
