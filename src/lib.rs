@@ -32,6 +32,7 @@ mod compiler;
 mod contract;
 mod ir;
 mod opt;
+pub mod outline;
 pub mod report;
 mod ssa;
 mod trace;

@@ -8,6 +8,7 @@ mod program;
 mod samples;
 mod scaling;
 mod shapes;
+mod strings;
 mod table;
 
 use std::fs;
@@ -86,6 +87,8 @@ enum Part {
     Compiler,
     /// Loading, verifying and compiling, as generated inputs grow tenfold
     Scaling,
+    /// `dexlift strings` on an app of 50,000 methods and 10,000 sites
+    Strings,
 }
 
 fn main() -> ExitCode {
@@ -117,6 +120,7 @@ fn measure(settings: &Settings) -> Result<()> {
     {
         let tables = match part {
             Part::Scaling => scaling::measure(&machine, settings.runs)?,
+            Part::Strings => strings::measure(&machine, settings.runs)?,
             Part::Compiler if !programs.is_empty() || settings.compile.is_some() => {
                 compiler::measure(&machine, &programs, settings)?
             }

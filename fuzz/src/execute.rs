@@ -147,7 +147,13 @@ impl Judge {
 }
 
 fn without_jdk(program: &Program, timeout: Duration) -> Builder {
-    Vm::builder().program(program.clone()).platform(dexlift::Platform::Java).jdk(JdkChoice::None).stdout(io::sink()).stderr(io::sink()).timeout(timeout)
+    Vm::builder()
+        .program(program.clone())
+        .platform(dexlift::Platform::Java)
+        .jdk(JdkChoice::None)
+        .stdout(io::sink())
+        .stderr(io::sink())
+        .timeout(timeout)
 }
 
 /// Each call to make, in order.

@@ -35,6 +35,7 @@ mod natives;
 mod objects;
 mod random;
 mod streams;
+pub mod strings;
 
 pub use api::{Builder, Call, Canceller, Capture, Error, Exception, Inspector, Method, Object, Value, Vm};
 pub use classes::{JdkChoice, Platform};

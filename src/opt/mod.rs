@@ -23,6 +23,8 @@ mod unit;
 mod unroll;
 
 use self::step::{Step, finish_stage, run_steps, step};
+pub use self::tools::cleanup::run as clean_up;
+pub use self::tools::evaluate::evaluate;
 pub use self::unit::Unit;
 use crate::contract::{CompileError, Entry, Pass};
 use crate::ssa;

@@ -11,8 +11,8 @@ use crate::support::{Outcome, Problem, test_path, trial};
 /// The folder of each crate's sources, and its top-level modules from the lowest up.
 const CRATES: [(&str, &str); 3] = [
     ("bytecode/src", "limits text error model call_sites opcodes verify reading classfile dex smali input jdk"),
-    ("src", "contract ir analysis trace ssa opt codegen report compiler"),
-    ("runtime/src", "random math gaps streams files memory decoded classes objects jit exec natives api cli"),
+    ("src", "contract ir analysis trace ssa opt outline codegen report compiler"),
+    ("runtime/src", "random math gaps streams files memory decoded classes objects jit exec natives api strings cli"),
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -126,7 +126,12 @@ fn link(home: &Path) -> Outcome {
             && library.core.class(&outermost).is_none()
     };
     let mut missing = BTreeSet::new();
-    for name in library.jdk.base_class_names()?.into_iter().filter(is_linked).chain(library.core.class_names().filter(|name| !name.descriptor().ends_with("Patch;")).cloned())
+    for name in library
+        .jdk
+        .base_class_names()?
+        .into_iter()
+        .filter(is_linked)
+        .chain(library.core.class_names().filter(|name| !name.descriptor().ends_with("Patch;")).cloned())
     {
         library.each_method(&name, &mut |class, index, code| {
             let user = || format!("{name}->{}", class.methods[index].name);

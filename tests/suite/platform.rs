@@ -48,7 +48,8 @@ fn nothing_outside_a_grant_is_reached() -> Outcome {
     symlink("../secret", top.join("write/way"))?;
     let mut command = dexlift(["run", "--dir", "write", "--read-dir", "read", "--jdk"]);
     let finished = execute(command.arg(jdk).arg(source("Escapes")).arg("--").arg(&top).current_dir(&top), "")?;
-    let refusal = |route: &str| finished.stderr.lines().find(|line| line.starts_with(route)).unwrap_or_default().to_owned();
+    let refusal =
+        |route: &str| finished.stderr.lines().find(|line| line.starts_with(route)).unwrap_or_default().to_owned();
     let (write, read_only) = (refusal("write:"), refusal("write where"));
     assert!(write.contains("java.io.FileNotFoundException") && write.contains("--dir"), "{write}");
     assert!(read_only.contains("AccessDeniedException") && read_only.contains("--dir"), "{read_only}");
@@ -62,7 +63,9 @@ fn nothing_outside_a_grant_is_reached() -> Outcome {
 /// A folder with `Main.java`, which has this code in its `main` and these members.
 fn program(main: &str, members: &str) -> Outcome<tempfile::TempDir> {
     let folder = tempfile::tempdir()?;
-    let text = format!("public class Main {{ public static void main(String[] args) throws Exception {{ {main} }} {members} }}");
+    let text = format!(
+        "public class Main {{ public static void main(String[] args) throws Exception {{ {main} }} {members} }}"
+    );
     fs::write(folder.path().join("Main.java"), text)?;
     compile(newest_jdk()?.1, &folder.path().join("Main.java"), &folder.path().join("classes"))?;
     Ok(folder)

@@ -72,7 +72,9 @@ impl Image {
     /// that holds only other folders, and the module's name.
     pub fn modules_with(&self, package: &str) -> io::Result<Vec<&str>> {
         let name = format!("/packages/{package}");
-        let Some(location) = self.find(&name)?.filter(|it| it.module == "packages" && it.base == package) else { return Ok(Vec::new()) };
+        let Some(location) = self.find(&name)?.filter(|it| it.module == "packages" && it.base == package) else {
+            return Ok(Vec::new());
+        };
         let entries = self.contents(&location)?;
         let with_files = entries.as_chunks::<8>().0.iter().filter(|entry| word(*entry, 0) == 0);
         Ok(with_files.filter_map(|entry| self.string(word(entry, 1).into())).collect())

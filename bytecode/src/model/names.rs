@@ -178,6 +178,13 @@ pub struct MethodRef {
 }
 
 impl MethodRef {
+    /// Whether its name, as `La/b/C;->f(I)I` or `a.b.C.f`, contains a pattern in which `*` stands for any text.
+    pub fn matches(&self, pattern: &str) -> bool {
+        let contains =
+            |name: &str| pattern.split('*').try_fold(name, |rest, part| Some(rest.split_once(part)?.1)).is_some();
+        contains(&self.to_string()) || contains(&format!("{}.{}", self.class.java_name(), self.name))
+    }
+
     /// Whether this names an instance constructor.
     pub fn is_constructor(&self) -> bool {
         &*self.name == CONSTRUCTOR

@@ -230,7 +230,8 @@ impl Builder {
     }
 
     /// Makes the VM. No guest code runs until the first call.
-    pub fn build(self) -> Result<Vm, Error> {
+    pub fn build(mut self) -> Result<Vm, Error> {
+        let loaded = super::stages::listen(&mut self.config);
         self.error.map_or(Ok(()), Err)?;
         self.config.program.require_code()?;
         let defined: Vec<_> =
@@ -245,6 +246,7 @@ impl Builder {
             hooks: Vec::new(),
             timeout: self.timeout,
             callers: Vec::new(),
+            loaded,
             gc_stress: self.stresses_gc.then_some(gc_stress),
         };
         for (method, is_static) in defined {

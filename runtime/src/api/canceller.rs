@@ -1,5 +1,6 @@
 //! Stopping a VM from another thread.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -10,20 +11,28 @@ use crate::exec::{Idle, Runtime, Stop, Value};
 
 /// Stops what a VM is running, from any thread.
 #[derive(Clone, Debug)]
-pub struct Canceller(Arc<Mutex<Weak<Runtime>>>);
+pub struct Canceller {
+    vm: Arc<Mutex<Weak<Runtime>>>,
+    requests: Arc<AtomicU64>,
+}
 
 impl Canceller {
     pub(super) fn of(vm: &Arc<Runtime>) -> Self {
-        Self(Arc::new(Mutex::new(Arc::downgrade(vm))))
+        Self { vm: Arc::new(Mutex::new(Arc::downgrade(vm))), requests: Arc::default() }
+    }
+
+    /// How often it has been asked to stop the VM. Work of many calls thus notices a request between two of them.
+    pub(crate) fn requests(&self) -> u64 {
+        self.requests.load(Ordering::SeqCst)
     }
 
     /// Has all clones stop another runtime from now on, after a reset.
     pub(super) fn follow(&self, vm: &Arc<Runtime>) {
-        *self.0.lock() = Arc::downgrade(vm);
+        *self.vm.lock() = Arc::downgrade(vm);
     }
 
     fn vm(&self) -> Option<Arc<Runtime>> {
-        self.0.lock().upgrade()
+        self.vm.lock().upgrade()
     }
 
     /// Deletes the program's temporary files. Dropping the VM does that too, so call this only before the process ends
@@ -34,6 +43,7 @@ impl Canceller {
 
     /// Ends the call or the program that is under way, as a timeout does. Later calls run as usual.
     pub fn cancel(&self) {
+        self.requests.fetch_add(1, Ordering::SeqCst);
         if let Some(vm) = self.vm() {
             vm.stopper.stop(Stop::Cancelled);
         }
@@ -43,6 +53,7 @@ impl Canceller {
     ///
     /// Returns whether a call or a program was under way. If so, it ends as by `System.exit`.
     pub fn shut_down(&self, status: i32) -> bool {
+        self.requests.fetch_add(1, Ordering::SeqCst);
         let Some(vm) = self.vm() else { return false };
         let was_running = vm.stopper.announce_end(Stop::Exit(status));
         if vm.jit.is_on()

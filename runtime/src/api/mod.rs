@@ -13,9 +13,11 @@ mod inspector;
 mod launch;
 mod machine;
 mod names;
+mod objects;
 mod operations;
 mod own_stack;
 mod render;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -57,6 +59,7 @@ pub struct Vm {
     hooks: Vec<(Method, hooks::Hook)>,
     canceller: Canceller,
     callers: Vec<[String; 2]>,
+    loaded: stages::Loaded,
     /// Until the program's first code runs.
     gc_stress: Option<Stress>,
 }
@@ -205,6 +208,11 @@ impl Vm {
     /// stay. Handles of objects no longer serve.
     pub fn reset(&mut self) -> Result<(), Error> {
         self.machine = Machine::new(self.config.clone(), self.machine.vm.streams.clone()).map_err(Error::Setup)?;
+        self.adopt_machine()
+    }
+
+    /// Gives a new machine the canceller and the hooks.
+    fn adopt_machine(&mut self) -> Result<(), Error> {
         self.canceller.follow(&self.machine.vm);
         self.hooks.iter().try_for_each(|(method, hook)| hooks::install(&self.machine.vm, method, hook))
     }

@@ -51,7 +51,11 @@ pub(super) struct Index {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { by_number: Box::new([const { OnceLock::new() }; CHUNK]), index: RwLock::default(), exports: Mutex::default() }
+        Self {
+            by_number: Box::new([const { OnceLock::new() }; CHUNK]),
+            index: RwLock::default(),
+            exports: Mutex::default(),
+        }
     }
 }
 

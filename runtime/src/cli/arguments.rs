@@ -32,6 +32,14 @@ const CALL_EXAMPLES: &str = r#"Examples:
   dexlift call app.apk --method 'La/b/C;->get(I)I' --constructor 'La/b/C;-><init>(J)V' --constructor-arg 7 -- 1
   echo '{"method": "a.b.C.f", "args": [1]}' | dexlift call StandIn.java app.apk --batch -"#;
 
+const STRINGS_NOTES: &str = "\
+--timeout holds for each call into the app, and is 5 seconds by default.
+
+Examples:
+  dexlift strings app.apk
+  dexlift strings app.apk --method a.b.C.decrypt --json
+  dexlift strings app.apk --patch plain";
+
 /// Runs Android's DEX bytecode without a device, on an optimizing JIT
 #[derive(Parser)]
 #[command(name = "dexlift", bin_name = "dexlift", version, after_help = EXAMPLES)]
@@ -47,6 +55,9 @@ pub enum Command {
     /// Call one method, or a batch of them, and print the results
     #[command(after_help = CALL_EXAMPLES)]
     Call(Call),
+    /// Recover the strings that an app decrypts as it runs
+    #[command(after_help = STRINGS_NOTES)]
+    Strings(Strings),
     /// Compile each method alone, and show the result; nothing runs
     Compile(Compile),
     /// Verify every method
@@ -185,6 +196,23 @@ pub struct Call {
     /// The arguments: numbers as Java spells them, true, null, a JSON array, a JSON string, bare text, hex:00ff or context
     #[arg(last = true, value_name = "ARG")]
     pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub execution: Execution,
+}
+
+#[derive(Args)]
+pub struct Strings {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The decryptors: methods whose name contains PATTERN, where `*` stands for any text [default: find them]
+    #[arg(long = "method", value_name = "PATTERN")]
+    pub methods: Vec<String>,
+    /// Print one line of JSON for each site
+    #[arg(long)]
+    pub json: bool,
+    /// Write the app's classes to FOLDER as smali, with the strings in place; no file is overwritten
+    #[arg(long, value_name = "FOLDER")]
+    pub patch: Option<PathBuf>,
     #[command(flatten)]
     pub execution: Execution,
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::arguments::{Arch, Compile, Emit};
 use super::output::{Stdout, create, note};
-use super::reports::{Document, matches};
+use super::reports::Document;
 use super::verify::readable_methods;
 use super::{Failure, Result, parallel};
 use crate::compiler::report::{Counts, MethodReport, one_line};
@@ -24,7 +24,7 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     let inspector = vm.inspector();
     let (mut methods, status) = readable_methods(&inspector);
     if let Some(pattern) = &arguments.method {
-        methods.retain(|method| matches(pattern, method.reference()));
+        methods.retain(|method| method.reference().matches(pattern));
         if methods.is_empty() {
             return Err(Failure::new(format_args!("no method with code matches `{pattern}`")));
         }

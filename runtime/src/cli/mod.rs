@@ -12,6 +12,7 @@ mod parallel;
 mod reports;
 mod run;
 mod signals;
+mod strings;
 mod surroundings;
 mod verify;
 mod watch;
@@ -108,6 +109,7 @@ fn dispatch(command: Command) -> Result<u8> {
     match command {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Call(arguments) => return call::call(&arguments),
+        Command::Strings(arguments) => return strings::strings(&arguments),
         Command::Compile(arguments) => return compile::compile(&arguments),
         Command::Verify(inputs) => return verify::verify(&inputs),
         Command::Compare(arguments) => return compare::compare(&arguments),

@@ -65,13 +65,6 @@ impl Emit {
     }
 }
 
-/// Whether one of the method's two names contains the pattern.
-pub fn matches(pattern: &str, method: &MethodRef) -> bool {
-    let contains =
-        |name: &str| pattern.split('*').try_fold(name, |rest, part| Some(rest.split_once(part)?.1)).is_some();
-    contains(&method.to_string()) || contains(&format!("{}.{}", method.class.java_name(), method.name))
-}
-
 enum Format {
     Listing,
     Remarks(RemarkPrinter),

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::Result;
 use super::arguments::{Emit, Inputs};
 use super::output::create;
-use super::reports::{Document, ReportOptions, matches};
+use super::reports::{Document, ReportOptions};
 use crate::compiler::bytecode::MethodRef;
 use crate::compiler::report::{MethodReport, one_line};
 use crate::{Builder, Event, Tiering};
@@ -113,7 +113,7 @@ impl<'a> Watcher<'a> {
         let Compilations { installed, counts, failures } = compiled;
         let mut compiled: Vec<_> = installed.into_iter().map(|code| (code.report.work().unwrap_or(0), code)).collect();
         let total = compiled.iter().map(|(work, _)| work).sum::<u64>().max(1) as f64;
-        let is_wanted = |method: &_| self.options.method.as_ref().is_none_or(|pattern| matches(pattern, method));
+        let is_wanted = |method: &MethodRef| self.options.method.as_ref().is_none_or(|pattern| method.matches(pattern));
         compiled.retain(|(_, code)| is_wanted(&code.report.method));
         compiled.sort_by_key(|&(work, _)| Reverse(work));
         document.choose(&mut compiled, "hottest");

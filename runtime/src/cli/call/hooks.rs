@@ -7,7 +7,6 @@ use super::json::Json;
 use super::values::{self, Kept, Style};
 use crate::cli::arguments;
 use crate::cli::output::note;
-use crate::cli::reports::matches;
 use crate::cli::{Failure, Result};
 use crate::{Call, Error, Method, Value, Vm};
 
@@ -31,7 +30,7 @@ pub fn install(vm: &mut Vm, options: &arguments::Call) -> Result<()> {
         // Of the library, only a method that is named in full is traced.
         let mut traced = vm.methods(pattern).unwrap_or_default();
         let own = vm.inspector().methods().flatten().filter(|method| method.name() != "<clinit>");
-        traced.extend(own.filter(|method| matches(pattern, method.reference())));
+        traced.extend(own.filter(|method| method.reference().matches(pattern)));
         if traced.is_empty() {
             return Err(Failure::new(format_args!("no method with code matches `{pattern}`")));
         }
