@@ -2,6 +2,7 @@
 //!
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
+mod android;
 mod browser;
 mod budget;
 mod cli;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
     }
     let arguments = Arguments::from_args();
     let mut trials = programs::trials(&arguments);
+    trials.extend(android::trials());
     trials.extend(passes::trials());
     trials.extend(growth::trials());
     trials.extend(budget::trials());

@@ -36,7 +36,7 @@ pub(crate) use loaders::{Loader, is_reserved};
 pub(crate) use loading::Definition;
 pub(crate) use members::{Binding, Field, Method, Prepared, Target};
 pub use platform::Platform;
-pub(crate) use platform::is_framework;
+pub(crate) use platform::{CopyEnd, is_framework};
 pub(crate) use resolve::Call;
 pub use sources::JdkChoice;
 pub(crate) use sources::{HostDeclaration, Sources};

@@ -1,8 +1,8 @@
-//! `System.arraycopy`, with HotSpot's checks in HotSpot's order. Compiled code does the common cases itself.
+//! `System.arraycopy`, with the platform's checks and then HotSpot's. Compiled code does the common cases itself.
 
 use dexlift_compiler::bytecode::Storage;
 
-use crate::classes::{Class, Known};
+use crate::classes::{Class, CopyEnd, Known};
 use crate::exec::{Native, Result, Thread, Thrown, natives};
 use crate::memory::Ref;
 
@@ -11,6 +11,10 @@ pub(super) const NATIVES: &[Native] = natives! {
 };
 
 fn copy(t: &mut Thread, source: Ref, from: i32, destination: Ref, to: i32, count: i32) -> Result<()> {
+    let platform = t.classes.sources.platform;
+    if let Some((class, message)) = platform.copy_fault(end(t, source, from), end(t, destination, to), count) {
+        return Err(t.throw(class, message));
+    }
     t.non_null(source)?;
     t.non_null(destination)?;
     let (source_class, destination_class) = (t.class_of(source), t.class_of(destination));
@@ -41,11 +45,19 @@ fn copy(t: &mut Thread, source: Ref, from: i32, destination: Ref, to: i32, count
     for index in 0..count {
         let value: Ref = space.element(source, from + index);
         if !value.is_null() && !classes.is_subtype(t.class_of(value), wanted) {
-            return Err(element_mismatch(t, given, wanted));
+            return Err(match platform.copied_element_message(from + index, t.class_of(value), destination_class) {
+                Some(message) => t.throw(Known::ArrayStoreException, message),
+                None => element_mismatch(t, given, wanted),
+            });
         }
         space.set_element(destination, to + index, value);
     }
     Ok(())
+}
+
+fn end<'vm>(t: &Thread<'vm>, object: Ref, start: i32) -> CopyEnd<'vm> {
+    let class = (!object.is_null()).then(|| t.class_of(object));
+    CopyEnd { class, length: class.and_then(Class::element).map_or(0, |_| t.space().length(object)), start }
 }
 
 fn element(t: &mut Thread, role: &str, class: &Class) -> Result<Storage> {

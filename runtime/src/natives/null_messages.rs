@@ -1,4 +1,5 @@
-//! The message of a `NullPointerException` that a failed check has thrown, in HotSpot's words:
+//! The message of a `NullPointerException` that a failed check has thrown, in HotSpot's words unless the platform has
+//! its own:
 //!
 //! ```text
 //! Cannot read field "price" because "this.items[i]" is null
@@ -33,6 +34,11 @@ fn explain(t: &mut Thread, method: i32, pc: i32) -> Result<Ref> {
 
 fn message(classes: &Classes, method: &Method, verified_pc: Pc) -> Option<String> {
     let verified = classes.code(method).ok()?;
+    if let Some(text) =
+        classes.sources.platform.null_message(classes, method, verified.insns.get(verified_pc as usize)?)
+    {
+        return Some(text);
+    }
     let code = classes.class(method.holder).def.as_ref()?.methods[method.index].code.as_ref()?.load().ok()?;
     let offset = verified.offsets.get(verified_pc as usize)?;
     let at_offset = (0..).zip(&code.insns).zip(&code.offsets).filter(|&(_, other)| other == offset);

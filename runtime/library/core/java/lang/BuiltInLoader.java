@@ -11,7 +11,7 @@ import jdk.internal.core.Resources;
 import jdk.internal.core.reflect.Namespace;
 
 /** The loader of the library, or that of the program's inputs, which sees the library too. */
-final class BuiltInLoader extends ClassLoader {
+class BuiltInLoader extends ClassLoader {
     BuiltInLoader(String name, ClassLoader parent, Namespace namespace) { super(name, parent, namespace); }
 
     private boolean hasInputs() { return getParent() != null; }

@@ -20,7 +20,7 @@ import jdk.internal.core.reflect.Namespace;
 
 /** Finds and defines classes, and finds resources. */
 public abstract class ClassLoader {
-    private static final ClassLoader PLATFORM = new BuiltInLoader("platform", null, Namespace.LIBRARY);
+    private static final ClassLoader PLATFORM = newPlatformLoader();
     private static final ClassLoader SYSTEM = new BuiltInLoader("app", PLATFORM, Namespace.PROGRAM);
 
     private final String name;
@@ -45,6 +45,8 @@ public abstract class ClassLoader {
         namespace = builtIn != null ? builtIn : new Namespace(this);
         locks = getClass().loadsInParallel ? new ConcurrentHashMap<>() : null;
     }
+
+    private static ClassLoader newPlatformLoader() { return new BuiltInLoader("platform", null, Namespace.LIBRARY); }
 
     public static ClassLoader getSystemClassLoader() { return SYSTEM; }
     public static ClassLoader getPlatformClassLoader() { return PLATFORM; }

@@ -31,6 +31,8 @@ final class Utf8 {
         return Chars.slice(bytes, 0, size);
     }
 
+    private static int highestAfter(int lead) { return lead == 0xf4 ? 0x8f : 0xbf; }
+
     static String decode(byte[] source, int offset, int length) {
         Chars.checkSpan(offset, length, source.length);
         byte[] bytes = Chars.slice(source, offset, length);
@@ -43,7 +45,7 @@ final class Utf8 {
             int c = lead < 0x80 ? lead : missing == 0 ? REPLACEMENT : lead & 0x3f >> missing;
             // The second byte's range rules out overlong forms, and code points past the last.
             int lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-            int highest = lead == 0xf4 ? 0x8f : 0xbf;
+            int highest = highestAfter(lead);
             for (; missing > 0 && i < length; missing--) {
                 if ((bytes[i] & 0xff) < lowest || (bytes[i] & 0xff) > highest) break;
                 c = c << 6 | bytes[i++] & 0x3f;

@@ -93,8 +93,10 @@ final class ProxyClass {
             }
             place = type.getPackageName();
         }
-        return place != null ? place : "jdk.proxy1";
+        return place != null ? place : defaultPackage();
     }
+
+    private static String defaultPackage() { return "jdk.proxy1"; }
 
     private Declaration[] candidates() {
         Declaration[] all = Members.of(Object.class).publicMethods();

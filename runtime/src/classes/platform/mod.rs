@@ -1,12 +1,13 @@
 //! Where ART's rules differ from the JVM's. The VM asks here and nowhere else; the library's differences are in
 //! `runtime/library/android`.
 
+mod messages;
+
 use std::sync::Arc;
 
-use dexlift_compiler::abi::FailedCheck;
 use dexlift_compiler::bytecode::{self, AccessFlags, Code, Insn, Pc, TryRange, Type};
 
-use super::{Class, Origin};
+pub(crate) use self::messages::CopyEnd;
 
 /// Whose answers a program gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,42 +116,5 @@ impl Platform {
             }
         }
         (self.is_android() && tries != code.tries).then(|| Code { tries, ..code.clone() })
-    }
-
-    /// The message for a failed check with numbers as its operands.
-    pub(crate) fn check_message(self, check: FailedCheck, a: i32, b: i32) -> String {
-        match (check, self) {
-            (FailedCheck::Bounds, Self::Android) => format!("length={b}; index={a}"),
-            (FailedCheck::Bounds, Self::Java) => format!("Index {a} out of bounds for length {b}"),
-            (FailedCheck::DivisionByZero, Self::Android) => "divide by zero".to_owned(),
-            (FailedCheck::DivisionByZero, Self::Java) => "/ by zero".to_owned(),
-            _ => a.to_string(),
-        }
-    }
-
-    pub(crate) fn store_message(self, value: &Class, array: &Class) -> String {
-        match self {
-            Self::Android => {
-                format!("{} cannot be stored in an array of type {}", value.name.java_name(), array.name.java_name())
-            }
-            Self::Java => value.java_name(),
-        }
-    }
-
-    pub(crate) fn cast_message(self, from: &Class, to: &Class) -> String {
-        if self.is_android() {
-            return format!("{} cannot be cast to {}", from.name.java_name(), to.name.java_name());
-        }
-        let home = |class: &Class| match class.origin {
-            Origin::App if class.loader.is_guest() => format!("unnamed module of loader #{}", class.loader.0),
-            Origin::App => "unnamed module of loader 'app'".to_owned(),
-            Origin::Core | Origin::Jdk => "module java.base of loader 'bootstrap'".to_owned(),
-        };
-        let (a, b, a_home, b_home) = (from.java_name(), to.java_name(), home(from), home(to));
-        let homes = match a_home == b_home {
-            true => format!("{a} and {b} are in {a_home}"),
-            false => format!("{a} is in {a_home}; {b} is in {b_home}"),
-        };
-        format!("class {a} cannot be cast to class {b} ({homes})")
     }
 }

@@ -1,0 +1,5 @@
+package java.lang;
+
+final class ClassLoaderAndroidPatch {
+    private static ClassLoader newPlatformLoader() { return new BootClassLoader(); }
+}

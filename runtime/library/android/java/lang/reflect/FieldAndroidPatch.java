@@ -1,0 +1,16 @@
+package java.lang.reflect;
+
+import jdk.internal.core.Refusal;
+import jdk.internal.core.reflect.Access;
+
+/** ART lets reflection write a static final field. */
+abstract class FieldAndroidPatch extends AccessibleObject {
+    public boolean mayWriteFinal$() {
+        Class<?> holder = declaration.holder;
+        if (!isAccessible() || holder.isRecord() || holder.isHidden()) return false;
+        // Compiled code takes the library's final fields for constants.
+        if (!Access.isLibrary(holder) || !declaration.isStatic() && !Access.isOpenToPrograms(declaration)) return true;
+        Refusal.note("writing the library's final field " + holder.getName() + "." + declaration.name);
+        return false;
+    }
+}

@@ -1,0 +1,5 @@
+package java.lang.reflect;
+
+final class ProxyClassAndroidPatch {
+    private static String defaultPackage() { return ""; }
+}

@@ -1,0 +1,8 @@
+package java.util;
+
+abstract class Arrays_ArrayListAndroidPatch {
+    private Object[] a;
+
+    /** The copy keeps the array's type, and apps cast it. */
+    public Object[] toArray() { return a.clone(); }
+}
