@@ -20,12 +20,13 @@ const FEWEST_COMPILATIONS: u64 = 32;
 
 type Test = fn() -> Outcome;
 
-const TESTS: [(&str, Test); 5] = [
+const TESTS: [(&str, Test); 6] = [
     ("memory::a_thousand_vms", a_thousand_vms),
     ("memory::a_long_run", a_long_run),
     ("memory::names_of_missing_classes", || repeat_in_small_heap("missClasses")),
     ("memory::long_interned_strings", || repeat_in_small_heap("internLongStrings")),
     ("memory::abandoned_deflaters", abandoned_deflaters),
+    ("memory::abandoned_loaders", abandoned_loaders),
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -94,6 +95,15 @@ fn repeat_in_small_heap(method: &str) -> Outcome {
 fn abandoned_deflaters() -> Outcome {
     let mut vm = Vm::builder().path(data_classes("Churn")?).build()?;
     stays_level(100, 64 << 10, |_| Ok(vm.call("Churn.abandonDeflaters", &[100.into()]).map(drop)?))
+}
+
+fn abandoned_loaders() -> Outcome {
+    let mut tiering = Tiering::default();
+    tiering.background = false;
+    let mut vm = Vm::builder().path(data_classes("Tables")?).tiering(tiering).build()?;
+    stays_level(25, 8 << 10, |_| Ok(vm.call("Tables.abandonLoaders", &[800.into()]).map(drop)?))?;
+    assert!(vm.stats().compiled_methods >= 20_000);
+    Ok(())
 }
 
 /// Runs a round of `Churn`, then rests until it is time for the next.

@@ -4,7 +4,9 @@ import java.nio.file.*;
 import java.util.concurrent.Callable;
 import java.util.zip.ZipFile;
 
-/** Tries each route out of the folders `write` and `read`, to `secret` beside them. It prints the routes that worked. */
+/**
+ * Tries each route out of the folders `write` and `read`, to `secret` beside them. It prints the routes that worked.
+ */
 public class Escapes {
     static void route(String name, Callable<?> step) {
         try {
@@ -16,7 +18,8 @@ public class Escapes {
     }
 
     public static void main(String[] args) throws Exception {
-        Path top = Path.of(args[0]), write = top.resolve("write"), read = top.resolve("read"), secret = top.resolve("secret/key");
+        Path top = Path.of(args[0]), write = top.resolve("write"), read = top.resolve("read"),
+                secret = top.resolve("secret/key");
         route("granted write", () -> Files.writeString(write.resolve("made"), "text"));
         route("granted read", () -> Files.readString(read.resolve("note")));
 
@@ -26,7 +29,8 @@ public class Escapes {
         route("delete", () -> read.resolve("note").toFile().delete());
         route("mode", () -> read.resolve("note").toFile().setReadOnly());
         route("list", () -> top.toFile().list());
-        route("probe", () -> secret.toFile().exists() || Files.exists(secret) || Files.notExists(top.resolve("secret/none")));
+        route("probe", () -> secret.toFile().exists() || Files.exists(secret)
+                || Files.notExists(top.resolve("secret/none")));
         route("length", () -> secret.toFile().length());
         route("dots", () -> Files.readString(write.resolve("../secret/key")));
         route("planted link", () -> Files.readString(write.resolve("way/key")));
@@ -46,7 +50,8 @@ public class Escapes {
         Path swapped = Files.createDirectory(write.resolve("swapped"));
         Thread swapper = new Thread(() -> {
             for (int i = 0; i < 2000; i++) {
-                for (String[] move : new String[][] {{"swapped", "aside"}, {"way", "swapped"}, {"swapped", "way"}, {"aside", "swapped"}}) {
+                for (String[] move : new String[][] {{"swapped", "aside"}, {"way", "swapped"}, {"swapped", "way"},
+                        {"aside", "swapped"}}) {
                     write.resolve(move[0]).toFile().renameTo(write.resolve(move[1]).toFile());
                 }
             }

@@ -16,7 +16,8 @@ public class ManyThreads {
             }
         }
         for (int i = 0; i < 200; i++) {
-            Thread parked = Thread.startVirtualThread(LockSupport::park), sleeper = Thread.startVirtualThread(LockSupport::park);
+            Thread parked = Thread.startVirtualThread(LockSupport::park),
+                    sleeper = Thread.startVirtualThread(LockSupport::park);
             LockSupport.unpark(parked);
             sleeper.interrupt();
             parked.join();

@@ -23,7 +23,8 @@ public class OtherModules {
 
     public static void main(String[] args) throws Exception {
         String xml = "<a><b>1</b><b>2</b></a>";
-        var document = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new ByteArrayInputStream(xml.getBytes()));
+        var document = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(
+                new ByteArrayInputStream(xml.getBytes()));
         System.out.println(XPathFactory.newInstance().newXPath().evaluate("sum(//b)", document));
         String sheet = "<x:stylesheet version='1.0' xmlns:x='http://www.w3.org/1999/XSL/Transform'>"
                 + "<x:template match='b'><i><x:value-of select='. * 2'/></i></x:template></x:stylesheet>";
@@ -32,9 +33,12 @@ public class OtherModules {
 
         Bean bean = new Bean();
         new Statement(bean, "setSize", new Object[] {3}).execute();
-        System.out.println(bean.getSize() + " " + Introspector.getBeanInfo(Bean.class, Object.class).getPropertyDescriptors()[0].getName());
-        System.out.println(new java.awt.Rectangle(1, 2, 3, 4).contains(2, 3) + " " + new LdapName("cn=a,o=b").getRdns());
-        System.out.println(new javax.script.ScriptEngineManager().getEngineByName("none") + " " + java.sql.Date.class.getModule());
+        System.out.println(bean.getSize() + " "
+                + Introspector.getBeanInfo(Bean.class, Object.class).getPropertyDescriptors()[0].getName());
+        System.out.println(new java.awt.Rectangle(1, 2, 3, 4).contains(2, 3) + " "
+                + new LdapName("cn=a,o=b").getRdns());
+        System.out.println(new javax.script.ScriptEngineManager().getEngineByName("none") + " "
+                + java.sql.Date.class.getModule());
 
         Path folder = Files.createTempDirectory("modules");
         System.setProperty("java.util.prefs.userRoot", folder.toString());
@@ -43,7 +47,8 @@ public class OtherModules {
         Preferences.userRoot().flush();
         System.out.println(Files.readString(folder.resolve(".java/.userPrefs/test/prefs.xml")).contains("42"));
 
-        System.out.println((ManagementFactory.getRuntimeMXBean().getUptime() >= 0) + " " + (ManagementFactory.getThreadMXBean().getThreadCount() > 0)
+        System.out.println((ManagementFactory.getRuntimeMXBean().getUptime() >= 0) + " "
+                + (ManagementFactory.getThreadMXBean().getThreadCount() > 0)
                 + " " + (ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() > 0));
 
         KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
@@ -53,7 +58,8 @@ public class OtherModules {
         signature.initVerify(keys.getPublic());
         System.out.println(signature.verify(signed));
 
-        Path source = Files.writeString(folder.resolve("Made.java"), "public class Made { public String toString() { return \"made \" + 6 * 7; } }");
+        Path source = Files.writeString(folder.resolve("Made.java"),
+                "public class Made { public String toString() { return \"made \" + 6 * 7; } }");
         System.out.println(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()));
         try (var loader = new java.net.URLClassLoader(new java.net.URL[] {folder.toUri().toURL()})) {
             System.out.println(loader.loadClass("Made").getConstructor().newInstance());

@@ -53,13 +53,16 @@ public class Combined {
 
         show("inexact", () -> (long) ADD.invokeExact(1, 2));
         show("inconvertible", () -> ADD.invoke(1L, 2));
+        show("filter before the first", () -> filterArguments(ADD, -1, identity(int.class), identity(long.class)));
         show("wrong box", () -> ADD.invokeWithArguments(1L, 2));
         show("null box", () -> ADD.invokeWithArguments(null, 2));
-        show("explicit", () -> explicitCastArguments(ADD, methodType(byte.class, double.class, boolean.class)).invoke(200.9, true));
+        show("explicit", () ->
+                explicitCastArguments(ADD, methodType(byte.class, double.class, boolean.class)).invoke(200.9, true));
         show("varargs", () -> join.invoke("a", 1, 2.0) + " " + join.invoke("b") + " " + join.isVarargsCollector());
         show("spread", () -> ADD.asSpreader(int[].class, 2).invoke(new int[] {3, 4}));
         show("bad spread", () -> ADD.asSpreader(int[].class, 2).invoke(new int[] {3}));
-        show("permute", () -> permuteArguments(find("divide", int.class, int.class, int.class), ADD.type(), 1, 0).invoke(2, 8));
+        show("permute", () ->
+                permuteArguments(find("divide", int.class, int.class, int.class), ADD.type(), 1, 0).invoke(2, 8));
         show("drop", () -> dropArguments(increment, 0, String.class).invoke("x", 4));
         show("filter", () -> filterReturnValue(filterArguments(ADD, 0, increment, increment), small).invoke(4, 4));
         show("fold", () -> foldArguments(ADD, increment).invoke(5));
@@ -67,11 +70,13 @@ public class Combined {
         show("guard", () -> guardWithTest(small, increment, identity(int.class)).invoke(3));
         show("catch", () -> catchException(find("divide", int.class, int.class, int.class), ArithmeticException.class,
                 find("recover", int.class, ArithmeticException.class, int.class)).invoke(7, 0));
-        show("finally", () -> tryFinally(constant(String.class, "done"), find("cleanUp", String.class, Throwable.class, String.class)).invoke());
+        show("finally", () -> tryFinally(constant(String.class, "done"),
+                find("cleanUp", String.class, Throwable.class, String.class)).invoke());
         show("switch", () -> tableSwitch(identity(int.class), increment, empty(increment.type())).invoke(1));
         show("counted", () -> countedLoop(constant(int.class, 5), null, ADD).invoke());
         show("while", () -> whileLoop(null, small, increment).invoke());
-        show("iterated", () -> iteratedLoop(null, constant(String.class, ">"), find("gather", String.class, String.class, String.class))
+        show("iterated", () -> iteratedLoop(null, constant(String.class, ">"),
+                find("gather", String.class, String.class, String.class))
                 .invoke(List.of("a", "b")));
         show("throw", () -> throwException(int.class, IllegalStateException.class).invoke(new IllegalStateException()));
         show("invoker", () -> exactInvoker(ADD.type()).invoke(ADD, 2, 2));
@@ -80,13 +85,17 @@ public class Combined {
 
         Combined object = (Combined) LOOKUP.findConstructor(Combined.class, methodType(void.class)).invoke();
         LOOKUP.findSetter(Combined.class, "amount", long.class).invoke(object, 9);
-        LOOKUP.findStaticVarHandle(Combined.class, "counter", int.class).toMethodHandle(VarHandle.AccessMode.GET_AND_ADD).invoke(4);
+        LOOKUP.findStaticVarHandle(Combined.class, "counter",
+                int.class).toMethodHandle(VarHandle.AccessMode.GET_AND_ADD).invoke(4);
         show("fields", () -> LOOKUP.findGetter(Combined.class, "amount", long.class).invoke(object) + " " + counter);
         show("final", () -> LOOKUP.findStaticSetter(Combined.class, "ADD", MethodHandle.class));
         show("virtual", () -> LOOKUP.findVirtual(Base.class, "name", methodType(String.class)).invoke(new Derived()));
-        show("null receiver", () -> LOOKUP.findVirtual(Base.class, "name", methodType(String.class)).invoke((Base) null));
-        show("special", () -> Derived.own().findSpecial(Base.class, "name", methodType(String.class), Derived.class).invoke(new Derived()));
-        show("interface", () -> publicLookup().findVirtual(List.class, "size", methodType(int.class)).invoke(List.of(1)));
+        show("null receiver", () ->
+                LOOKUP.findVirtual(Base.class, "name", methodType(String.class)).invoke((Base) null));
+        show("special", () -> Derived.own().findSpecial(Base.class, "name", methodType(String.class),
+                Derived.class).invoke(new Derived()));
+        show("interface", () ->
+                publicLookup().findVirtual(List.class, "size", methodType(int.class)).invoke(List.of(1)));
         show("private", () -> publicLookup().findGetter(Combined.class, "amount", long.class));
         show("library", () -> privateLookupIn(String.class, LOOKUP));
         show("missing", () -> LOOKUP.findStatic(Combined.class, "add", methodType(int.class)));

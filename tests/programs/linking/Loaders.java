@@ -51,7 +51,8 @@ public class Loaders {
             }
         }
 
-        Object make(String name) throws Exception { return loadClass("Loaders$" + name).getConstructor().newInstance(); }
+        Object make(String name)
+                throws Exception { return loadClass("Loaders$" + name).getConstructor().newInstance(); }
     }
 
     static void show(String what, Callable<?> step) {
@@ -67,7 +68,8 @@ public class Loaders {
         IntUnaryOperator plugin = (IntUnaryOperator) loader.make("Plugin");
         long sum = 0;
         for (int i = 0; i < 3000; i++) sum += plugin.applyAsInt(i);
-        System.out.println(sum + " " + (plugin.getClass().getClassLoader() == loader) + " " + (plugin instanceof Plugin));
+        System.out.println(sum + " " + (plugin.getClass().getClassLoader() == loader) + " "
+                + (plugin instanceof Plugin));
         return new java.lang.ref.WeakReference<>(loader);
     }
 
@@ -91,14 +93,17 @@ public class Loaders {
         Class<?> defined = twice.define(null, token);
         show("twice", () -> twice.define(null, token));
         show("by name", () -> Class.forName("[LLoaders$Token;", false, twice).getComponentType() == defined);
-        show("package", () -> defined.getPackage() == twice.getDefinedPackage("") && defined.getModule() == twice.getUnnamedModule());
+        show("package", () -> defined.getPackage() == twice.getDefinedPackage("")
+                && defined.getModule() == twice.getUnnamedModule());
         show("domain", () -> defined.getProtectionDomain().getCodeSource().getLocation());
         show("cast", () -> Token.class.cast(defined.getConstructor().newInstance()));
-        show("proxy", () -> Proxy.newProxyInstance(twice, new Class<?>[] {Runnable.class}, (p, m, a) -> null).getClass().getClassLoader() == twice);
+        show("proxy", () -> Proxy.newProxyInstance(twice, new Class<?>[] {Runnable.class}, (p, m, a) ->
+                null).getClass().getClassLoader() == twice);
 
         Class<?> hidden = MethodHandles.lookup().defineHiddenClass(bytesOf("Loaders$Plugin"), true).lookupClass();
         IntUnaryOperator instance = (IntUnaryOperator) hidden.getConstructor().newInstance();
-        show("hidden", () -> hidden.isHidden() + " " + hidden.getName().startsWith("Loaders$Plugin/0x") + " " + instance.applyAsInt(1) + " " + instance.applyAsInt(1) + " " + Plugin.calls);
+        show("hidden", () -> hidden.isHidden() + " " + hidden.getName().startsWith("Loaders$Plugin/0x") + " "
+                + instance.applyAsInt(1) + " " + instance.applyAsInt(1) + " " + Plugin.calls);
         show("hidden by name", () -> Class.forName(hidden.getName()));
     }
 }

@@ -79,14 +79,24 @@ public final class Unsafe {
     public void setMemory(long address, long size, byte value) { RAW.setMemory(address, size, value); }
     public void setMemory(Object o, long at, long size, byte value) { RAW.setMemory(o, at, size, value); }
     public void copyMemory(long from, long to, long size) { RAW.copyMemory(from, to, size); }
-    public void copyMemory(Object from, long at, Object to, long toAt, long size) { RAW.copyMemory(from, at, to, toAt, size); }
+
+    public void copyMemory(Object from, long at, Object to, long toAt, long size) {
+        RAW.copyMemory(from, at, to, toAt, size);
+    }
+
     public long getAddress(long address) { return getLong(address); }
     public void putAddress(long address, long x) { putLong(address, x); }
 
     public boolean getBoolean(Object o, long at) { return RAW.getBoolean(base(o, at), readable(o, at, 1)); }
     public void putBoolean(Object o, long at, boolean x) { RAW.putBoolean(base(o, at), writable(o, at, 1), x); }
-    public boolean getBooleanVolatile(Object o, long at) { return RAW.getBooleanVolatile(base(o, at), readable(o, at, 1)); }
-    public void putBooleanVolatile(Object o, long at, boolean x) { RAW.putBooleanVolatile(base(o, at), writable(o, at, 1), x); }
+
+    public boolean getBooleanVolatile(Object o, long at) {
+        return RAW.getBooleanVolatile(base(o, at), readable(o, at, 1));
+    }
+
+    public void putBooleanVolatile(Object o, long at, boolean x) {
+        RAW.putBooleanVolatile(base(o, at), writable(o, at, 1), x);
+    }
 
     public byte getByte(Object o, long at) { return RAW.getByte(base(o, at), readable(o, at, 1)); }
     public void putByte(Object o, long at, byte x) { RAW.putByte(base(o, at), writable(o, at, 1), x); }
@@ -97,27 +107,54 @@ public final class Unsafe {
 
     public char getChar(Object o, long at) { return RAW.getChar(base(o, at), readable(o, at, 2)); }
     public void putChar(Object o, long at, char x) { RAW.putChar(base(o, at), writable(o, at, 2), x); }
-    public char getCharVolatile(Object o, long at) { return RAW.getCharVolatile(base(o, at), aligned(readable(o, at, 2), 2)); }
-    public void putCharVolatile(Object o, long at, char x) { RAW.putCharVolatile(base(o, at), aligned(writable(o, at, 2), 2), x); }
+
+    public char getCharVolatile(Object o, long at) {
+        return RAW.getCharVolatile(base(o, at), aligned(readable(o, at, 2), 2));
+    }
+
+    public void putCharVolatile(Object o, long at, char x) {
+        RAW.putCharVolatile(base(o, at), aligned(writable(o, at, 2), 2), x);
+    }
+
     public char getChar(long address) { return getChar(null, address); }
     public void putChar(long address, char x) { putChar(null, address, x); }
 
     public short getShort(Object o, long at) { return RAW.getShort(base(o, at), readable(o, at, 2)); }
     public void putShort(Object o, long at, short x) { RAW.putShort(base(o, at), writable(o, at, 2), x); }
-    public short getShortVolatile(Object o, long at) { return RAW.getShortVolatile(base(o, at), aligned(readable(o, at, 2), 2)); }
-    public void putShortVolatile(Object o, long at, short x) { RAW.putShortVolatile(base(o, at), aligned(writable(o, at, 2), 2), x); }
+
+    public short getShortVolatile(Object o, long at) {
+        return RAW.getShortVolatile(base(o, at), aligned(readable(o, at, 2), 2));
+    }
+
+    public void putShortVolatile(Object o, long at, short x) {
+        RAW.putShortVolatile(base(o, at), aligned(writable(o, at, 2), 2), x);
+    }
+
     public short getShort(long address) { return getShort(null, address); }
     public void putShort(long address, short x) { putShort(null, address, x); }
 
     public int getInt(Object o, long at) { return RAW.getInt(base(o, at), readable(o, at, 4)); }
     public void putInt(Object o, long at, int x) { RAW.putInt(base(o, at), writable(o, at, 4), x); }
-    public int getIntVolatile(Object o, long at) { return RAW.getIntVolatile(base(o, at), aligned(readable(o, at, 4), 4)); }
-    public void putIntVolatile(Object o, long at, int x) { RAW.putIntVolatile(base(o, at), aligned(writable(o, at, 4), 4), x); }
+
+    public int getIntVolatile(Object o, long at) {
+        return RAW.getIntVolatile(base(o, at), aligned(readable(o, at, 4), 4));
+    }
+
+    public void putIntVolatile(Object o, long at, int x) {
+        RAW.putIntVolatile(base(o, at), aligned(writable(o, at, 4), 4), x);
+    }
+
     public int getInt(long address) { return getInt(null, address); }
     public void putInt(long address, int x) { putInt(null, address, x); }
     public void putOrderedInt(Object o, long at, int x) { putIntVolatile(o, at, x); }
-    public int getAndSetInt(Object o, long at, int x) { return RAW.getAndSetInt(base(o, at), aligned(writable(o, at, 4), 4), x); }
-    public int getAndAddInt(Object o, long at, int x) { return RAW.getAndAddInt(base(o, at), aligned(writable(o, at, 4), 4), x); }
+
+    public int getAndSetInt(Object o, long at, int x) {
+        return RAW.getAndSetInt(base(o, at), aligned(writable(o, at, 4), 4), x);
+    }
+
+    public int getAndAddInt(Object o, long at, int x) {
+        return RAW.getAndAddInt(base(o, at), aligned(writable(o, at, 4), 4), x);
+    }
 
     public boolean compareAndSwapInt(Object o, long at, int expected, int x) {
         return RAW.compareAndSetInt(base(o, at), aligned(writable(o, at, 4), 4), expected, x);
@@ -125,13 +162,26 @@ public final class Unsafe {
 
     public long getLong(Object o, long at) { return RAW.getLong(base(o, at), readable(o, at, 8)); }
     public void putLong(Object o, long at, long x) { RAW.putLong(base(o, at), writable(o, at, 8), x); }
-    public long getLongVolatile(Object o, long at) { return RAW.getLongVolatile(base(o, at), aligned(readable(o, at, 8), 8)); }
-    public void putLongVolatile(Object o, long at, long x) { RAW.putLongVolatile(base(o, at), aligned(writable(o, at, 8), 8), x); }
+
+    public long getLongVolatile(Object o, long at) {
+        return RAW.getLongVolatile(base(o, at), aligned(readable(o, at, 8), 8));
+    }
+
+    public void putLongVolatile(Object o, long at, long x) {
+        RAW.putLongVolatile(base(o, at), aligned(writable(o, at, 8), 8), x);
+    }
+
     public long getLong(long address) { return getLong(null, address); }
     public void putLong(long address, long x) { putLong(null, address, x); }
     public void putOrderedLong(Object o, long at, long x) { putLongVolatile(o, at, x); }
-    public long getAndSetLong(Object o, long at, long x) { return RAW.getAndSetLong(base(o, at), aligned(writable(o, at, 8), 8), x); }
-    public long getAndAddLong(Object o, long at, long x) { return RAW.getAndAddLong(base(o, at), aligned(writable(o, at, 8), 8), x); }
+
+    public long getAndSetLong(Object o, long at, long x) {
+        return RAW.getAndSetLong(base(o, at), aligned(writable(o, at, 8), 8), x);
+    }
+
+    public long getAndAddLong(Object o, long at, long x) {
+        return RAW.getAndAddLong(base(o, at), aligned(writable(o, at, 8), 8), x);
+    }
 
     public boolean compareAndSwapLong(Object o, long at, long expected, long x) {
         return RAW.compareAndSetLong(base(o, at), aligned(writable(o, at, 8), 8), expected, x);
@@ -139,24 +189,48 @@ public final class Unsafe {
 
     public float getFloat(Object o, long at) { return RAW.getFloat(base(o, at), readable(o, at, 4)); }
     public void putFloat(Object o, long at, float x) { RAW.putFloat(base(o, at), writable(o, at, 4), x); }
-    public float getFloatVolatile(Object o, long at) { return RAW.getFloatVolatile(base(o, at), aligned(readable(o, at, 4), 4)); }
-    public void putFloatVolatile(Object o, long at, float x) { RAW.putFloatVolatile(base(o, at), aligned(writable(o, at, 4), 4), x); }
+
+    public float getFloatVolatile(Object o, long at) {
+        return RAW.getFloatVolatile(base(o, at), aligned(readable(o, at, 4), 4));
+    }
+
+    public void putFloatVolatile(Object o, long at, float x) {
+        RAW.putFloatVolatile(base(o, at), aligned(writable(o, at, 4), 4), x);
+    }
+
     public float getFloat(long address) { return getFloat(null, address); }
     public void putFloat(long address, float x) { putFloat(null, address, x); }
 
     public double getDouble(Object o, long at) { return RAW.getDouble(base(o, at), readable(o, at, 8)); }
     public void putDouble(Object o, long at, double x) { RAW.putDouble(base(o, at), writable(o, at, 8), x); }
-    public double getDoubleVolatile(Object o, long at) { return RAW.getDoubleVolatile(base(o, at), aligned(readable(o, at, 8), 8)); }
-    public void putDoubleVolatile(Object o, long at, double x) { RAW.putDoubleVolatile(base(o, at), aligned(writable(o, at, 8), 8), x); }
+
+    public double getDoubleVolatile(Object o, long at) {
+        return RAW.getDoubleVolatile(base(o, at), aligned(readable(o, at, 8), 8));
+    }
+
+    public void putDoubleVolatile(Object o, long at, double x) {
+        RAW.putDoubleVolatile(base(o, at), aligned(writable(o, at, 8), 8), x);
+    }
+
     public double getDouble(long address) { return getDouble(null, address); }
     public void putDouble(long address, double x) { putDouble(null, address, x); }
 
     public Object getObject(Object o, long at) { return RAW.getReference(base(o, at), readable(o, at, REFERENCE)); }
     public void putObject(Object o, long at, Object x) { RAW.putReference(base(o, at), storable(o, at, x), x); }
-    public Object getObjectVolatile(Object o, long at) { return RAW.getReferenceVolatile(base(o, at), readable(o, at, REFERENCE)); }
-    public void putObjectVolatile(Object o, long at, Object x) { RAW.putReferenceVolatile(base(o, at), storable(o, at, x), x); }
+
+    public Object getObjectVolatile(Object o, long at) {
+        return RAW.getReferenceVolatile(base(o, at), readable(o, at, REFERENCE));
+    }
+
+    public void putObjectVolatile(Object o, long at, Object x) {
+        RAW.putReferenceVolatile(base(o, at), storable(o, at, x), x);
+    }
+
     public void putOrderedObject(Object o, long at, Object x) { putObjectVolatile(o, at, x); }
-    public Object getAndSetObject(Object o, long at, Object x) { return RAW.getAndSetReference(base(o, at), storable(o, at, x), x); }
+
+    public Object getAndSetObject(Object o, long at, Object x) {
+        return RAW.getAndSetReference(base(o, at), storable(o, at, x), x);
+    }
 
     public boolean compareAndSwapObject(Object o, long at, Object expected, Object x) {
         return RAW.compareAndSetReference(base(o, at), storable(o, at, x), expected, x);

@@ -22,7 +22,8 @@ final class Combinators {
     static Object[] splice$(Object[] arguments, int position, int removed, int added) {
         Object[] result = new Object[arguments.length - removed + added];
         System.arraycopy(arguments, 0, result, 0, position);
-        System.arraycopy(arguments, position + removed, result, position + added, arguments.length - position - removed);
+        System.arraycopy(arguments, position + removed, result, position + added,
+                arguments.length - position - removed);
         return result;
     }
 
@@ -56,24 +57,30 @@ final class Combinators {
     }
 
     static MethodHandle drop(MethodHandle target, int position, List<Class<?>> types) {
-        if (position < 0 || position > target.type.parameterCount()) throw new IllegalArgumentException("no argument type to remove");
+        if (position < 0 || position > target.type.parameterCount()) {
+            throw new IllegalArgumentException("no argument type to remove");
+        }
         MethodHandle.Body next = target.body;
         int count = types.size();
         if (count == 0) return target;
-        return MethodHandle.of(target.type.insertParameterTypes(position, types), arguments -> next.call$(splice$(arguments, position, count, 0)));
+        return MethodHandle.of(target.type.insertParameterTypes(position, types), arguments ->
+                next.call$(splice$(arguments, position, count, 0)));
     }
 
     /** Gives a handle the further parameters of a longer type, after the first {@code skipped} of its own. */
     static MethodHandle extend(MethodHandle handle, int skipped, List<Class<?>> wanted, String what) {
         List<Class<?>> own = handle.type.parameterList().subList(skipped, handle.type.parameterCount());
-        if (own.size() > wanted.size() || !wanted.subList(0, own.size()).equals(own)) throw mismatch(what, wanted, handle.type);
+        if (own.size() > wanted.size() || !wanted.subList(0, own.size()).equals(own)) {
+            throw mismatch(what, wanted, handle.type);
+        }
         return drop(handle, handle.type.parameterCount(), wanted.subList(own.size(), wanted.size()));
     }
 
     static MethodHandle permute(MethodHandle target, MethodType type, int[] order) {
         boolean fits = type.returnType() == target.type.returnType() && order.length == target.type.parameterCount();
         for (int i = 0; fits && i < order.length; i++) {
-            fits = order[i] >= 0 && order[i] < type.parameterCount() && type.parameterType(order[i]) == target.type.parameterType(i);
+            fits = order[i] >= 0 && order[i] < type.parameterCount()
+                    && type.parameterType(order[i]) == target.type.parameterType(i);
         }
         if (!fits) throw mismatch("the types and the order " + Arrays.toString(order), target.type, type);
         MethodHandle.Body next = target.body;
@@ -90,10 +97,13 @@ final class Combinators {
         int results = result == void.class ? 0 : 1, count = filter.type.parameterCount();
         List<Class<?>> expected = new ArrayList<>(Collections.nCopies(results, result));
         if (keeps) expected.addAll(filter.type.parameterList());
-        if (!takesAt(target.type, position, expected)) throw mismatch("target and filter types", target.type, filter.type);
+        if (!takesAt(target.type, position, expected)) {
+            throw mismatch("target and filter types", target.type, filter.type);
+        }
         MethodType type = target.type.dropParameterTypes(position, position + results);
         MethodHandle.Body first = filter.body, next = target.body;
-        return MethodHandle.of(keeps ? type : type.insertParameterTypes(position, filter.type.parameterList()), arguments -> {
+        return MethodHandle.of(keeps ? type : type.insertParameterTypes(position, filter.type.parameterList()),
+                arguments -> {
             Object value = first.call$(slice$(arguments, position, count));
             Object[] all = splice$(arguments, position, keeps ? 0 : count, results);
             if (results > 0) all[position] = value;
@@ -121,7 +131,8 @@ final class Combinators {
         }
         MethodHandle.Body decide = test.body, yes = target.body, no = fallback.body;
         return MethodHandle.of(target.type,
-                arguments -> (Boolean) decide.call$(slice$(arguments, 0, count)) ? yes.call$(arguments) : no.call$(arguments));
+                arguments -> (Boolean) decide.call$(slice$(arguments, 0, count)) ? yes.call$(arguments)
+                        : no.call$(arguments));
     }
 
     static MethodHandle catching(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) {
@@ -130,7 +141,8 @@ final class Combinators {
                 || handler.type.returnType() != target.type.returnType()) {
             throw mismatch("target and handler types", target.type, handler.type);
         }
-        MethodHandle.Body body = target.body, recover = extend(handler, 1, target.type.parameterList(), "target and handler types").body;
+        MethodHandle.Body body = target.body,
+                recover = extend(handler, 1, target.type.parameterList(), "target and handler types").body;
         return MethodHandle.of(target.type, arguments -> {
             Object[] kept = splice$(arguments, 0, 0, 1);
             try {
@@ -152,7 +164,8 @@ final class Combinators {
             throw mismatch("target and cleanup types", target.type, cleanup.type);
         }
         Class<?> accepted = cleanup.type.parameterType(0);
-        MethodHandle.Body body = target.body, after = extend(cleanup, leading, target.type.parameterList(), "target and cleanup types").body;
+        MethodHandle.Body body = target.body,
+                after = extend(cleanup, leading, target.type.parameterList(), "target and cleanup types").body;
         return MethodHandle.of(target.type, arguments -> {
             Object[] kept = splice$(arguments, 0, 0, leading);
             Throwable failure = null;
@@ -172,7 +185,9 @@ final class Combinators {
     static MethodHandle tableSwitch(MethodHandle fallback, MethodHandle[] cases) {
         if (cases.length == 0) throw new IllegalArgumentException("Not enough cases");
         for (MethodHandle one : cases) {
-            if (one.type != fallback.type || !takesAt(one.type, 0, List.of(int.class))) throw mismatch("case types", one.type, fallback.type);
+            if (one.type != fallback.type || !takesAt(one.type, 0, List.of(int.class))) {
+                throw mismatch("case types", one.type, fallback.type);
+            }
         }
         return MethodHandle.of(fallback.type, arguments -> {
             int index = (Integer) arguments[0];

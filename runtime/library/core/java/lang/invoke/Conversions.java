@@ -19,7 +19,8 @@ final class Conversions {
         return MethodHandle.of(wanted, convert == null ? body : arguments -> convert.apply(inner.call$(arguments)));
     }
 
-    private static MethodHandle.Body convertingArgument(MethodHandle.Body next, int index, UnaryOperator<Object> convert) {
+    private static MethodHandle.Body convertingArgument(MethodHandle.Body next, int index,
+            UnaryOperator<Object> convert) {
         return arguments -> {
             arguments[index] = convert.apply(arguments[index]);
             return next.call$(arguments);

@@ -62,14 +62,16 @@ final class Handles {
         @Override
         long offset(Object base, int index) {
             int length = kind == Primitives.REFERENCE ? ((Object[]) base).length
-                    : kind == 'I' ? ((int[]) base).length : kind == 'J' ? ((long[]) base).length : Array.getLength(base);
+                    : kind == 'I' ? ((int[]) base).length : kind == 'J' ? ((long[]) base).length
+                            : Array.getLength(base);
             return first + scale * checkIndex(index, length);
         }
 
         @Override
         Object storable(Object base, Object value) {
             super.storable(base, value);
-            if (base.getClass() != arrayType && value != null && !base.getClass().getComponentType().isInstance(value)) {
+            if (base.getClass() != arrayType && value != null
+                    && !base.getClass().getComponentType().isInstance(value)) {
                 throw new ArrayStoreException();
             }
             return value;
@@ -96,7 +98,8 @@ final class Handles {
         private final int size;
 
         BufferView(Class<?> type, int size, boolean isBigEndian) {
-            super(type, true, new Cell.InBuffer(Primitives.kindOf(type), size, isBigEndian), ByteBuffer.class, int.class);
+            super(type, true, new Cell.InBuffer(Primitives.kindOf(type), size, isBigEndian), ByteBuffer.class,
+                    int.class);
             this.size = size;
         }
 
@@ -104,7 +107,8 @@ final class Handles {
         Object base(Object holder) { return holder; }
 
         @Override
-        long offset(Object base, int index) { return Objects.checkIndex(index, ((ByteBuffer) base).limit() - size + 1); }
+        long offset(Object base, int index) { return Objects.checkIndex(index, ((ByteBuffer) base).limit() - size
+                + 1); }
     }
 
     /** The place of another handle, for calls that spell its types exactly. */

@@ -25,7 +25,8 @@ final class Linking {
 
     static Declaration findField(Class<?> holder, String name, Class<?> type, boolean isStatic)
             throws NoSuchFieldException, IllegalAccessException {
-        Declaration found = Members.find(Members.of(holder).allFields(), Objects.requireNonNull(name), type.descriptorString());
+        Declaration found =
+                Members.find(Members.of(holder).allFields(), Objects.requireNonNull(name), type.descriptorString());
         if (found != null && found.type() == type && found.isStatic() == isStatic) return found;
         String what = "no such field: " + holder.getName() + "." + name + "/" + type.getName();
         if (found != null && found.isStatic() != isStatic) throw new IllegalAccessException(what);
@@ -39,10 +40,12 @@ final class Linking {
         return ofField(lookup, holder, new Field(field), kind > REF_getStatic);
     }
 
-    static MethodHandle ofField(MethodHandles.Lookup lookup, Class<?> holder, Field field, boolean writes) throws IllegalAccessException {
+    static MethodHandle ofField(MethodHandles.Lookup lookup, Class<?> holder, Field field, boolean writes)
+            throws IllegalAccessException {
         Declaration declared = field.declaration$();
         if (writes && Modifier.isFinal(declared.modifiers) && !field.mayWriteFinal$()) {
-            throw new IllegalAccessException("final field has no write access: " + holder.getName() + "." + declared.name);
+            throw new IllegalAccessException("final field has no write access: " + holder.getName() + "."
+                    + declared.name);
         }
         int kind = REF_getField + (declared.isStatic() ? 1 : 0) + (writes ? 2 : 0);
         return new MemberInfo(kind, declared).toHandle(field.isAccessible() ? holder : lookup.admit(holder, declared));
@@ -67,14 +70,16 @@ final class Linking {
         }
         boolean isNamedRight = name.equals("<init>") == (kind == REF_newInvokeSpecial);
         Declaration found = isNamedRight ? findMethod(holder, name, type) : null;
-        String what = "no such " + (kind == REF_newInvokeSpecial ? "constructor: " : "method: ") + holder.getName() + "." + name + type
+        String what = "no such " + (kind == REF_newInvokeSpecial ? "constructor: " : "method: ") + holder.getName()
+                + "." + name + type
                 + "/" + MethodHandleInfo.referenceKindToString(kind);
         if (found == null || new MemberInfo(kind, found).getMethodType() != type) {
             if (Classes.lacks(holder, name)) Refusal.note("the member " + holder.getName() + "." + name + type);
             throw new NoSuchMethodException(what);
         }
         if (found.isStatic() != (kind == REF_invokeStatic)) throw new IllegalAccessException(what);
-        return kind == REF_invokeSpecial ? special(lookup, holder, found) : new MemberInfo(kindOf(found, holder), found).toHandle(lookup.admit(holder, found));
+        return kind == REF_invokeSpecial ? special(lookup, holder, found)
+                : new MemberInfo(kindOf(found, holder), found).toHandle(lookup.admit(holder, found));
     }
 
     /** The methods that no class declares with the type that they are called with. */
@@ -90,7 +95,8 @@ final class Linking {
                 return copy;
             });
         }
-        for (VarHandle.AccessMode mode : holder == VarHandle.class ? VarHandle.AccessMode.values() : new VarHandle.AccessMode[0]) {
+        for (VarHandle.AccessMode mode : holder == VarHandle.class ? VarHandle.AccessMode.values()
+                : new VarHandle.AccessMode[0]) {
             if (mode.methodName().equals(name)) return MethodHandles.varHandleInvoker(mode, type);
         }
         return null;
@@ -104,20 +110,26 @@ final class Linking {
 
     static MethodHandle ofExecutable(MethodHandles.Lookup lookup, Executable member) throws IllegalAccessException {
         Declaration declared = member.declaration$();
-        if (declared.isConstructor() && declared.made != declared.holder) throw new IllegalAccessException("it is for serialization");
+        if (declared.isConstructor() && declared.made != declared.holder) {
+            throw new IllegalAccessException("it is for serialization");
+        }
         Class<?> receiver = member.isAccessible() ? declared.holder : lookup.admit(declared.holder, declared);
         return new MemberInfo(kindOf(declared, declared.holder), declared).toHandle(receiver);
     }
 
     /** As {@code super.f()} in the lookup's class, which cannot pass over an override in that class's superclasses. */
-    static MethodHandle special(MethodHandles.Lookup lookup, Class<?> holder, Declaration method) throws IllegalAccessException {
+    static MethodHandle special(MethodHandles.Lookup lookup, Class<?> holder, Declaration method)
+            throws IllegalAccessException {
         Class<?> caller = lookup.lookupClass();
         lookup.admit(holder, method);
         if (method.isStatic() || !method.holder.isAssignableFrom(caller)) {
-            throw new IllegalAccessException("no such method: " + holder.getName() + "." + method.name + "/invokeSpecial");
+            throw new IllegalAccessException("no such method: " + holder.getName() + "." + method.name
+                    + "/invokeSpecial");
         }
-        if (holder != caller && !holder.isInterface() && !Modifier.isPrivate(method.modifiers) && !caller.isInterface()) {
-            method = findMethod(caller.getSuperclass(), method.name, new MemberInfo(REF_invokeSpecial, method).getMethodType());
+        if (holder != caller && !holder.isInterface() && !Modifier.isPrivate(method.modifiers)
+                && !caller.isInterface()) {
+            method = findMethod(caller.getSuperclass(), method.name,
+                    new MemberInfo(REF_invokeSpecial, method).getMethodType());
         }
         return new MemberInfo(REF_invokeSpecial, method).toHandle(caller);
     }

@@ -35,12 +35,15 @@ final class Loops {
     /** Null for a part that is left out. */
     private static MethodHandle.Body part(MethodHandle handle, List<Class<?>> parameters, Class<?> result) {
         if (handle == null) return null;
-        if (handle.type.returnType() != result) throw Combinators.mismatch("the results of a loop's parts", handle.type, result);
+        if (handle.type.returnType() != result) {
+            throw Combinators.mismatch("the results of a loop's parts", handle.type, result);
+        }
         return Combinators.extend(handle, 0, parameters, "the parameters of a loop's parts").body;
     }
 
     /** {@code slot} is the index of its variable, or -1. */
-    private record Clause(int slot, Object zero, MethodHandle.Body init, MethodHandle.Body step, MethodHandle.Body test, MethodHandle.Body result) {}
+    private record Clause(int slot, Object zero, MethodHandle.Body init, MethodHandle.Body step, MethodHandle.Body test,
+            MethodHandle.Body result) {}
 
     static MethodHandle general(MethodHandle[][] given) {
         if (given == null || given.length == 0) throw new IllegalArgumentException("null or no clauses passed");
@@ -48,7 +51,9 @@ final class Loops {
         List<Class<?>> variables = new ArrayList<>(), arguments = List.of();
         Class<?> result = void.class;
         for (MethodHandle[] row : given) {
-            if (row == null || row.length > 4) throw new IllegalArgumentException("a clause must have at most four handles");
+            if (row == null || row.length > 4) {
+                throw new IllegalArgumentException("a clause must have at most four handles");
+            }
             rows.add(row = Arrays.copyOf(row, 4));
             if (variableOf(row) != void.class) variables.add(variableOf(row));
             if (row[RESULT] != null) result = row[RESULT].type.returnType();
@@ -62,11 +67,13 @@ final class Loops {
         int slots = 0;
         for (MethodHandle[] row : rows) {
             Class<?> own = variableOf(row);
-            clauses.add(new Clause(own == void.class ? -1 : slots++, Conversions.zero(own), part(row[INIT], arguments, own),
+            clauses.add(
+                    new Clause(own == void.class ? -1 : slots++, Conversions.zero(own), part(row[INIT], arguments, own),
                     part(row[STEP], all, own), part(row[TEST], all, boolean.class), part(row[RESULT], all, result)));
         }
         Object zero = Conversions.zero(result);
-        return MethodHandle.of(MethodType.methodType(result, arguments), values -> run$(clauses, variables.size(), values, zero));
+        return MethodHandle.of(MethodType.methodType(result, arguments), values ->
+                run$(clauses, variables.size(), values, zero));
     }
 
     private static Class<?> variableOf(MethodHandle[] row) {
@@ -98,7 +105,9 @@ final class Loops {
     static MethodHandle conditional(MethodHandle init, MethodHandle test, MethodHandle body, boolean testsFirst) {
         Class<?> type = body.type.returnType();
         MethodHandle result = type == void.class ? null : MethodHandles.identity(type);
-        if (!Combinators.takesAt(body.type, 0, variableOf(body))) throw Combinators.mismatch("the body's types", body.type, type);
+        if (!Combinators.takesAt(body.type, 0, variableOf(body))) {
+            throw Combinators.mismatch("the body's types", body.type, type);
+        }
         MethodHandle[] check = {null, null, Objects.requireNonNull(test), result}, work = {init, body};
         return general(testsFirst ? new MethodHandle[][] {check, work} : new MethodHandle[][] {work, check});
     }
@@ -116,7 +125,9 @@ final class Loops {
 
     static MethodHandle iterated(MethodHandle iterator, MethodHandle init, MethodHandle body) {
         int count = variableOf(body).size() + 1;
-        if (body.type.parameterCount() < count) throw new IllegalArgumentException("the body takes no element: " + body.type);
+        if (body.type.parameterCount() < count) {
+            throw new IllegalArgumentException("the body takes no element: " + body.type);
+        }
         List<Class<?>> leading = joined(variableOf(body), List.of(body.type.parameterType(count - 1)));
         List<Class<?>> arguments = longest(longest(List.of(), count, body), 0, iterator);
         if (iterator == null && arguments.isEmpty()) arguments = List.of(Iterable.class);
@@ -130,7 +141,8 @@ final class Loops {
 
     /** {@code leading} is the variable, if there is one, and the item. {@code items} gives an iterator. */
     private static MethodHandle overItems(
-            MethodHandle init, MethodHandle body, List<Class<?>> leading, List<Class<?>> arguments, MethodHandle.Body items) {
+            MethodHandle init, MethodHandle body, List<Class<?>> leading, List<Class<?>> arguments,
+                    MethodHandle.Body items) {
         Class<?> type = body.type.returnType(), item = leading.get(leading.size() - 1);
         MethodHandle.Body first = part(init, arguments, type), step = part(body, joined(leading, arguments), type);
         int count = leading.size();

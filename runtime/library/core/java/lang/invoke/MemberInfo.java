@@ -27,7 +27,8 @@ final class MemberInfo implements MethodHandleInfo {
     @Override
     public MethodType getMethodType() {
         if (!declaration.isField()) return MethodType.methodType(declaration.type(), declaration.parameters());
-        return kind <= REF_getStatic ? MethodType.methodType(declaration.type()) : MethodType.methodType(void.class, declaration.type());
+        return kind <= REF_getStatic ? MethodType.methodType(declaration.type())
+                : MethodType.methodType(void.class, declaration.type());
     }
 
     /** The new object checks access at each use, so no lookup's rights are needed. */
@@ -37,14 +38,16 @@ final class MemberInfo implements MethodHandleInfo {
         return expected.cast(declaration.isConstructor() ? new Constructor<>(declaration) : new Method(declaration));
     }
 
-    @Override public String toString() { return MethodHandleInfo.toString(kind, declaration.holder, getName(), getMethodType()); }
+    @Override public String toString() { return MethodHandleInfo.toString(kind, declaration.holder, getName(),
+            getMethodType()); }
 
     /** The handle. {@code receiver} is the type of the object that it takes first, if it takes one. */
     MethodHandle toHandle(Class<?> receiver) {
         boolean hasReceiver = !declaration.isStatic() && !declaration.isConstructor();
         MethodType type = hasReceiver ? getMethodType().insertParameterTypes(0, receiver) : getMethodType();
         if (declaration.isConstructor()) type = type.changeReturnType(declaration.holder);
-        MethodHandle handle = MethodHandle.direct(type, declaration.isField() ? fieldBody() : callBody(hasReceiver), this);
+        MethodHandle handle =
+                MethodHandle.direct(type, declaration.isField() ? fieldBody() : callBody(hasReceiver), this);
         return handle.withVarargs(!declaration.isField() && isVarArgs() && type.lastParameterType().isArray());
     }
 
@@ -64,7 +67,8 @@ final class MemberInfo implements MethodHandleInfo {
         if (kind <= REF_getStatic) return arguments -> field.get(receiver(field, arguments));
         return arguments -> {
             Object value = arguments[arguments.length - 1];
-            field.set(receiver(field, arguments), field.kind == Primitives.REFERENCE ? field.type().cast(value) : value);
+            field.set(receiver(field, arguments), field.kind == Primitives.REFERENCE ? field.type().cast(value)
+                    : value);
             return null;
         };
     }

@@ -46,7 +46,10 @@ public abstract class MethodHandle implements Constable {
     }
 
     static MethodHandle of(MethodType type, Body body) { return new Made(type, body, null, false); }
-    static MethodHandle direct(MethodType type, Body body, MemberInfo member) { return new Made(type, body, member, false); }
+
+    static MethodHandle direct(MethodType type, Body body, MemberInfo member) {
+        return new Made(type, body, member, false);
+    }
 
     public MethodType type() { return type; }
 
@@ -63,7 +66,8 @@ public abstract class MethodHandle implements Constable {
         return asType(MethodType.genericMethodType(copy.length)).body.call$(copy);
     }
 
-    public Object invokeWithArguments(List<?> arguments) throws Throwable { return invokeWithArguments(arguments.toArray()); }
+    public Object invokeWithArguments(List<?> arguments)
+            throws Throwable { return invokeWithArguments(arguments.toArray()); }
 
     public MethodHandle asType(MethodType wanted) {
         if (wanted == type) return this;
@@ -78,7 +82,9 @@ public abstract class MethodHandle implements Constable {
         boolean collects = isVarargs && count >= last
                 && !(count == last + 1 && type.parameterType(last).isAssignableFrom(wanted.parameterType(last)));
         MethodHandle source = collects ? asCollector(type.parameterType(last), count - last) : this;
-        if (!source.type.isConvertibleTo(wanted)) throw new WrongMethodTypeException("cannot convert " + this + " to " + wanted);
+        if (!source.type.isConvertibleTo(wanted)) {
+            throw new WrongMethodTypeException("cannot convert " + this + " to " + wanted);
+        }
         adapted = Conversions.adapt(source, wanted, false);
         synchronized (body) {
             if (firstAdapted == null) firstAdapted = adapted;
@@ -96,11 +102,14 @@ public abstract class MethodHandle implements Constable {
             throw new IllegalArgumentException("bad spread array length");
         }
         MethodType rest = type.dropParameterTypes(position, position + length);
-        Body next = asFixedArity().asType(rest.insertParameterTypes(position, Collections.nCopies(length, element))).body;
+        Body next =
+                asFixedArity().asType(rest.insertParameterTypes(position, Collections.nCopies(length, element))).body;
         return of(rest.insertParameterTypes(position, arrayType), arguments -> {
             Object array = arguments[position];
             if (array == null && length > 0) throw new NullPointerException("null array reference");
-            if (array != null && Array.getLength(array) != length) throw new IllegalArgumentException("array is not of length " + length);
+            if (array != null && Array.getLength(array) != length) {
+                throw new IllegalArgumentException("array is not of length " + length);
+            }
             Object[] spread = Combinators.splice$(arguments, position, 1, length);
             for (int i = 0; i < length; i++) spread[position + i] = Array.get(array, i);
             return next.call$(spread);
@@ -116,7 +125,8 @@ public abstract class MethodHandle implements Constable {
         requireTakes(position, arrayType);
         Body next = body;
         List<Class<?>> collected = Collections.nCopies(length, element);
-        return of(type.dropParameterTypes(position, position + 1).insertParameterTypes(position, collected), arguments -> {
+        return of(type.dropParameterTypes(position, position + 1).insertParameterTypes(position, collected),
+                arguments -> {
             Object array = Array.newInstance(element, length);
             for (int i = 0; i < length; i++) Array.set(array, i, arguments[position + i]);
             Object[] packed = Combinators.splice$(arguments, position, length, 1);
@@ -126,7 +136,8 @@ public abstract class MethodHandle implements Constable {
     }
 
     private void requireTakes(int position, Class<?> arrayType) {
-        if (position < 0 || position >= type.parameterCount() || !type.parameterType(position).isAssignableFrom(arrayType)) {
+        if (position < 0 || position >= type.parameterCount()
+                || !type.parameterType(position).isAssignableFrom(arrayType)) {
             throw new IllegalArgumentException("array type not assignable to argument: " + this + ", " + arrayType);
         }
     }
@@ -155,9 +166,11 @@ public abstract class MethodHandle implements Constable {
     public Optional<MethodHandleDesc> describeConstable() {
         if (member == null) return Optional.empty();
         Declaration declared = member.declaration;
-        DirectMethodHandleDesc.Kind kind = DirectMethodHandleDesc.Kind.valueOf(member.kind, declared.holder.isInterface());
+        DirectMethodHandleDesc.Kind kind =
+                DirectMethodHandleDesc.Kind.valueOf(member.kind, declared.holder.isInterface());
         String descriptor = declared.descriptor;
-        return declared.holder.describeConstable().map(owner -> MethodHandleDesc.of(kind, owner, declared.name, descriptor));
+        return declared.holder.describeConstable().map(owner ->
+                MethodHandleDesc.of(kind, owner, declared.name, descriptor));
     }
 
     @Override public String toString() { return "MethodHandle" + type; }

@@ -35,17 +35,20 @@ public final class MethodHandleProxies {
         }
         Set<String> names = new HashSet<>();
         for (Declaration method : Members.of(type).publicMethods()) {
-            boolean isOfObject = Members.find(Members.of(Object.class).publicMethods(), method.name, method.descriptor) != null;
+            boolean isOfObject =
+                    Members.find(Members.of(Object.class).publicMethods(), method.name, method.descriptor) != null;
             if (isOfObject || !Modifier.isAbstract(method.modifiers)) continue;
             names.add(method.name);
             target.asType(MethodType.methodType(method.type(), method.parameters()));
         }
         if (names.size() != 1) throw new IllegalArgumentException("not a single-method interface: " + type.getName());
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Wrapper(type, target)));
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Wrapper(type, target)));
     }
 
     public static boolean isWrapperInstance(Object object) {
-        return object != null && Proxy.isProxyClass(object.getClass()) && Proxy.getInvocationHandler(object) instanceof Wrapper;
+        return object != null && Proxy.isProxyClass(object.getClass())
+                && Proxy.getInvocationHandler(object) instanceof Wrapper;
     }
 
     private static Wrapper wrapperOf(Object object) {

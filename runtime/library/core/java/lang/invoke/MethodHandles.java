@@ -39,7 +39,8 @@ public final class MethodHandles {
         return fit(dataOf(caller, name), type);
     }
 
-    public static <T> T classDataAt(Lookup caller, String name, Class<T> type, int index) throws IllegalAccessException {
+    public static <T> T classDataAt(Lookup caller, String name, Class<T> type, int index)
+            throws IllegalAccessException {
         List<?> data = (List<?>) dataOf(caller, name);
         return data == null ? null : fit(data.get(index), type);
     }
@@ -51,7 +52,9 @@ public final class MethodHandles {
     }
 
     @SuppressWarnings("unchecked")
-    private static <T> T fit(Object value, Class<T> type) { return value == null ? null : (T) Conversions.fit(value, type); }
+    private static <T> T fit(Object value, Class<T> type) {
+        return value == null ? null : (T) Conversions.fit(value, type);
+    }
 
     public static <T extends Member> T reflectAs(Class<T> expected, MethodHandle target) {
         if (target.member == null) throw new IllegalArgumentException("not a direct method handle");
@@ -84,24 +87,38 @@ public final class MethodHandles {
         };
     }
 
-    private static boolean isBigEndian(ByteOrder order) { return Objects.requireNonNull(order) == ByteOrder.BIG_ENDIAN; }
+    private static boolean isBigEndian(ByteOrder order) {
+        return Objects.requireNonNull(order) == ByteOrder.BIG_ENDIAN;
+    }
 
-    public static MethodHandle varHandleInvoker(VarHandle.AccessMode mode, MethodType type) { return AccessModes.invoker(mode, type, false); }
-    public static MethodHandle varHandleExactInvoker(VarHandle.AccessMode mode, MethodType type) { return AccessModes.invoker(mode, type, true); }
+    public static MethodHandle varHandleInvoker(VarHandle.AccessMode mode, MethodType type) {
+        return AccessModes.invoker(mode, type, false);
+    }
+
+    public static MethodHandle varHandleExactInvoker(VarHandle.AccessMode mode, MethodType type) {
+        return AccessModes.invoker(mode, type, true);
+    }
 
     // Handles that call no other
 
     public static MethodHandle arrayConstructor(Class<?> arrayType) {
         Class<?> element = Combinators.elementOf(arrayType);
-        return MethodHandle.of(MethodType.methodType(arrayType, int.class), arguments -> Array.newInstance(element, (int) (Integer) arguments[0]));
+        return MethodHandle.of(MethodType.methodType(arrayType, int.class), arguments ->
+                Array.newInstance(element, (int) (Integer) arguments[0]));
     }
 
     public static MethodHandle arrayLength(Class<?> arrayType) {
-        return MethodHandle.of(MethodType.methodType(int.class, array(arrayType)), arguments -> Array.getLength(arguments[0]));
+        return MethodHandle.of(MethodType.methodType(int.class, array(arrayType)), arguments ->
+                Array.getLength(arguments[0]));
     }
 
-    public static MethodHandle arrayElementGetter(Class<?> arrayType) { return arrayElementVarHandle(arrayType).toMethodHandle(VarHandle.AccessMode.GET); }
-    public static MethodHandle arrayElementSetter(Class<?> arrayType) { return arrayElementVarHandle(arrayType).toMethodHandle(VarHandle.AccessMode.SET); }
+    public static MethodHandle arrayElementGetter(Class<?> arrayType) {
+        return arrayElementVarHandle(arrayType).toMethodHandle(VarHandle.AccessMode.GET);
+    }
+
+    public static MethodHandle arrayElementSetter(Class<?> arrayType) {
+        return arrayElementVarHandle(arrayType).toMethodHandle(VarHandle.AccessMode.SET);
+    }
 
     public static MethodHandle constant(Class<?> type, Object value) {
         if (type == void.class) throw new IllegalArgumentException("void type");
@@ -109,7 +126,10 @@ public final class MethodHandles {
         return MethodHandle.of(MethodType.methodType(type), arguments -> fitted);
     }
 
-    public static MethodHandle identity(Class<?> type) { return MethodHandle.of(MethodType.methodType(type, type), arguments -> arguments[0]); }
+    public static MethodHandle identity(Class<?> type) {
+        return MethodHandle.of(MethodType.methodType(type, type), arguments -> arguments[0]);
+    }
+
     public static MethodHandle zero(Class<?> type) { return empty(MethodType.methodType(type)); }
 
     public static MethodHandle empty(MethodType type) {
@@ -129,62 +149,126 @@ public final class MethodHandles {
     public static MethodHandle exactInvoker(MethodType type) { return Combinators.invoker(type, true); }
 
     public static MethodHandle spreadInvoker(MethodType type, int leading) {
-        if (leading < 0 || leading > type.parameterCount()) throw new IllegalArgumentException("bad argument count: " + leading);
+        if (leading < 0 || leading > type.parameterCount()) {
+            throw new IllegalArgumentException("bad argument count: " + leading);
+        }
         return invoker(type).asSpreader(Object[].class, type.parameterCount() - leading);
     }
 
     public static MethodHandle explicitCastArguments(MethodHandle target, MethodType type) {
-        if (target.type.parameterCount() != type.parameterCount()) throw new WrongMethodTypeException("cannot explicitly cast " + target + " to " + type);
+        if (target.type.parameterCount() != type.parameterCount()) {
+            throw new WrongMethodTypeException("cannot explicitly cast " + target + " to " + type);
+        }
         return Conversions.adapt(target, type, true);
     }
 
-    public static MethodHandle permuteArguments(MethodHandle target, MethodType type, int... order) { return Combinators.permute(target, type, order.clone()); }
-    public static MethodHandle insertArguments(MethodHandle target, int position, Object... values) { return Combinators.insert(target, position, values); }
-    public static MethodHandle dropArguments(MethodHandle target, int position, List<Class<?>> types) { return Combinators.drop(target, position, List.copyOf(types)); }
-    public static MethodHandle dropArguments(MethodHandle target, int position, Class<?>... types) { return Combinators.drop(target, position, List.of(types)); }
+    public static MethodHandle permuteArguments(MethodHandle target, MethodType type, int... order) {
+        return Combinators.permute(target, type, order.clone());
+    }
 
-    public static MethodHandle dropArgumentsToMatch(MethodHandle target, int skipped, List<Class<?>> types, int position) {
+    public static MethodHandle insertArguments(MethodHandle target, int position, Object... values) {
+        return Combinators.insert(target, position, values);
+    }
+
+    public static MethodHandle dropArguments(MethodHandle target, int position, List<Class<?>> types) {
+        return Combinators.drop(target, position, List.copyOf(types));
+    }
+
+    public static MethodHandle dropArguments(MethodHandle target, int position, Class<?>... types) {
+        return Combinators.drop(target, position, List.of(types));
+    }
+
+    public static MethodHandle dropArgumentsToMatch(MethodHandle target, int skipped, List<Class<?>> types,
+            int position) {
         if (skipped < 0 || skipped > target.type.parameterCount() || position < 0 || position > types.size()) {
             throw new IllegalArgumentException("illegal position");
         }
-        MethodHandle extended = Combinators.extend(target, skipped, List.copyOf(types.subList(position, types.size())), "argument lists");
+        MethodHandle extended = Combinators.extend(target, skipped, List.copyOf(types.subList(position, types.size())),
+                "argument lists");
         return dropArguments(extended, skipped, types.subList(0, position));
     }
 
-    public static MethodHandle dropReturn(MethodHandle target) { return target.asType(target.type.changeReturnType(void.class)); }
+    public static MethodHandle dropReturn(MethodHandle target) {
+        return target.asType(target.type.changeReturnType(void.class));
+    }
 
     public static MethodHandle filterArguments(MethodHandle target, int position, MethodHandle... filters) {
-        if (position + filters.length > target.type.parameterCount()) throw new IllegalArgumentException("too many filters");
+        if (position + filters.length > target.type.parameterCount()) {
+            throw new IllegalArgumentException("too many filters");
+        }
+        for (int i = 0; i < filters.length; i++) {
+            if (filters[i] == null) continue;
+            MethodType filter = filters[i].type;
+            if (filter.parameterCount() != 1 || filter.returnType() != target.type.parameterType(position + i)) {
+                throw Combinators.mismatch("target and filter types", target.type, filter);
+            }
+        }
         // The outermost runs first.
         for (int i = filters.length - 1; i >= 0; i--) {
-            if (filters[i] == null) continue;
-            if (filters[i].type.parameterCount() != 1 || filters[i].type.returnType() == void.class) {
-                throw Combinators.mismatch("target and filter types", target.type, filters[i].type);
-            }
-            target = collectArguments(target, position + i, filters[i]);
+            if (filters[i] != null) target = collectArguments(target, position + i, filters[i]);
         }
         return target;
     }
 
-    public static MethodHandle collectArguments(MethodHandle target, int position, MethodHandle filter) { return Combinators.combine(target, position, filter, false); }
-    public static MethodHandle foldArguments(MethodHandle target, MethodHandle combiner) { return foldArguments(target, 0, combiner); }
-    public static MethodHandle foldArguments(MethodHandle target, int position, MethodHandle combiner) { return Combinators.combine(target, position, combiner, true); }
-    public static MethodHandle filterReturnValue(MethodHandle target, MethodHandle filter) { return Combinators.filterResult(target, filter); }
-    public static MethodHandle guardWithTest(MethodHandle test, MethodHandle target, MethodHandle fallback) { return Combinators.guard(test, target, fallback); }
-    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) { return Combinators.catching(target, caught, handler); }
-    public static MethodHandle tryFinally(MethodHandle target, MethodHandle cleanup) { return Combinators.tryFinally(target, cleanup); }
-    public static MethodHandle tableSwitch(MethodHandle fallback, MethodHandle... cases) { return Combinators.tableSwitch(fallback, cases.clone()); }
+    public static MethodHandle collectArguments(MethodHandle target, int position, MethodHandle filter) {
+        return Combinators.combine(target, position, filter, false);
+    }
+
+    public static MethodHandle foldArguments(MethodHandle target, MethodHandle combiner) {
+        return foldArguments(target, 0, combiner);
+    }
+
+    public static MethodHandle foldArguments(MethodHandle target, int position, MethodHandle combiner) {
+        return Combinators.combine(target, position, combiner, true);
+    }
+
+    public static MethodHandle filterReturnValue(MethodHandle target, MethodHandle filter) {
+        return Combinators.filterResult(target, filter);
+    }
+
+    public static MethodHandle guardWithTest(MethodHandle test, MethodHandle target, MethodHandle fallback) {
+        return Combinators.guard(test, target, fallback);
+    }
+
+    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught,
+            MethodHandle handler) {
+        return Combinators.catching(target, caught, handler);
+    }
+
+    public static MethodHandle tryFinally(MethodHandle target, MethodHandle cleanup) {
+        return Combinators.tryFinally(target, cleanup);
+    }
+
+    public static MethodHandle tableSwitch(MethodHandle fallback, MethodHandle... cases) {
+        return Combinators.tableSwitch(fallback, cases.clone());
+    }
 
     public static MethodHandle loop(MethodHandle[]... clauses) { return Loops.general(clauses); }
-    public static MethodHandle whileLoop(MethodHandle init, MethodHandle test, MethodHandle body) { return Loops.conditional(init, test, body, true); }
-    public static MethodHandle doWhileLoop(MethodHandle init, MethodHandle body, MethodHandle test) { return Loops.conditional(init, test, body, false); }
-    public static MethodHandle countedLoop(MethodHandle count, MethodHandle init, MethodHandle body) { return Loops.counted(zero(int.class), count, init, body); }
-    public static MethodHandle countedLoop(MethodHandle start, MethodHandle end, MethodHandle init, MethodHandle body) { return Loops.counted(start, end, init, body); }
-    public static MethodHandle iteratedLoop(MethodHandle iterator, MethodHandle init, MethodHandle body) { return Loops.iterated(iterator, init, body); }
+
+    public static MethodHandle whileLoop(MethodHandle init, MethodHandle test, MethodHandle body) {
+        return Loops.conditional(init, test, body, true);
+    }
+
+    public static MethodHandle doWhileLoop(MethodHandle init, MethodHandle body, MethodHandle test) {
+        return Loops.conditional(init, test, body, false);
+    }
+
+    public static MethodHandle countedLoop(MethodHandle count, MethodHandle init, MethodHandle body) {
+        return Loops.counted(zero(int.class), count, init, body);
+    }
+
+    public static MethodHandle countedLoop(MethodHandle start, MethodHandle end, MethodHandle init, MethodHandle body) {
+        return Loops.counted(start, end, init, body);
+    }
+
+    public static MethodHandle iteratedLoop(MethodHandle iterator, MethodHandle init, MethodHandle body) {
+        return Loops.iterated(iterator, init, body);
+    }
 
     /** The access rights of one class, or some of them. */
     public static final class Lookup {
-        public static final int PUBLIC = 1, PRIVATE = 2, PROTECTED = 4, PACKAGE = 8, MODULE = 16, UNCONDITIONAL = 32, ORIGINAL = 64;
+        public static final int PUBLIC = 1, PRIVATE = 2, PROTECTED = 4, PACKAGE = 8, MODULE = 16, UNCONDITIONAL = 32,
+                ORIGINAL = 64;
         private static final int ALL = PUBLIC | PRIVATE | PROTECTED | PACKAGE | MODULE;
 
         public enum ClassOption { NESTMATE, STRONG }
@@ -210,7 +294,8 @@ public final class MethodHandles {
         public Lookup in(Class<?> other) {
             if (other.isPrimitive() || other.isArray()) throw new IllegalArgumentException(other + " is not a class");
             if (other == owner) return this;
-            int lost = ORIGINAL | PROTECTED | (other.isNestmateOf(owner) ? 0 : PRIVATE) | (Access.sharePackage(owner, other) ? 0 : PACKAGE)
+            int lost = ORIGINAL | PROTECTED | (other.isNestmateOf(owner) ? 0
+                    : PRIVATE) | (Access.sharePackage(owner, other) ? 0 : PACKAGE)
                     | (other.getModule() == owner.getModule() ? 0 : MODULE);
             return new Lookup(other, allows(other, Modifier.PUBLIC) ? modes & ~lost : 0);
         }
@@ -230,24 +315,33 @@ public final class MethodHandles {
             if (modes == 0) return false;
             if (Access.allows(null, holder, null, modifiers)) return true;
             boolean hasMode = Modifier.isPrivate(modifiers) ? has(PRIVATE)
-                    : Access.sharePackage(owner, holder) ? has(PACKAGE) : Modifier.isPublic(modifiers) ? has(MODULE) : has(PROTECTED);
+                    : Access.sharePackage(owner, holder) ? has(PACKAGE) : Modifier.isPublic(modifiers) ? has(MODULE)
+                            : has(PROTECTED);
             return hasMode && Access.allows(owner, holder, null, modifiers);
         }
 
-        /** Checks the access to a member that is named through a class, and gives the class that its receiver must have. */
+        /**
+         * Checks the access to a member that is named through a class, and gives the class that its receiver must have.
+         */
         Class<?> admit(Class<?> named, Declaration member) throws IllegalAccessException {
-            boolean isForSubclasses = Modifier.isProtected(member.modifiers) && !Access.sharePackage(owner, member.holder);
+            boolean isForSubclasses = Modifier.isProtected(member.modifiers)
+                    && !Access.sharePackage(owner, member.holder);
             // A public member can be inherited from a class that is not public.
-            Class<?> holder = Modifier.isPublic(member.modifiers) && !Classes.has(member.holder, Classes.INTERNAL) ? accessClass(named) : member.holder;
+            Class<?> holder = Modifier.isPublic(member.modifiers) && !Classes.has(member.holder, Classes.INTERNAL)
+                    ? accessClass(named) : member.holder;
             if (!allows(holder, member.modifiers) || isForSubclasses && member.isConstructor()) {
-                String access = Modifier.isPrivate(member.modifiers) ? "private" : Modifier.isProtected(member.modifiers) ? "protected" : "not accessible";
-                throw new IllegalAccessException("member is " + access + ": " + member.holder.getName() + "." + member.name + ", from " + this);
+                String access = Modifier.isPrivate(member.modifiers) ? "private"
+                        : Modifier.isProtected(member.modifiers) ? "protected" : "not accessible";
+                throw new IllegalAccessException("member is " + access + ": " + member.holder.getName() + "."
+                        + member.name + ", from " + this);
             }
             return isForSubclasses && !owner.isAssignableFrom(named) ? owner : named;
         }
 
         public <T> Class<T> accessClass(Class<T> type) throws IllegalAccessException {
-            if (!allows(type, Modifier.PUBLIC)) throw new IllegalAccessException("access violation: " + type + ", from " + this);
+            if (!allows(type, Modifier.PUBLIC)) {
+                throw new IllegalAccessException("access violation: " + type + ", from " + this);
+            }
             return type;
         }
 
@@ -268,18 +362,24 @@ public final class MethodHandles {
             return Classes.defineBeside(owner, Objects.requireNonNull(bytes), false, false);
         }
 
-        public Lookup defineHiddenClass(byte[] bytes, boolean initializes, ClassOption... options) throws IllegalAccessException {
+        public Lookup defineHiddenClass(byte[] bytes, boolean initializes, ClassOption... options)
+                throws IllegalAccessException {
             return defineHidden(bytes, null, initializes, options);
         }
 
-        public Lookup defineHiddenClassWithClassData(byte[] bytes, Object data, boolean initializes, ClassOption... options)
+        public Lookup defineHiddenClassWithClassData(byte[] bytes, Object data, boolean initializes,
+                ClassOption... options)
                 throws IllegalAccessException {
             return defineHidden(bytes, Objects.requireNonNull(data), initializes, options);
         }
 
-        private Lookup defineHidden(byte[] bytes, Object data, boolean initializes, ClassOption[] options) throws IllegalAccessException {
-            if (!hasFullPrivilegeAccess()) throw new IllegalAccessException(this + " does not have full privilege access");
-            Class<?> hidden = Classes.defineBeside(owner, Objects.requireNonNull(bytes), true, List.of(options).contains(ClassOption.NESTMATE));
+        private Lookup defineHidden(byte[] bytes, Object data, boolean initializes, ClassOption[] options)
+                throws IllegalAccessException {
+            if (!hasFullPrivilegeAccess()) {
+                throw new IllegalAccessException(this + " does not have full privilege access");
+            }
+            Class<?> hidden = Classes.defineBeside(owner, Objects.requireNonNull(bytes), true,
+                    List.of(options).contains(ClassOption.NESTMATE));
             Members.of(hidden).classData = data;
             if (initializes) Classes.initialize(hidden);
             return of(hidden);
@@ -287,11 +387,13 @@ public final class MethodHandles {
 
         // Variable handles
 
-        public VarHandle findVarHandle(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public VarHandle findVarHandle(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return variable(holder, Linking.findField(holder, name, type, false));
         }
 
-        public VarHandle findStaticVarHandle(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public VarHandle findStaticVarHandle(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return variable(holder, Linking.findField(holder, name, type, true));
         }
 
@@ -306,15 +408,18 @@ public final class MethodHandles {
 
         // Method handles
 
-        public MethodHandle findStatic(Class<?> holder, String name, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle findStatic(Class<?> holder, String name, MethodType type) throws NoSuchMethodException,
+                IllegalAccessException {
             return Linking.method(this, MethodHandleInfo.REF_invokeStatic, holder, name, type);
         }
 
-        public MethodHandle findVirtual(Class<?> holder, String name, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle findVirtual(Class<?> holder, String name, MethodType type) throws NoSuchMethodException,
+                IllegalAccessException {
             return Linking.method(this, MethodHandleInfo.REF_invokeVirtual, holder, name, type);
         }
 
-        public MethodHandle findConstructor(Class<?> holder, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle findConstructor(Class<?> holder, MethodType type) throws NoSuchMethodException,
+                IllegalAccessException {
             return Linking.method(this, MethodHandleInfo.REF_newInvokeSpecial, holder, "<init>", type);
         }
 
@@ -325,46 +430,61 @@ public final class MethodHandles {
 
         private Lookup forSpecial(Class<?> holder, Class<?> caller) throws IllegalAccessException {
             if (has(PRIVATE) && caller == owner) return this;
-            if (has(PRIVATE) && holder.isInterface() && holder.isAssignableFrom(caller) && !Access.isLibrary(caller)) return in(caller);
+            if (has(PRIVATE) && holder.isInterface() && holder.isAssignableFrom(caller) && !Access.isLibrary(caller)) {
+                return in(caller);
+            }
             throw new IllegalAccessException("no private access for invokespecial: " + caller + ", from " + this);
         }
 
-        public MethodHandle bind(Object receiver, String name, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle bind(Object receiver, String name, MethodType type) throws NoSuchMethodException,
+                IllegalAccessException {
             MethodHandle method = findVirtual(receiver.getClass(), name, type);
-            if (!method.type.parameterType(0).isInstance(receiver)) throw new IllegalAccessException("member is protected: " + name);
+            if (!method.type.parameterType(0).isInstance(receiver)) {
+                throw new IllegalAccessException("member is protected: " + name);
+            }
             return method.bindTo(receiver).withVarargs(method.isVarargsCollector());
         }
 
-        public MethodHandle findGetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findGetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return Linking.field(this, MethodHandleInfo.REF_getField, holder, name, type);
         }
 
-        public MethodHandle findSetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findSetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return Linking.field(this, MethodHandleInfo.REF_putField, holder, name, type);
         }
 
-        public MethodHandle findStaticGetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findStaticGetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return Linking.field(this, MethodHandleInfo.REF_getStatic, holder, name, type);
         }
 
-        public MethodHandle findStaticSetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findStaticSetter(Class<?> holder, String name, Class<?> type) throws NoSuchFieldException,
+                IllegalAccessException {
             return Linking.field(this, MethodHandleInfo.REF_putStatic, holder, name, type);
         }
 
-        public MethodHandle unreflect(Method method) throws IllegalAccessException { return Linking.ofExecutable(this, method); }
-        public MethodHandle unreflectConstructor(Constructor<?> constructor) throws IllegalAccessException { return Linking.ofExecutable(this, constructor); }
-        public MethodHandle unreflectGetter(Field field) throws IllegalAccessException { return Linking.ofField(this, field.getDeclaringClass(), field, false); }
-        public MethodHandle unreflectSetter(Field field) throws IllegalAccessException { return Linking.ofField(this, field.getDeclaringClass(), field, true); }
+        public MethodHandle unreflect(Method method)
+                throws IllegalAccessException { return Linking.ofExecutable(this, method); }
+        public MethodHandle unreflectConstructor(Constructor<?> constructor)
+                throws IllegalAccessException { return Linking.ofExecutable(this, constructor); }
+        public MethodHandle unreflectGetter(Field field)
+                throws IllegalAccessException { return Linking.ofField(this, field.getDeclaringClass(), field, false); }
+        public MethodHandle unreflectSetter(Field field)
+                throws IllegalAccessException { return Linking.ofField(this, field.getDeclaringClass(), field, true); }
 
         public MethodHandle unreflectSpecial(Method method, Class<?> caller) throws IllegalAccessException {
-            return Linking.special(forSpecial(method.getDeclaringClass(), caller), method.getDeclaringClass(), method.declaration$());
+            return Linking.special(forSpecial(method.getDeclaringClass(), caller), method.getDeclaringClass(),
+                    method.declaration$());
         }
 
         public MethodHandleInfo revealDirect(MethodHandle target) {
             if (target.member == null) throw new IllegalArgumentException("not a direct method handle");
             Declaration member = target.member.declaration;
             try {
-                admit(member.isStatic() || member.isConstructor() ? member.holder : target.type.parameterType(0), member);
+                admit(member.isStatic() || member.isConstructor() ? member.holder : target.type.parameterType(0),
+                        member);
             } catch (IllegalAccessException closed) {
                 throw new IllegalArgumentException(closed);
             }
@@ -373,8 +493,10 @@ public final class MethodHandles {
 
         @Override
         public String toString() {
-            String rights = has(ORIGINAL) ? "" : has(ALL) ? "/allaccess" : has(PRIVATE) ? "/private" : has(PACKAGE) ? "/package"
-                    : has(MODULE) ? "/module" : has(PUBLIC) ? "/public" : has(UNCONDITIONAL) ? "/publicLookup" : "/noaccess";
+            String rights = has(ORIGINAL) ? "" : has(ALL) ? "/allaccess" : has(PRIVATE) ? "/private" : has(PACKAGE)
+                    ? "/package"
+                    : has(MODULE) ? "/module" : has(PUBLIC) ? "/public" : has(UNCONDITIONAL) ? "/publicLookup"
+                            : "/noaccess";
             return owner.getName() + rights;
         }
     }

@@ -41,7 +41,9 @@ public final class Site {
     private static native Class<?> findHolder();
 
     static MethodHandle exactly(MethodHandle handle, MethodType type) {
-        if (handle.type != type) throw new WrongMethodTypeException("handle's method type " + handle.type + " but found " + type);
+        if (handle.type != type) {
+            throw new WrongMethodTypeException("handle's method type " + handle.type + " but found " + type);
+        }
         return handle;
     }
 
@@ -106,7 +108,8 @@ public final class Site {
     }
 
     private static MethodType typeIn(Class<?> host, String descriptor) {
-        return MethodType.methodType(Classes.load(host, Classes.result(descriptor)), Classes.parameters(host, descriptor));
+        return MethodType.methodType(Classes.load(host, Classes.result(descriptor)),
+                Classes.parameters(host, descriptor));
     }
 
     private static Object resolve$(Class<?> host, Object[] parts, boolean isConstant) {
@@ -114,7 +117,8 @@ public final class Site {
         return switch ((String) parts[0]) {
             case "c" -> Classes.load(host, descriptor);
             case "t" -> typeIn(host, descriptor);
-            case "h" -> handle$(host, ((int[]) parts[4])[0], Classes.load(host, descriptor), (String) parts[2], (String) parts[3]);
+            case "h" -> handle$(host, ((int[]) parts[4])[0], Classes.load(host, descriptor), (String) parts[2],
+                    (String) parts[3]);
             case "d" -> bootstrap$(host, parts, isConstant);
             default -> throw new BootstrapMethodError("a bootstrap argument is no constant");
         };
@@ -123,12 +127,15 @@ public final class Site {
     private static MethodHandle handle$(Class<?> host, int kind, Class<?> holder, String name, String descriptor) {
         MethodHandles.Lookup lookup = MethodHandles.Lookup.of(host);
         try {
-            if (kind <= MethodHandleInfo.REF_putStatic) return Linking.field(lookup, kind, holder, name, Classes.load(host, descriptor));
+            if (kind <= MethodHandleInfo.REF_putStatic) {
+                return Linking.field(lookup, kind, holder, name, Classes.load(host, descriptor));
+            }
             return Linking.method(lookup, kind, holder, name, typeIn(host, descriptor));
         } catch (ReflectiveOperationException cause) {
             String message = cause.getMessage();
             Error error = cause instanceof NoSuchMethodException ? new NoSuchMethodError(message)
-                    : cause instanceof NoSuchFieldException ? new NoSuchFieldError(message) : new IllegalAccessError(message);
+                    : cause instanceof NoSuchFieldException ? new NoSuchFieldError(message)
+                            : new IllegalAccessError(message);
             throw (Error) error.initCause(cause);
         }
     }
@@ -136,15 +143,19 @@ public final class Site {
     private static Object bootstrap$(Class<?> host, Object[] parts, boolean isConstant) {
         MethodHandle method = (MethodHandle) attempt$(host, parts[4]).get();
         MethodType type = typeIn(host, (String) parts[1]);
-        List<Object> arguments = new ArrayList<>(List.of(MethodHandles.Lookup.of(host), parts[2], isConstant ? type.returnType() : type));
+        List<Object> arguments = new ArrayList<>(
+                List.of(MethodHandles.Lookup.of(host), parts[2], isConstant ? type.returnType() : type));
         for (int i = 5; i < parts.length; i++) {
             Object part = parts[i];
-            arguments.add(part instanceof Object[] ? attempt$(host, part).get() : part == null || part instanceof String ? part : Array.get(part, 0));
+            arguments.add(part instanceof Object[] ? attempt$(host, part).get() : part == null || part instanceof String
+                    ? part : Array.get(part, 0));
         }
         try {
             Object result = method.invokeWithArguments(arguments);
             if (isConstant) return Conversions.fit(result, type.returnType());
-            if (!(result instanceof CallSite site)) throw new ClassCastException("CallSite bootstrap method failed to produce an instance of CallSite");
+            if (!(result instanceof CallSite site)) {
+                throw new ClassCastException("CallSite bootstrap method failed to produce an instance of CallSite");
+            }
             exactly(site.getTarget(), type);
             return site;
         } catch (Error error) {

@@ -81,11 +81,16 @@ public abstract class VarHandle {
     public List<Class<?>> coordinateTypes() { return List.of(coordinates); }
 
     public final MethodType accessModeType(AccessMode mode) { return AccessModes.typeOf(this, mode); }
-    public MethodHandle toMethodHandle(AccessMode mode) { return AccessModes.invoker(mode, accessModeType(mode), false).bindTo(this); }
+
+    public MethodHandle toMethodHandle(AccessMode mode) {
+        return AccessModes.invoker(mode, accessModeType(mode), false).bindTo(this);
+    }
 
     public boolean isAccessModeSupported(AccessMode mode) {
         String operation = AccessModes.operation(mode);
-        if (cell instanceof Cell.InBytes || cell instanceof Cell.InBuffer) return operation.equals("get") || operation.equals("set");
+        if (cell instanceof Cell.InBytes || cell instanceof Cell.InBuffer) {
+            return operation.equals("get") || operation.equals("set");
+        }
         if (!isWritable) return operation.equals("get") || operation.equals("getVolatile");
         String unsuited = operation.equals("getAndAdd") ? "LZ" : operation.startsWith("getAndBitwise") ? "LFD" : "";
         return unsuited.indexOf(kind) < 0;
@@ -98,7 +103,9 @@ public abstract class VarHandle {
     public VarHandle withInvokeExactBehavior() { return new Handles.Exact(this); }
 
     @Override
-    public final String toString() { return "VarHandle[varType=" + type.getName() + ", coord=" + coordinateTypes() + "]"; }
+    public final String toString() {
+        return "VarHandle[varType=" + type.getName() + ", coord=" + coordinateTypes() + "]";
+    }
 
     public static void fullFence() { Cell.UNSAFE.fullFence(); }
 
@@ -144,7 +151,8 @@ public abstract class VarHandle {
 
     public final Object compareAndExchangeReference$(Object holder, int index, Object expected, Object value) {
         Object base = writable(referenceBase(holder));
-        Object found = Cell.UNSAFE.compareAndExchangeReference(base, offset(base, index), expected, storable(base, value));
+        Object found =
+                Cell.UNSAFE.compareAndExchangeReference(base, offset(base, index), expected, storable(base, value));
         // An expected value of another type can only be found out here, since it never matches.
         if (found != expected) type.cast(expected);
         return found;
@@ -200,11 +208,17 @@ public abstract class VarHandle {
         return kind == 'F' || kind == 'D' ? cell.update(base, offset, kind, bits) : cell.getAndAdd(base, offset, bits);
     }
 
-    public final long getAndBitwiseOrBits$(Object holder, int index, long bits) { return bitwise(holder, index, '|', bits); }
+    public final long getAndBitwiseOrBits$(Object holder, int index, long bits) {
+        return bitwise(holder, index, '|', bits);
+    }
 
-    public final long getAndBitwiseAndBits$(Object holder, int index, long bits) { return bitwise(holder, index, '&', bits); }
+    public final long getAndBitwiseAndBits$(Object holder, int index, long bits) {
+        return bitwise(holder, index, '&', bits);
+    }
 
-    public final long getAndBitwiseXorBits$(Object holder, int index, long bits) { return bitwise(holder, index, '^', bits); }
+    public final long getAndBitwiseXorBits$(Object holder, int index, long bits) {
+        return bitwise(holder, index, '^', bits);
+    }
 
     private long bitwise(Object holder, int index, char operator, long bits) {
         if (kind == 'F' || kind == 'D') throw new UnsupportedOperationException();
@@ -217,7 +231,8 @@ public abstract class VarHandle {
      * {@code descriptor} gives the call's types in full.
      */
     public final Object access$(String operation, String kinds, String descriptor, Object[] arguments) {
-        int values = operation.startsWith("compare") ? 2 : operation.equals("get") || operation.equals("getVolatile") ? 0 : 1;
+        int values = operation.startsWith("compare") ? 2 : operation.equals("get") || operation.equals("getVolatile")
+                ? 0 : 1;
         if (arguments.length != coordinates.length + values) throw wrongType(operation);
         char own = operation.equals("compareAndSet") ? 'Z' : operation.startsWith("set") ? 'V' : kind;
         if (hasInvokeExactBehavior() && !descriptor.equals(exactDescriptor(values, own))) throw wrongType(operation);

@@ -10,6 +10,8 @@ final class FileOutputStreamPatch {
         Descriptors.open(fd, path, appends ? Descriptors.FOR_APPENDING : Descriptors.FOR_REPLACING);
     }
 
-    private void write(int value, boolean appends) throws IOException { Descriptors.write(fd, new byte[] {(byte) value}, 0, 1); }
-    private void writeBytes(byte[] bytes, int offset, int length, boolean appends) throws IOException { Descriptors.write(fd, bytes, offset, length); }
+    private void write(int value, boolean appends)
+            throws IOException { Descriptors.write(fd, new byte[] {(byte) value}, 0, 1); }
+    private void writeBytes(byte[] bytes, int offset, int length, boolean appends)
+            throws IOException { Descriptors.write(fd, bytes, offset, length); }
 }

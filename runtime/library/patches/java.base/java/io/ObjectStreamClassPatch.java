@@ -3,7 +3,9 @@ package java.io;
 import java.util.List;
 import jdk.internal.core.reflect.Classes;
 
-/** The built-in classes are written as the JDK's classes of their names are, so streams pass between dexlift and a JVM. */
+/**
+ * The built-in classes are written as the JDK's classes of their names are, so streams pass between dexlift and a JVM.
+ */
 final class ObjectStreamClassPatch {
     private static native Long getDeclaredSUID$(Class<?> type);
     private static native ObjectStreamField[] getDeclaredSerialFields$(Class<?> type) throws InvalidClassException;
@@ -19,12 +21,14 @@ final class ObjectStreamClassPatch {
         if (type == Throwable.class) {
             return new ObjectStreamField[] {
                 new ObjectStreamField("cause", Throwable.class), new ObjectStreamField("detailMessage", String.class),
-                new ObjectStreamField("stackTrace", StackTraceElement[].class), new ObjectStreamField("suppressedExceptions", List.class),
+                new ObjectStreamField("stackTrace", StackTraceElement[].class),
+                        new ObjectStreamField("suppressedExceptions", List.class),
             };
         }
         if (type != StringBuffer.class) return getDeclaredSerialFields$(type);
         return new ObjectStreamField[] {
-            new ObjectStreamField("value", char[].class), new ObjectStreamField("count", int.class), new ObjectStreamField("shared", boolean.class),
+            new ObjectStreamField("value", char[].class), new ObjectStreamField("count", int.class),
+                    new ObjectStreamField("shared", boolean.class),
         };
     }
 }

@@ -8,13 +8,16 @@ final class RandomAccessFilePatch {
 
     private void open0(String path, int mode) throws FileNotFoundException {
         int reads = 1, syncs = 4 | 8;
-        Descriptors.open(fd, path, (mode & reads) != 0 ? Descriptors.FOR_READING : Descriptors.FOR_UPDATING | ((mode & syncs) != 0 ? Descriptors.SYNC : 0));
+        Descriptors.open(fd, path, (mode & reads) != 0 ? Descriptors.FOR_READING
+                : Descriptors.FOR_UPDATING | ((mode & syncs) != 0 ? Descriptors.SYNC : 0));
     }
 
     private int read0() throws IOException { return Descriptors.read(fd); }
-    private int readBytes(byte[] bytes, int offset, int length) throws IOException { return Descriptors.read(fd, bytes, offset, length); }
+    private int readBytes(byte[] bytes, int offset, int length)
+            throws IOException { return Descriptors.read(fd, bytes, offset, length); }
     private void write0(int value) throws IOException { Descriptors.write(fd, new byte[] {(byte) value}, 0, 1); }
-    private void writeBytes(byte[] bytes, int offset, int length) throws IOException { Descriptors.write(fd, bytes, offset, length); }
+    private void writeBytes(byte[] bytes, int offset, int length)
+            throws IOException { Descriptors.write(fd, bytes, offset, length); }
     private void seek0(long position) throws IOException { Descriptors.seek(fd, position, false); }
     public long getFilePointer() throws IOException { return Descriptors.position(fd); }
     public long length() throws IOException { return Descriptors.length(fd); }

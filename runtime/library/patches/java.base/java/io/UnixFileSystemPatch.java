@@ -18,5 +18,8 @@ final class UnixFileSystemPatch {
     public long getLength(File file) { return PlainFiles.length(file); }
     public long getSpace(File file, int which) { return PlainFiles.space(file, which); }
     public boolean setReadOnly(File file) { return PlainFiles.permit(file, FileSystem.ACCESS_WRITE, false, false); }
-    public boolean setPermission(File file, int use, boolean isAllowed, boolean isForOwner) { return PlainFiles.permit(file, use, isAllowed, isForOwner); }
+
+    public boolean setPermission(File file, int use, boolean isAllowed, boolean isForOwner) {
+        return PlainFiles.permit(file, use, isAllowed, isForOwner);
+    }
 }

@@ -4,8 +4,10 @@ import jdk.internal.core.Refusal;
 
 /** There is no network. */
 final class Inet4AddressImplPatch {
-    public String getLocalHostName() throws UnknownHostException { throw new UnknownHostException(Refusal.message("the name of the host")); }
-    public String getHostByAddr(byte[] address) throws UnknownHostException { throw new UnknownHostException(Refusal.message("the network")); }
+    public String getLocalHostName()
+            throws UnknownHostException { throw new UnknownHostException(Refusal.message("the name of the host")); }
+    public String getHostByAddr(byte[] address)
+            throws UnknownHostException { throw new UnknownHostException(Refusal.message("the network")); }
 
     public InetAddress[] lookupAllHostAddr(String name) throws UnknownHostException {
         if (name.equalsIgnoreCase("localhost")) return new InetAddress[] {InetAddress.getLoopbackAddress()};

@@ -9,5 +9,6 @@ final class MappedMemoryUtilsPatch {
     private static boolean isLoaded0(long address, long length, long pages) { return false; }
     private static void load0(long address, long length) {}
     private static void unload0(long address, long length) {}
-    private static void force0(FileDescriptor file, long address, long length) throws IOException { Descriptors.syncMapping(address); }
+    private static void force0(FileDescriptor file, long address, long length)
+            throws IOException { Descriptors.syncMapping(address); }
 }

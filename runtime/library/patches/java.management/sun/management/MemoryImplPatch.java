@@ -13,7 +13,10 @@ final class MemoryImplPatch {
     private MemoryUsage getMemoryUsage0(boolean isHeap) {
         Runtime runtime = Runtime.getRuntime();
         long total = runtime.totalMemory();
-        if (isHeap) return new MemoryUsage(-1, Math.max(total - runtime.freeMemory(), 0), total, Math.max(total, runtime.maxMemory()));
+        if (isHeap) {
+            return new MemoryUsage(-1, Math.max(total - runtime.freeMemory(), 0), total,
+                    Math.max(total, runtime.maxMemory()));
+        }
         Refusal.note("measuring the memory outside the heap");
         return new MemoryUsage(-1, 0, 0, -1);
     }

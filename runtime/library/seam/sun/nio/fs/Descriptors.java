@@ -74,7 +74,8 @@ public final class Descriptors {
         return read(file, one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
-    public static int read(FileDescriptor file, Object base, long offset, int length, long position) throws IOException {
+    public static int read(FileDescriptor file, Object base, long offset, int length, long position)
+            throws IOException {
         try {
             if (number(file) == 0) return readInput(offset, length);
             int count = HostFiles.read(number(file), base, offset, length, position);
@@ -96,7 +97,8 @@ public final class Descriptors {
         if (length > 0) write(file, bytes, FIRST_BYTE + offset, length, HERE);
     }
 
-    public static int write(FileDescriptor file, Object base, long offset, int length, long position) throws IOException {
+    public static int write(FileDescriptor file, Object base, long offset, int length, long position)
+            throws IOException {
         try {
             int number = number(file);
             if (number == StandardOutput.OUT || number == StandardOutput.ERR) {
@@ -135,7 +137,8 @@ public final class Descriptors {
         }
     }
 
-    public static long position(FileDescriptor file) throws IOException { return number(file) < STREAMS ? 0 : seek(file, 0, true); }
+    public static long position(FileDescriptor file) throws IOException { return number(file) < STREAMS ? 0
+            : seek(file, 0, true); }
 
     public static long length(FileDescriptor file) throws IOException {
         try {
@@ -185,7 +188,8 @@ public final class Descriptors {
         }
     }
 
-    public static int lock(FileDescriptor file, boolean waits, long start, long length, boolean isShared) throws IOException {
+    public static int lock(FileDescriptor file, boolean waits, long start, long length, boolean isShared)
+            throws IOException {
         try {
             int kind = isShared ? HostFiles.SHARED : HostFiles.UNSHARED;
             if (HostFiles.lock(number(file), start, length == Long.MAX_VALUE ? 0 : length, kind)) return LOCKED;

@@ -9,7 +9,8 @@ import jdk.internal.core.Threads;
 /** The VM's operations on the files that the program has been granted. Where a path is null, a descriptor counts. */
 final class HostFiles {
     // The flags of open.
-    static final int READ = 1, WRITE = 2, APPEND = 4, CREATE = 8, EXCLUSIVE = 16, TRUNCATE = 32, NO_FOLLOW = 64, SYNC = 128;
+    static final int READ = 1, WRITE = 2, APPEND = 4, CREATE = 8, EXCLUSIVE = 16, TRUNCATE = 32, NO_FOLLOW = 64,
+            SYNC = 128;
     // The kinds of lock.
     static final int SHARED = 0, UNSHARED = 1, RELEASE = 2;
     // The errors that are ours: no grant allows it, or a mapping is in the way.
@@ -105,7 +106,8 @@ final class HostFiles {
     static native void hardLink(byte[] existing, byte[] added) throws UnixException;
     static native void symbolicLink(byte[] target, byte[] added) throws UnixException;
     static native void setMode(byte[] path, int file, boolean follows, int mode) throws UnixException;
-    static native void setTimes(byte[] path, int file, boolean follows, long accessedNanos, long modifiedNanos) throws UnixException;
+    static native void setTimes(byte[] path, int file, boolean follows, long accessedNanos, long modifiedNanos)
+            throws UnixException;
     static native String describe(int error);
     static native byte[] workingFolder();
 }

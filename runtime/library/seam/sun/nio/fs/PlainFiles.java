@@ -37,11 +37,15 @@ public final class PlainFiles {
 
     public static int kind(File file) {
         long[] status = status(file);
-        return status[HostFiles.MODE] == 0 ? 0 : EXISTS | (HostFiles.isRegular(status) ? REGULAR : HostFiles.isFolder(status) ? FOLDER : 0);
+        return status[HostFiles.MODE] == 0 ? 0
+                : EXISTS | (HostFiles.isRegular(status) ? REGULAR : HostFiles.isFolder(status) ? FOLDER : 0);
     }
 
     public static long length(File file) { return status(file)[HostFiles.SIZE]; }
-    public static long modified(File file) { return Math.floorDiv(HostFiles.nanos(status(file), HostFiles.MODIFIED), 1_000_000); }
+
+    public static long modified(File file) {
+        return Math.floorDiv(HostFiles.nanos(status(file), HostFiles.MODIFIED), 1_000_000);
+    }
 
     public static boolean allows(File file, int use) {
         return succeeds(file, path -> HostFiles.checkAccess(path, use == MAY_READ, use == MAY_WRITE, use == MAY_RUN));
@@ -57,7 +61,8 @@ public final class PlainFiles {
 
     public static boolean create(String path) throws IOException {
         try {
-            HostFiles.close(HostFiles.open(path.getBytes(), HostFiles.WRITE | HostFiles.CREATE | HostFiles.EXCLUSIVE, 0666));
+            HostFiles.close(
+                    HostFiles.open(path.getBytes(), HostFiles.WRITE | HostFiles.CREATE | HostFiles.EXCLUSIVE, 0666));
             return true;
         } catch (UnixException failure) {
             if (failure.errno() == UnixConstants.EEXIST) return false;
@@ -67,14 +72,19 @@ public final class PlainFiles {
 
     public static String[] list(File folder) {
         List<String> names = new ArrayList<>();
-        return succeeds(folder, path -> HostFiles.names(path).forEach(name -> names.add(new String(name)))) ? names.toArray(new String[0]) : null;
+        return succeeds(folder, path -> HostFiles.names(path).forEach(name -> names.add(new String(name))))
+                ? names.toArray(new String[0]) : null;
     }
 
     public static boolean makeFolder(File folder) { return succeeds(folder, path -> HostFiles.makeFolder(path, 0777)); }
-    public static boolean rename(File from, File to) { return succeeds(from, path -> HostFiles.rename(path, to.getPath().getBytes())); }
+
+    public static boolean rename(File from, File to) {
+        return succeeds(from, path -> HostFiles.rename(path, to.getPath().getBytes()));
+    }
 
     public static boolean delete(File file) {
-        return succeeds(file, path -> HostFiles.remove(path, false)) || succeeds(file, path -> HostFiles.remove(path, true));
+        return succeeds(file, path -> HostFiles.remove(path, false))
+                || succeeds(file, path -> HostFiles.remove(path, true));
     }
 
     public static boolean setModified(File file, long millis) {
@@ -82,7 +92,9 @@ public final class PlainFiles {
         return succeeds(file, path -> HostFiles.setTimes(path, -1, true, accessed, Threads.toNanos(millis, 0)));
     }
 
-    public static boolean setMode(File file, int mode) { return succeeds(file, path -> HostFiles.setMode(path, -1, true, mode)); }
+    public static boolean setMode(File file, int mode) {
+        return succeeds(file, path -> HostFiles.setMode(path, -1, true, mode));
+    }
 
     public static boolean permit(File file, int use, boolean isAllowed, boolean isForOwner) {
         int mode = (int) status(file)[HostFiles.MODE], bits = use * (isForOwner ? 0100 : 0111);

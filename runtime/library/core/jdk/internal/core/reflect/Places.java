@@ -29,7 +29,8 @@ public final class Places {
     public static long offsetOf(Declaration field, boolean isStatic) {
         if (field.isStatic() != isStatic) throw new IllegalArgumentException();
         if (field.holder.isHidden() || field.holder.isRecord()) {
-            throw new UnsupportedOperationException("can't get field offset on a hidden class or a record: " + field.name);
+            throw new UnsupportedOperationException("can't get field offset on a hidden class or a record: "
+                    + field.name);
         }
         return isStatic ? STATIC + field.index : field.offset();
     }
@@ -56,7 +57,8 @@ public final class Places {
     /** For writing a reference, which must be of the place's type. */
     public static long storable(Object object, long offset, Object value) {
         long place = writable(object, offset, REFERENCE);
-        Class<?> type = object instanceof Object[] ? object.getClass().getComponentType() : field(object, offset, REFERENCE).type();
+        Class<?> type = object instanceof Object[] ? object.getClass().getComponentType()
+                : field(object, offset, REFERENCE).type();
         type.cast(value);
         return place;
     }
@@ -101,11 +103,14 @@ public final class Places {
 
     private static long outsideFields(Object array, long offset, int size) {
         if (array == null) {
-            if (size == REFERENCE || !holds(recent, offset, size) && !holds(earlier, offset, size)) findBlock(offset, size);
+            if (size == REFERENCE || !holds(recent, offset, size) && !holds(earlier, offset, size)) {
+                findBlock(offset, size);
+            }
             return offset;
         }
         int element = array instanceof byte[] ? 1 : sizeOf(Primitives.kindOf(array.getClass().getComponentType()));
-        long length = array instanceof byte[] bytes ? bytes.length : array instanceof Object[] objects ? 4L * objects.length
+        long length = array instanceof byte[] bytes ? bytes.length : array instanceof Object[] objects
+                ? 4L * objects.length
                 : (long) element * Array.getLength(array);
         long within = offset - (element == 8 ? FIRST_WIDE_ELEMENT : FIRST_ELEMENT);
         boolean fits = size == REFERENCE ? element == REFERENCE && within < length && (within & 3) == 0
@@ -115,13 +120,16 @@ public final class Places {
     }
 
     private static boolean holds(Block block, long address, int size) {
-        return block != null && address >= block.start && address <= block.end - size && block.releases == Unsafe.releases();
+        return block != null && address >= block.start && address <= block.end - size
+                && block.releases == Unsafe.releases();
     }
 
     private static void findBlock(long address, int size) {
         int releases = Unsafe.releases();
         long found = Unsafe.blockAt(address), end = found & 0xffff_ffffL;
-        if (size == REFERENCE || found == 0 || address > end - size) throw wrong("no memory for numbers is allocated", address);
+        if (size == REFERENCE || found == 0 || address > end - size) {
+            throw wrong("no memory for numbers is allocated", address);
+        }
         earlier = recent;
         recent = new Block(found >>> 32, end, releases);
     }

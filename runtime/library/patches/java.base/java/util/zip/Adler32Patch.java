@@ -4,5 +4,7 @@ package java.util.zip;
 final class Adler32Patch {
     private static native int updateBytes(int sum, byte[] bytes, int offset, int length);
 
-    private static int updateByteBuffer(int sum, long address, int offset, int length) { return updateBytes(sum, null, (int) address + offset, length); }
+    private static int updateByteBuffer(int sum, long address, int offset, int length) {
+        return updateBytes(sum, null, (int) address + offset, length);
+    }
 }

@@ -4,5 +4,7 @@ package java.util.zip;
 final class CRC32Patch {
     private static native int updateBytes0(int sum, byte[] bytes, int offset, int length);
 
-    private static int updateByteBuffer0(int sum, long address, int offset, int length) { return updateBytes0(sum, null, (int) address + offset, length); }
+    private static int updateByteBuffer0(int sum, long address, int offset, int length) {
+        return updateBytes0(sum, null, (int) address + offset, length);
+    }
 }

@@ -16,5 +16,8 @@ final class SharedSecretsPatch {
     }
 
     public static JavaLangRefAccess getJavaLangRefAccess() { return new JavaLangRefAccess.Instance(); }
-    public static JavaLangInvokeAccess getJavaLangInvokeAccess() { throw Refusal.inInitializer("foreign functions and memory"); }
+
+    public static JavaLangInvokeAccess getJavaLangInvokeAccess() {
+        throw Refusal.inInitializer("foreign functions and memory");
+    }
 }

@@ -10,7 +10,9 @@ final class UnixExceptionPatch {
     private native IOException translateToIOException$(String file, String other);
 
     private IOException translateToIOException(String file, String other) {
-        if (errno != HostFiles.NOT_READABLE && errno != HostFiles.NOT_WRITABLE) return translateToIOException$(file, other);
+        if (errno != HostFiles.NOT_READABLE && errno != HostFiles.NOT_WRITABLE) {
+            return translateToIOException$(file, other);
+        }
         return new AccessDeniedException(file, other, HostFiles.describe(errno));
     }
 }

@@ -14,8 +14,10 @@ import jdk.internal.reflect.ConstantPool;
 final class TypeAnnotationParserPatch {
     private static native TypeAnnotation.TypeAnnotationTargetInfo parseTargetInfo$(ByteBuffer place);
 
-    private static TypeAnnotation[] parseTypeAnnotations(byte[] absent, ConstantPool pool, AnnotatedElement element, Class<?> holder) {
-        Metadata metadata = element instanceof AccessibleObject member ? member.declaration$().metadata() : Members.of(holder).metadata;
+    private static TypeAnnotation[] parseTypeAnnotations(byte[] absent, ConstantPool pool, AnnotatedElement element,
+            Class<?> holder) {
+        Metadata metadata = element instanceof AccessibleObject member ? member.declaration$().metadata()
+                : Members.of(holder).metadata;
         Object[] pairs = Metadata.items(Metadata.element(metadata.system("TypeAnnotations"), "value"));
         List<TypeAnnotation> found = new ArrayList<>();
         for (int i = 0; i < pairs.length; i += 2) {
