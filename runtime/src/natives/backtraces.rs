@@ -37,7 +37,7 @@ fn element(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
     let class = t.classes.class(method.holder);
     let place = pc.zip(t.classes.code(method).ok());
     let line = place.as_ref().and_then(|(pc, code)| code.line_at(*pc));
-    let stand_in = place.filter(|_| line.is_none() && class.origin == Origin::App);
+    let stand_in = place.filter(|_| line.is_none() && class.origin == Origin::App && !class.is_generated());
     let stand_in = stand_in.and_then(|(pc, code)| t.classes.sources.platform.line_without_debug_info(&code, pc));
     let line = if pc.is_some() { line.or(stand_in).map_or(UNKNOWN_LINE, |line| line as i32) } else { NATIVE_LINE };
     let holder = t.mirror(class).map(|mirror| t.root(mirror))?;

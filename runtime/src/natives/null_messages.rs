@@ -34,15 +34,13 @@ fn explain(t: &mut Thread, method: i32, pc: i32) -> Result<Ref> {
 
 fn message(classes: &Classes, method: &Method, verified_pc: Pc) -> Option<String> {
     let verified = classes.code(method).ok()?;
-    if let Some(text) =
-        classes.sources.platform.null_message(classes, method, verified.insns.get(verified_pc as usize)?)
-    {
-        return Some(text);
-    }
     let code = classes.class(method.holder).def.as_ref()?.methods[method.index].code.as_ref()?.load().ok()?;
     let offset = verified.offsets.get(verified_pc as usize)?;
     let at_offset = (0..).zip(&code.insns).zip(&code.offsets).filter(|&(_, other)| other == offset);
     let (pc, (action, register)) = at_offset.into_iter().find_map(|((pc, insn), _)| Some((pc, action(insn)?)))?;
+    if let Some(text) = classes.sources.platform.null_message(classes, method, &code.insns[pc as usize]) {
+        return Some(text);
+    }
     // In DEX only the verifier knows whether `aget` loads an int or a float.
     let action = match &verified.insns[verified_pc as usize] {
         access @ (Insn::ArrayGet { .. } | Insn::ArrayPut { .. }) => self::action(access)?.0,

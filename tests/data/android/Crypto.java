@@ -68,6 +68,8 @@ public class Crypto {
         symmetric("DES/CBC/PKCS7Padding", 8, 8);
         symmetric("DESede/CBC/PKCS7Padding", 16, 8);
         symmetric("ARC4", 3, 0);
+        symmetric("RC4/ECB/NoPadding", 16, 0);
+        symmetric("ChaCha20/None/NoPadding", 32, 12);
         symmetric("ChaCha20", 32, 12);
         symmetric("ChaCha20/Poly1305/NoPadding", 32, 12);
         Key key = new SecretKeySpec(bytes(16), "AES");

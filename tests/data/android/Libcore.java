@@ -22,10 +22,14 @@ public class Libcore extends Cases {
         show("substring", () -> "abc".substring(4));
         show("range", () -> "abc".substring(2, 1));
         show("region", () -> new String(new byte[2], 1, 2));
+        show("getChars", () -> {
+            "abc".getChars(0, 1, new char[1], -1);
+            return "copied";
+        });
         show("builder", () -> new StringBuilder("abc").deleteCharAt(3));
         show("builder range", () -> new StringBuilder("abc").delete(4, 5));
         show("parseInt", () -> Integer.parseInt(null));
-        show("floats", () -> (float) (1 << 30) + " " + 2e23 + " " + 0.1f + " " + BigDecimal.valueOf(2e23));
+        show("floats", () -> List.of((float) (1 << 30), 2e23, 0.1f, BigDecimal.valueOf(2e23)));
 
         show("decode", () -> new String(SURROGATE, "UTF-8").length());
         show("reader", () -> new InputStreamReader(new ByteArrayInputStream(SURROGATE), "UTF-8").read(new char[9]));
@@ -59,6 +63,7 @@ public class Libcore extends Cases {
         show("Hebrew", () -> new Locale("he").getLanguage());
 
         show("host", () -> new URI("http://a_b.example/").getHost());
+        show("no match", () -> Pattern.compile("a").matcher("").group());
         show("flags", () -> Pattern.compile("(?i)a", Pattern.DOTALL).flags());
         show("unsupported flag", () -> Pattern.compile("a", Pattern.UNICODE_CHARACTER_CLASS));
         show("properties", () -> Stream.of("java.vm.name", "java.vm.version", "java.vendor", "java.version")

@@ -1,8 +1,16 @@
+import java.lang.annotation.*;
 import java.lang.reflect.*;
 import java.util.*;
 
 /** ART's messages, frames and reflection. The expected output comes from the source of Android 14. */
 public class Rules extends Cases {
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Note {
+        String text();
+        int[] counts() default {1, 2};
+    }
+
+    @Note(text = "plain")
     static class Base { int count; }
     static class Derived extends Base { Derived(int unused) {} }
     static class Traced { final String frames = frames(new Throwable().getStackTrace(), 3); }
@@ -27,6 +35,11 @@ public class Rules extends Cases {
     static int write() { return derived.count = 1; }
     static String key() { return KEY; }
 
+    static Object set(Object value) throws Exception {
+        Base.class.getDeclaredField("count").set(new Base(), value);
+        return "set";
+    }
+
     static Object copy(Object source, int from, Object destination) {
         System.arraycopy(source, from, destination, 0, 2);
         return "copied";
@@ -39,6 +52,7 @@ public class Rules extends Cases {
         show("interface", () -> list.toArray(args));
         show("length", () -> numbers.length);
         show("load", () -> numbers[0]);
+        show("constant null", () -> ((int[]) null)[0]);
         show("store", () -> numbers[0] = 1);
         show("throw", () -> { throw null; });
         show("bounds", () -> args[2]);
@@ -60,6 +74,12 @@ public class Rules extends Cases {
         show("no module", () -> Thread.currentThread().getStackTrace()[1].toString().replaceAll(":.*", ""));
         show("thread", Thread::currentThread);
 
+        show("invalid name", () -> Class.forName("java/lang/String"));
+        show("no package", Rules.class::getPackage);
+        show("annotation", () -> Base.class.getAnnotation(Note.class));
+        show("field value", () -> set("long"));
+        show("field conversion", () -> set(1L));
+        show("array index", () -> Array.get(args, 1));
         show("no method", () -> Rules.class.getMethod("f", int.class, String.class));
         show("no field", () -> Rules.class.getDeclaredField("f"));
         show("no constructor", Derived.class::newInstance);
@@ -82,7 +102,7 @@ public class Rules extends Cases {
         show("load", () -> Class.forName("java.util.BitSet", true, boot));
         Object proxy = Proxy.newProxyInstance(boot, new Class<?>[] {Runnable.class}, (self, method, arguments) -> {
             StackTraceElement[] trace = new Throwable().getStackTrace();
-            return trace[1].getClassName() + " " + trace[2].getClassName().replaceAll("\\d", "");
+            return trace[1].getClassName() + " " + trace[2].toString().replaceFirst("\\d+", "");
         });
         show("proxy", proxy::toString);
     }

@@ -12,6 +12,10 @@ import jdk.internal.core.reflect.Members;
  * Only programs see the boot loader and no protection domain: the JDK's code knows its own classes by a null loader.
  */
 abstract class ClassAndroidPatch {
+    private static native Class<?> forName$(String name) throws ClassNotFoundException;
+    private static native Class<?> forName$(String name, boolean initialize, ClassLoader loader)
+            throws ClassNotFoundException;
+    private native Package getPackage$();
     private native Object newInstance$() throws InstantiationException, IllegalAccessException;
     private native Field getDeclaredField$(String name) throws NoSuchFieldException;
     private native ProtectionDomain getProtectionDomain$();
@@ -19,6 +23,16 @@ abstract class ClassAndroidPatch {
             throws NoSuchMethodException;
 
     private Class<?> self() { return (Class<?>) (Object) this; }
+
+    public static Class<?> forName(String name) throws ClassNotFoundException {
+        return forName$(ReflectionFaults.validName(name));
+    }
+
+    public static Class<?> forName(String name, boolean initialize, ClassLoader loader) throws ClassNotFoundException {
+        return forName$(ReflectionFaults.validName(name), initialize, loader);
+    }
+
+    public Package getPackage() { return self().getPackageName().isEmpty() ? null : getPackage$(); }
 
     public ClassLoader getClassLoader() {
         ClassLoader definer = self().definer();

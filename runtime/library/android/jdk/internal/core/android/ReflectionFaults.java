@@ -1,11 +1,17 @@
 package jdk.internal.core.android;
 
+import jdk.internal.core.reflect.Classes;
 import jdk.internal.core.reflect.Declaration;
 import jdk.internal.core.reflect.Primitives;
 
 /** What ART says when reflection is misused. */
 public final class ReflectionFaults {
     private ReflectionFaults() {}
+
+    public static String validName(String name) throws ClassNotFoundException {
+        if (!name.isEmpty() && name.indexOf('/') < 0 && !name.endsWith("[V")) return name;
+        throw new ClassNotFoundException("Invalid name: " + name);
+    }
 
     public static NoSuchMethodException missing(Class<?> holder, String name, Class<?>[] parameters) {
         StringBuilder text = new StringBuilder(holder.getName()).append('.').append(name).append(" [");
@@ -35,6 +41,18 @@ public final class ReflectionFaults {
             throw new IllegalArgumentException("method " + method.holder.getName() + "." + method.name + " argument "
                     + (i + 1) + " has type " + types[i].getTypeName() + ", got " + typeOf(arguments[i]));
         }
+    }
+
+    public static void checkValue(Declaration field, Object value) {
+        if (fits(value, field.type())) return;
+        String wanted = field.type().getTypeName();
+        char kind = Primitives.kindIn(value);
+        if (field.type().isPrimitive() && kind != Primitives.REFERENCE) {
+            Class<?> given = Classes.load(Object.class, String.valueOf(kind));
+            throw new IllegalArgumentException("Invalid primitive conversion from " + given + " to " + wanted);
+        }
+        String name = field.holder.getName() + "." + field.name;
+        throw new IllegalArgumentException("field " + name + " has type " + wanted + ", got " + typeOf(value));
     }
 
     private static boolean fits(Object value, Class<?> type) {

@@ -9,6 +9,14 @@ public final class TextFaults {
         return new StringIndexOutOfBoundsException("length=" + length + "; index=" + index);
     }
 
+    /** For the array that chars are copied to. */
+    public static ArrayIndexOutOfBoundsException noRoom(int at, int count, int length) {
+        return new ArrayIndexOutOfBoundsException(
+                at < 0 ? "dstBegin < 0. dstBegin=" + at
+                : at > length ? "dstBegin > dst.length. dstBegin=" + at + ", dst.length=" + length
+                : "n > dst.length - dstBegin. n=" + count + ", dst.length=" + length + "dstBegin=" + at);
+    }
+
     public static StringIndexOutOfBoundsException index(int index, int length) {
         return new StringIndexOutOfBoundsException("index " + index + ",length " + length);
     }

@@ -4,11 +4,13 @@ import java.io.ByteArrayOutputStream;
 import java.security.InvalidAlgorithmParameterException;
 import java.security.InvalidKeyException;
 import java.security.Key;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.security.spec.AlgorithmParameterSpec;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.BadPaddingException;
 import javax.crypto.IllegalBlockSizeException;
+import javax.crypto.NoSuchPaddingException;
 import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
@@ -32,6 +34,17 @@ final class StreamCipher extends CipherAdapter {
     /** A plain IV stands for one with the longest tag. */
     static AlgorithmParameterSpec forGcm(AlgorithmParameterSpec parameters) {
         return parameters instanceof IvParameterSpec plain ? new GCMParameterSpec(TAG_BITS, plain.getIV()) : parameters;
+    }
+
+    @Override
+    protected void engineSetMode(String mode) throws NoSuchAlgorithmException {
+        boolean isNone = mode.equalsIgnoreCase("NONE") || algorithm.equals("ARC4") && mode.equalsIgnoreCase("ECB");
+        if (!isNone) super.engineSetMode(mode);
+    }
+
+    @Override
+    protected void engineSetPadding(String padding) throws NoSuchPaddingException {
+        if (!padding.equalsIgnoreCase("NoPadding")) super.engineSetPadding(padding);
     }
 
     @Override
