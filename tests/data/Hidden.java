@@ -4,7 +4,7 @@ public class Hidden {
 
     public static String arithmetic() { long wide = 1L << 40; return Cipher.shift("uwo", (int) (wide >> 39)); }
 
-    public static String nested() { return Cipher.shift(Cipher.shift("gvvgvg", 1).substring(3), 1); }
+    public static String nested() { return Cipher.shift(Cipher.shift("..vyq", 1).substring(2), 1); }
 
     public static String afterUnrelatedBranch(int unknown) {
         byte[] key = {1};
@@ -90,7 +90,7 @@ public class Hidden {
     public static String resultArray() { Object[] out = new Object[1]; Cipher.into("pvu", out); return (String) out[0]; }
 
     public static String reflection() throws Exception {
-        return (String) Cipher.class.getDeclaredMethod("shift", String.class, int.class).invoke(null, "njssps", 1);
+        return (String) Class.forName("Cipher").getDeclaredMethod("shift", String.class, int.class).invoke(null, "njssps", 1);
     }
 
     public static String inlined() {
@@ -101,7 +101,7 @@ public class Hidden {
 
     public static String table() { return Table.WORDS[1]; }
 
-    public static String byCaller() { return Cipher.byCaller("kittmz"); }
+    public static String callerAsKey() { return Cipher.byCaller("nlwwp}"); }
 
     public static String keySetOnce() { return Late.withOnce("podf"); }
 
@@ -122,8 +122,9 @@ public class Hidden {
             constant(), arithmetic(), nested(), afterUnrelatedBranch(unknown), reusedArray(), filledByLoop(),
             freshInLoop(unknown), staleInLoop(unknown), countedLoop(), eitherWay(unknown), changedOnTwoPaths(unknown),
             afterHandler(), parameter(unknown), builder(), locked(), instance(), singleton(), retunedSingleton(),
-            new Hidden().unusedReceiver(), characters(), resultArray(), reflection(), inlined(), table(), byCaller(),
-            keySetOnce(), keySetTwice(), keySetHere(), rolling(), rolling(), clock(),
+            new Hidden().unusedReceiver(), characters(), resultArray(), reflection(), inlined(), table(), callerAsKey(),
+            keySetOnce(), keySetTwice(), keySetHere(), rolling(), rolling(), clock(), new Screen().ownField(),
+            new Screen().ownMethod(),
         };
         for (String text : all) System.out.println(text);
     }
@@ -170,6 +171,25 @@ class Dial {
     void tune(int key) { this.key = key; }
 
     String open(String text) { return Cipher.shift(text, key); }
+}
+
+class Screen {
+    private final int key = "ab".length();
+    private int turns, mode;
+
+    String ownField() { return Cipher.shift("okpg", key); }
+
+    String ownMethod() { return open("vjku"); }
+
+    String ownState() { return turn("b"); }
+
+    String ownSetting() { return Cipher.shift("b", mode); }
+
+    void choose(int mode) { this.mode = mode; }
+
+    private String open(String text) { return Cipher.shift(text, key); }
+
+    private String turn(String text) { return Cipher.shift(text, turns++); }
 }
 
 class Table {

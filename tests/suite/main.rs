@@ -22,6 +22,7 @@ mod programs;
 mod reports;
 #[path = "../../benches/speed/shapes.rs"]
 mod shapes;
+mod strings;
 mod support;
 mod threads;
 mod viewer;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
     trials.extend(library::trials());
     trials.extend(linkage::trials());
     trials.extend(memory::trials());
+    trials.extend(strings::trials());
     trials.extend(threads::trials());
     trials.extend(reports::trials());
     trials.extend(viewer::trials());

@@ -241,6 +241,28 @@ impl<'a> Flow<'a> {
             && self.type_of(node).is_some_and(|ty| self.app.survey.is_context(&ty))
     }
 
+    /// If a node reads a field of `this` or calls a method of it, and a new instance would do as well, its constructor.
+    pub fn constructor_for_this(&self, id: NodeId) -> Option<&'a MethodRef> {
+        let (survey, node) = (self.app.survey, &self.outline.nodes[id]);
+        let own = &survey.methods[self.method];
+        let is_on_this = matches!(self.outline.nodes[*node.args.first()?].operation, Operation::Parameter(0));
+        if !is_on_this || own.is_static() || own.reference.is_constructor() {
+            return None;
+        }
+        let is_known = |&field: &FieldId| {
+            survey.fields[field].is_static || survey.is_transparent(&survey.fields[field].reference.ty)
+        };
+        let would_do = match &node.operation {
+            Operation::Get(field) => survey.field_id(field).as_ref().is_some_and(is_known),
+            Operation::Call { is_static: false, .. } => {
+                !self.targets(id).is_empty() && self.reaches(id).all(|reach| reach.reads.iter().all(is_known))
+            }
+            _ => false,
+        };
+        let constructor = survey.sole_constructor(&own.class).filter(|_| would_do)?;
+        self.app.fields.reach(constructor).unsettled.is_empty().then(|| &survey.methods[constructor].reference)
+    }
+
     /// Whether the first operand of a node is an object that this method makes.
     pub fn is_on_new_object(&self, node: NodeId) -> bool {
         self.outline.nodes[node]

@@ -11,6 +11,8 @@ const MOST_TIMEOUTS: u32 = 2;
 /// Why a site has no value.
 pub enum Failure {
     Unsolved(String),
+    /// The app has thrown an exception, which a handler may catch.
+    Thrown(String),
     /// The whole search must end.
     Fatal(Error),
 }
@@ -36,14 +38,16 @@ pub struct Guest<'vm> {
     pub influences: Vec<Influence>,
     methods: FxHashMap<MethodRef, Method>,
     timeouts: FxHashMap<String, u32>,
+    /// What each constructor has made, and what that depended on.
+    instances: FxHashMap<MethodRef, (Value, Vec<Influence>)>,
     /// A call was cut short, or has filled the heap, so the app's state is not to be trusted.
     is_spoiled: bool,
 }
 
 impl<'vm> Guest<'vm> {
     pub fn new(vm: &'vm mut Vm, requests: u64) -> Self {
-        let (influences, methods, timeouts) = Default::default();
-        Self { vm, requests, influences, methods, timeouts, is_spoiled: false }
+        let (influences, methods, timeouts, instances) = Default::default();
+        Self { vm, requests, influences, methods, timeouts, instances, is_spoiled: false }
     }
 
     pub fn check_cancelled(&self) -> Result<(), Error> {
@@ -54,7 +58,11 @@ impl<'vm> Guest<'vm> {
     pub fn start_site(&mut self) -> Result<(), Error> {
         self.check_cancelled()?;
         self.influences.clear();
-        if std::mem::take(&mut self.is_spoiled) { self.vm.reset() } else { Ok(()) }
+        if std::mem::take(&mut self.is_spoiled) {
+            self.instances.clear();
+            self.vm.reset()?;
+        }
+        Ok(())
     }
 
     pub fn set_caller(&mut self, method: &MethodRef) {
@@ -105,7 +113,7 @@ impl<'vm> Guest<'vm> {
             Error::Exception(exception) => {
                 self.is_spoiled |= exception.class() == "java.lang.OutOfMemoryError";
                 let cause = exception.cause().map(|cause| format!(", caused by {cause}"));
-                format!("{subject} throws {exception}{}", cause.unwrap_or_default())
+                return Err(Failure::Thrown(format!("{subject} throws {exception}{}", cause.unwrap_or_default())));
             }
             Error::Lookup { message, .. } => format!("{subject}: {message}"),
             error => format!("{subject}: {error}"),
@@ -125,6 +133,17 @@ impl<'vm> Guest<'vm> {
     /// Calls a method of the library by its name, and gives a copy.
     pub fn call(&mut self, method: &str, arguments: &[Value]) -> Outcome<Value> {
         self.attempt(&method, |vm| vm.call(method, arguments))
+    }
+
+    /// Always the same object, so that state which moves on from call to call shows.
+    pub fn instance(&mut self, constructor: &MethodRef) -> Outcome<Value> {
+        if !self.instances.contains_key(constructor) {
+            let made = (self.invoke(constructor, &[])?, self.vm.influences());
+            self.instances.insert(constructor.clone(), made);
+        }
+        let (instance, influences) = self.instances[constructor].clone();
+        self.note(influences);
+        Ok(instance)
     }
 
     pub fn context(&mut self) -> Outcome<Value> {

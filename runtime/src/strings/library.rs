@@ -91,6 +91,18 @@ pub fn is_reflective_call(method: &MethodRef) -> bool {
     &*method.name == "invoke" && name(&method.class) == "java/lang/reflect/Method"
 }
 
+/// Whether it checks that its caller may use the member which is its receiver.
+pub fn checks_access(method: &MethodRef) -> bool {
+    let is_member =
+        matches!(name(&method.class).strip_prefix("java/lang/reflect/"), Some("Method" | "Field" | "Constructor"));
+    is_member && method.proto.params.first().is_some_and(|first| first.is_object() || first.is_array())
+}
+
+/// Whether a member, named as in smali, is in one of the platform's packages.
+pub fn owns(member: &str) -> bool {
+    ["Ljava/", "Ljavax/", "Landroid/", "Ldalvik/"].iter().any(|package| member.starts_with(package))
+}
+
 pub fn loads_code(method: &MethodRef) -> bool {
     method.is_constructor() && name(&method.class).starts_with("dalvik/system/")
 }

@@ -18,6 +18,8 @@ const MOST_STEPS: usize = 1 << 21;
 /// How many fields may wait for each other to be set.
 const MOST_NESTED_SETTERS: usize = 4;
 
+const SET_ACCESSIBLE: &str = "java.lang.reflect.AccessibleObject.setAccessible(Z)V";
+
 /// What a site has given in one run.
 #[derive(Default)]
 pub struct Yield {
@@ -76,9 +78,14 @@ impl<'a, 'vm> Replay<'a, 'vm> {
         self.guest.set_caller(&flow.app.survey.methods[flow.method].reference);
         while let Some((id, exit)) = next.and_then(|id| Some((id, slice.route.exits.get(&id)?))) {
             let block = &flow.outline.blocks[id];
+            let mut has_thrown = false;
             for &node in slice.nodes.range(block.nodes.clone()) {
                 self.steps += 1;
-                self.execute(&mut frame, node)?;
+                let is_caught = matches!((exit, &block.end), (Exit::Choice(_), &End::Try(thrower)) if thrower == node);
+                match self.execute(&mut frame, node) {
+                    Err(Failure::Thrown(_)) if is_caught && node != slice.site => has_thrown = true,
+                    outcome => outcome?,
+                }
                 if node == slice.site {
                     at_site(self, &frame)?;
                     if !slice.route.repeats {
@@ -99,8 +106,7 @@ impl<'a, 'vm> Replay<'a, 'vm> {
                     let found = self.int(&frame, *key).map(|key| cases.binary_search_by_key(&key, |case| case.0))?;
                     stops[found.map_or(0, |index| cases[index].1 as usize)]
                 }
-                // The instruction has run, and has not thrown.
-                (Exit::Choice(stops), _) => stops[0],
+                (Exit::Choice(stops), _) => stops[usize::from(has_thrown)],
             };
         }
         Ok(())
@@ -149,6 +155,13 @@ impl<'a, 'vm> Replay<'a, 'vm> {
         }
     }
 
+    fn operand(&mut self, frame: &Frame, node: NodeId, index: usize) -> Outcome<Value> {
+        match frame.flow.constructor_for_this(node).filter(|_| index == 0) {
+            Some(constructor) => self.guest.instance(constructor),
+            None => self.value(frame, frame.flow.outline.nodes[node].args[index]),
+        }
+    }
+
     fn number(&mut self, frame: &Frame, node: NodeId) -> Outcome<Constant> {
         Ok(match self.value(frame, node)? {
             Value::Int(number) => Constant::Int(number),
@@ -164,11 +177,7 @@ impl<'a, 'vm> Replay<'a, 'vm> {
     }
 
     fn object(&mut self, frame: &Frame, node: NodeId) -> Outcome<Object> {
-        if let Value::Object(object) = self.value(frame, node)? {
-            Ok(object)
-        } else {
-            Err("null is used as an object".into())
-        }
+        self.value(frame, node).and_then(into_object)
     }
 
     fn execute(&mut self, frame: &mut Frame, id: NodeId) -> Outcome<()> {
@@ -218,7 +227,7 @@ impl<'a, 'vm> Replay<'a, 'vm> {
                 return self.guest.attempt(ARRAY, |vm| vm.set_bits(&array, index as u32, &[number]));
             }
             Operation::Get(field) => {
-                let object = args.first().map(|&object| self.object(frame, object)).transpose()?;
+                let object = args.first().map(|_| self.operand(frame, id, 0).and_then(into_object)).transpose()?;
                 if let Some(field) = frame.flow.app.survey.field_id(field).filter(|_| !frame.flow.is_on_new_object(id))
                 {
                     self.prepare_read(frame.flow, field)?;
@@ -251,20 +260,26 @@ impl<'a, 'vm> Replay<'a, 'vm> {
     fn call(&mut self, frame: &Frame, id: NodeId, method: &MethodRef, is_static: bool) -> Outcome<Value> {
         let (flow, survey) = (frame.flow, frame.flow.app.survey);
         let mut arguments = Vec::new();
-        for (index, &arg) in flow.outline.nodes[id].args.iter().enumerate().skip(method.is_constructor().into()) {
+        for index in method.is_constructor().into()..flow.outline.nodes[id].args.len() {
             let ty = parameter_type(method, is_static, index);
             arguments.push(match flow.ignores(id, index) {
                 true if index == 0 && !is_static => self.guest.attempt(ty, |vm| vm.blank_instance(ty))?,
                 true if ty.is_reference() => Value::Null,
                 true if matches!(ty.descriptor(), "F" | "D") => Value::Float(0.0),
                 true => narrow(Value::Int(0), ty),
-                false => narrow(self.value(frame, arg)?, ty),
+                false => narrow(self.operand(frame, id, index)?, ty),
             });
         }
         for reach in flow.reaches(id) {
             let is_old = |&&field: &&FieldId| survey.fields[field].is_static || !flow.is_on_new_object(id);
             reach.unsettled.iter().filter(is_old).try_for_each(|&field| self.settle(flow, field))?;
             self.written.extend(&reach.writes);
+        }
+        // The caller is only pretended, so reflection would find none whose access it could check.
+        if library::checks_access(method)
+            && let Err(Failure::Fatal(error)) = self.guest.call(SET_ACCESSIBLE, &[arguments[0].clone(), true.into()])
+        {
+            return Err(Failure::Fatal(error));
         }
         match &arguments[..] {
             [Value::Object(array)] if method.class.is_array() && &*method.name == "clone" => {
@@ -315,7 +330,7 @@ impl<'a, 'vm> Replay<'a, 'vm> {
         let ways = [late, &setter.callers[..]].into_iter().filter(|places| is_only_source && places.len() == 1);
         for place in ways.map(|places| places[0]).filter(|place| place.method != flow.method) {
             match self.run_setter(flow, place) {
-                Err(Failure::Unsolved(_)) => {}
+                Err(Failure::Unsolved(_) | Failure::Thrown(_)) => {}
                 outcome => return outcome,
             }
         }
@@ -337,6 +352,10 @@ impl<'a, 'vm> Replay<'a, 'vm> {
         self.guest.set_caller(&outer.app.survey.methods[outer.method].reference);
         outcome
     }
+}
+
+fn into_object(value: Value) -> Outcome<Object> {
+    if let Value::Object(object) = value { Ok(object) } else { Err("null is used as an object".into()) }
 }
 
 fn from_constant(constant: Constant) -> Value {

@@ -122,7 +122,8 @@ impl<'a> Slicer<'a> {
             }),
         }
         let looks_inside = !matches!(node.operation, Operation::Phi | Operation::Length | Operation::Same);
-        let operands = node.args.iter().enumerate().filter(|&(index, _)| !flow.ignores(id, index));
+        let operands = node.args.iter().enumerate().skip(flow.constructor_for_this(id).is_some().into());
+        let operands = operands.filter(|&(index, _)| !flow.ignores(id, index));
         let operands: Vec<_> = operands.map(|(index, &arg)| (arg, or_else(Need::Operand(index)))).collect();
         let groups = operands.iter().filter_map(|&(arg, need)| Some((Cell::Group(flow.group(arg)?), need)));
         cells.extend(groups.filter(|_| looks_inside));

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::candidates::{self, Candidate, Kind};
 use super::flow::{App, Flow};
 use super::guest::{Failure, Guest, Outcome};
-use super::library::STRING;
+use super::library::{self, STRING};
 use super::patch::Edit;
 use super::replay::{Replay, Yield};
 use super::slice::Slicer;
@@ -107,7 +107,7 @@ impl Solver<'_, '_> {
         site.influences = std::mem::take(&mut self.guest.influences);
         match outcome {
             Err(Failure::Fatal(error)) => return Err(error),
-            Err(Failure::Unsolved(reason)) => site.value = Err(reason),
+            Err(Failure::Unsolved(reason) | Failure::Thrown(reason)) => site.value = Err(reason),
             Ok(Yield { mut texts, is_string, reflected }) => {
                 let mut seen = FxHashSet::default();
                 texts.retain(|text| seen.insert(text.clone()));
@@ -128,10 +128,7 @@ impl Solver<'_, '_> {
         let is_news = match (kind, &site.value) {
             (Kind::Table(field), Ok(text)) => !self.is_literal(field, text),
             // Reflection into the library decrypts nothing.
-            (Kind::Inline, _) => {
-                !site.source.starts_with("Ljava") && !site.source.starts_with("Landroid/")
-                    || site.source.starts_with(STRING)
-            }
+            (Kind::Inline, _) => site.source.starts_with(STRING) || !library::owns(&site.source),
             _ => true,
         };
         if is_news && kind != Kind::Inline && site.value.is_ok() && !self.decryptors.contains(&site.source) {

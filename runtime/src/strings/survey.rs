@@ -220,6 +220,24 @@ impl Survey {
         self.ancestry(&field.class).find_map(declared).copied()
     }
 
+    /// The constructor that makes every instance of a class, if it takes nothing and the library adds no state.
+    pub fn sole_constructor(&self, class: &Class) -> Option<MethodId> {
+        let mut constructors = class.methods.iter().filter(|method| &*method.name == "<init>");
+        let (first, root) = (constructors.next()?, self.ancestry(&class.name).last()?);
+        let is_sole = constructors.next().is_none()
+            && first.proto.params.is_empty()
+            && !class.flags.contains(AccessFlags::ABSTRACT)
+            && !self.subtypes.contains_key(&class.name)
+            && (root.is_object() || library::is_context(root));
+        let reference = MethodRef { class: class.name.clone(), name: first.name.clone(), proto: first.proto.clone() };
+        self.method_ids.get(&reference).copied().filter(|_| is_sole)
+    }
+
+    /// Whether each change to a value of this type shows as a write to a field, unlike one to a list of the library.
+    pub fn is_transparent(&self, ty: &Type) -> bool {
+        ty.is_array() || library::is_immutable(ty) || self.classes.contains_key(ty)
+    }
+
     pub fn initializer(&self, class: &Type) -> Option<MethodId> {
         self.initializers.get(class).copied()
     }
