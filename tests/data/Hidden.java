@@ -85,6 +85,10 @@ public class Hidden {
 
     private String own(String text) { return Cipher.shift(text, 1); }
 
+    public static String throughInterface(Opener opener) { return opener.open("wjb"); }
+
+    public static void varargs() { Cipher.log("plain"); }
+
     public static String characters() { return String.valueOf(Cipher.units("dibst")); }
 
     public static String resultArray() { Object[] out = new Object[1]; Cipher.into("pvu", out); return (String) out[0]; }
@@ -150,9 +154,17 @@ class Cipher {
 
     static String noisy(String text) { System.out.println("decrypting"); return shift(text, 1); }
 
+    static void log(Object... parts) { System.out.println(shift((String) parts[0], 0)); }
+
     static void into(String text, Object[] out) { out[0] = shift(text, 1); }
 
     static String byCaller(String text) { return shift(text, new Throwable().getStackTrace()[1].getMethodName().length()); }
+}
+
+interface Opener { String open(String text); }
+
+class Lock implements Opener {
+    public String open(String text) { return Cipher.shift(text, 1); }
 }
 
 class Box {

@@ -70,7 +70,7 @@ fn arguments_are_recovered() -> Outcome {
         "builder": ["built"], "locked": ["loud"], "instance": ["box"], "singleton": ["one"], "unusedReceiver": ["own"],
         "characters": ["chars"], "resultArray": ["out"], "reflection": ["mirror"], "inlined": ["inline"],
         "table": ["second"], "callerAsKey": ["caller"], "keySetOnce": ["once"], "keySetHere": ["here"], "clock": ["now"],
-        "ownField": ["mine"], "ownMethod": ["this"],
+        "ownField": ["mine"], "ownMethod": ["this"], "throughInterface": ["via"], "varargs": [],
     });
     for (method, values) in expected.as_object().unwrap() {
         assert_eq!(&column(&sites, method, "value"), values, "{method}");

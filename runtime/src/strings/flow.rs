@@ -300,8 +300,20 @@ impl<'a> Flow<'a> {
     /// Whether a call has one target, which never looks at this operand.
     pub fn ignores(&self, call: NodeId, index: usize) -> bool {
         let &[target] = self.targets(call) else { return false };
-        let is_constructor = self.app.survey.methods[target].reference.is_constructor();
-        !is_constructor && self.app.summary(target, self.depth).is_some_and(|it| it.is_used.get(index) == Some(&false))
+        let found = &self.app.survey.methods[target];
+        let can_be_blank = index > 0 || found.is_static() || self.blank_class(call).is_some();
+        can_be_blank
+            && !found.reference.is_constructor()
+            && self.app.summary(target, self.depth).is_some_and(|it| it.is_used.get(index) == Some(&false))
+    }
+
+    /// A class on whose instances a call runs its only target.
+    pub fn blank_class(&self, call: NodeId) -> Option<&Type> {
+        let (survey, target) = (self.app.survey, self.targets(call).first()?);
+        let Operation::Call { method, .. } = &self.outline.nodes[call].operation else { return None };
+        let holder = &survey.methods[*target].reference.class;
+        let is_inherited = survey.ancestry(&method.class).any(|class| class == holder);
+        Some(if is_inherited { &method.class } else { holder }).filter(|class| survey.is_concrete(class))
     }
 
     /// The app's static field that a node reads or writes itself.

@@ -263,7 +263,10 @@ impl<'a, 'vm> Replay<'a, 'vm> {
         for index in method.is_constructor().into()..flow.outline.nodes[id].args.len() {
             let ty = parameter_type(method, is_static, index);
             arguments.push(match flow.ignores(id, index) {
-                true if index == 0 && !is_static => self.guest.attempt(ty, |vm| vm.blank_instance(ty))?,
+                true if index == 0 && !is_static => {
+                    let class = flow.blank_class(id).unwrap_or(ty);
+                    self.guest.attempt(class, |vm| vm.blank_instance(class))?
+                }
                 true if ty.is_reference() => Value::Null,
                 true if matches!(ty.descriptor(), "F" | "D") => Value::Float(0.0),
                 true => narrow(Value::Int(0), ty),

@@ -81,12 +81,9 @@ impl Solver<'_, '_> {
         candidate: &Candidate,
     ) -> Result<(), Error> {
         let Some(node) = flow.node_at(candidate.offset) else { return Ok(()) };
-        let slice = slicer.slice(node);
+        let slice = if takes_varargs(flow, node) { Err("it gives no string".to_owned()) } else { slicer.slice(node) };
         let is_telling = slice.is_ok() || has_literal_argument(flow, node);
-        if candidate.kind == Kind::Likely
-            && is_telling
-            && flow.type_of(node).is_some_and(|ty| ty.descriptor() == STRING)
-        {
+        if candidate.kind == Kind::Likely && is_telling && promises_text(flow, node) {
             self.decryptors.insert(site.source.clone());
         }
         let cause =
@@ -151,6 +148,24 @@ impl Solver<'_, '_> {
         });
         literals.contains(text)
     }
+}
+
+/// Whether the prototype of a call shows that its result is text.
+fn promises_text(flow: &Flow, call: NodeId) -> bool {
+    let result = flow.type_of(call);
+    result.is_some_and(|ty| {
+        matches!(ty.descriptor(), STRING | "[C") || ty.storage().is_none() && !takes_varargs(flow, call)
+    })
+}
+
+/// Whether the array that could take a call's result is rather one of arguments.
+fn takes_varargs(flow: &Flow, call: NodeId) -> bool {
+    let nodes = &flow.outline.nodes;
+    let Operation::Call { method, .. } = &nodes[call].operation else { return false };
+    let is_store = |&writer: &NodeId| matches!(nodes[writer].operation, Operation::SetElement(_));
+    let writers =
+        nodes[call].args.last().and_then(|&array| flow.group(array)).map_or(&[][..], |group| flow.writers(group));
+    candidates::has_result_array(method) && (!writers.contains(&call) || writers.iter().any(is_store))
 }
 
 fn has_literal_argument(flow: &Flow, call: NodeId) -> bool {

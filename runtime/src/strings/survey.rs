@@ -220,13 +220,19 @@ impl Survey {
         self.ancestry(&field.class).find_map(declared).copied()
     }
 
+    pub fn is_concrete(&self, class: &Type) -> bool {
+        self.classes
+            .get(class)
+            .is_some_and(|class| !class.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE))
+    }
+
     /// The constructor that makes every instance of a class, if it takes nothing and the library adds no state.
     pub fn sole_constructor(&self, class: &Class) -> Option<MethodId> {
         let mut constructors = class.methods.iter().filter(|method| &*method.name == "<init>");
         let (first, root) = (constructors.next()?, self.ancestry(&class.name).last()?);
         let is_sole = constructors.next().is_none()
             && first.proto.params.is_empty()
-            && !class.flags.contains(AccessFlags::ABSTRACT)
+            && self.is_concrete(&class.name)
             && !self.subtypes.contains_key(&class.name)
             && (root.is_object() || library::is_context(root));
         let reference = MethodRef { class: class.name.clone(), name: first.name.clone(), proto: first.proto.clone() };
