@@ -87,7 +87,7 @@ impl Classes {
         let code = source.load().map_err(|error| rejected(&format_args!("{method}: {error}")))?;
         if self.sources.framework.is_some() && is_framework(&class.name) && framework::is_stub(&code) {
             let error = LinkError::new(Known::NoSuchMethodError, format_args!("{method} is only a stub"));
-            return Err(error.as_gap(format_args!("the method {method}; give --framework a JAR with real code")));
+            return Err(error.into_gap(format_args!("the method {method}; give --framework a JAR with real code")));
         }
         let (code, generated) = lower_call_sites(def, method.index, code);
         let scope = Scope { classes: self, loader: class.loader, given: Default::default(), open: Default::default() };
@@ -108,7 +108,7 @@ impl Classes {
             .or_else(|error| second_reading.and_then(|code| verify(&scope, def, declared, code).ok()).ok_or(error));
         match scope.open.into_inner() {
             open if open.is_empty() => verified.map(Arc::new).map_err(|error| rejected(&error)),
-            open => Err(rejected(&method).as_question(class.loader, open, Asker::Verifier)),
+            open => Err(rejected(&method).into_question(class.loader, open, Asker::Verifier)),
         }
     }
 }

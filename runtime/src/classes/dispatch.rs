@@ -67,7 +67,7 @@ impl Classes {
             return Ok(target);
         }
         let error = LinkError::abstract_method(target);
-        Err(if receiver.origin == Origin::Core { error.as_gap(format_args!("the member {target}")) } else { error })
+        Err(if receiver.origin == Origin::Core { error.into_gap(format_args!("the member {target}")) } else { error })
     }
 
     /// As [`Classes::select`], where the reason for a failure does not matter.

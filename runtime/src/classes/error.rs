@@ -53,11 +53,11 @@ impl LinkError {
         Self { class, message: message.to_string(), cause: Cause::Program }
     }
 
-    pub(super) fn as_gap(self, text: impl fmt::Display) -> Self {
+    pub(super) fn into_gap(self, text: impl fmt::Display) -> Self {
         Self { cause: Cause::Gap(text.to_string().into()), ..self }
     }
 
-    pub(super) fn as_question(self, loader: Loader, names: Vec<Type>, asker: Asker) -> Self {
+    pub(super) fn into_question(self, loader: Loader, names: Vec<Type>, asker: Asker) -> Self {
         Self { cause: Cause::Open(Arc::new(Question { loader, names, asker })), ..self }
     }
 

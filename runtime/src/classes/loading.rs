@@ -46,7 +46,7 @@ impl Classes {
         match (from.failed_names.lock().get(&element), outcome) {
             (Some(earlier), _) => Err(earlier.clone()),
             (None, Err(error)) if is_missing && self.defined(from.loader, &element).is_none() => {
-                Err(error.as_question(from.loader, vec![element], Asker::Class(from.id)))
+                Err(error.into_question(from.loader, vec![element], Asker::Class(from.id)))
             }
             (None, outcome) => outcome,
         }
@@ -109,7 +109,11 @@ impl<'vm> Loading<'vm> {
             return Ok(classes.define_once(Loader::BOOT, name, || Linker::new(classes, Loader::BOOT).primitive(name)));
         }
         if loader.is_guest() {
-            return Ok(Err(LinkError::missing_class(name, "").as_question(loader, vec![name.clone()], Asker::Anyone)));
+            return Ok(Err(LinkError::missing_class(name, "").into_question(
+                loader,
+                vec![name.clone()],
+                Asker::Anyone,
+            )));
         }
         if loader == Loader::APP && classes.sources.asks_boot_first(name) {
             match self.load(Loader::BOOT, name)? {

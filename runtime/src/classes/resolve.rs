@@ -161,7 +161,7 @@ impl<'vm> Resolver<'vm> {
     /// Makes the error for a missing member a gap, if the platform's class would have it.
     fn missing(&self, class: &Class, member: &str, error: LinkError) -> LinkError {
         let text = format!("the member {}", error.message);
-        if self.classes.lacks_member(class, member) { error.as_gap(text) } else { error }
+        if self.classes.lacks_member(class, member) { error.into_gap(text) } else { error }
     }
 
     fn find_usable_method(&self, class: &'vm Class, kind: InvokeKind, reference: &MethodRef) -> Option<&'vm Method> {

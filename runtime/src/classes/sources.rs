@@ -134,11 +134,11 @@ impl Sources {
             error("")
         } else if starts_with_any(name, &JDK_PACKAGES) && self.jdk().is_none() {
             let error = error(" (not in the core library; supply a JDK with --jdk DIR or JAVA_HOME)");
-            error.as_gap(format_args!("the class {class}; supply a JDK with --jdk"))
+            error.into_gap(format_args!("the class {class}; supply a JDK with --jdk"))
         } else if is_reserved(name) && self.program.class(name).is_some() {
             error(" (a program cannot define classes in this package)")
         } else if is_on_device() {
-            error("").as_gap(format_args!("the class {class}; supply it with --framework, or as an input"))
+            error("").into_gap(format_args!("the class {class}; supply it with --framework, or as an input"))
         } else {
             error("")
         }

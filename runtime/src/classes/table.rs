@@ -29,9 +29,11 @@ const CHUNK: usize = 512;
 /// have twice as many as survived the last, and this many more.
 const UNCHECKED_CLASSES: usize = 2000;
 
+type Chunk = [AtomicPtr<Class>; CHUNK];
+
 pub(super) struct Table {
     /// Each slot is null, or owns a boxed class. Classes never move, so they are read with no lock.
-    by_number: Box<[OnceLock<Box<[AtomicPtr<Class>; CHUNK]>>; CHUNK]>,
+    by_number: Box<[OnceLock<Box<Chunk>>; CHUNK]>,
     pub index: RwLock<Index>,
     /// The internal packages of the library that a loader's classes may use. Linking asks while `index` is locked.
     pub exports: Mutex<FxHashMap<Loader, FxHashSet<String>>>,

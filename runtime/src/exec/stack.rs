@@ -124,7 +124,7 @@ impl<'vm> Stack<'vm> {
         let _ = self.activations.iter().rev().try_for_each(|activation| match *activation {
             Activation::Interpreted(frame) => visit(frame.body.method, Some(frame.pc()), Locals::Interpreted(frame)),
             Activation::Native(method) => visit(method, None, Locals::None),
-            Activation::Compiled(ref exit_frame) => self.code.trace(exit_frame, &mut |method, pc, state| {
+            Activation::Compiled(ref exit_frame) => self.code.trace(exit_frame, |method, pc, state| {
                 visit(
                     method,
                     Some(pc),

@@ -105,7 +105,7 @@ impl CodeMap {
     pub fn trace(
         &self,
         exit_frame: &ExitFrame,
-        visit: &mut dyn FnMut(MethodId, Pc, Option<FrameValues<'_>>) -> ControlFlow<()>,
+        mut visit: impl FnMut(MethodId, Pc, Option<FrameValues<'_>>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for frame in frames(&self.by_address.read(), exit_frame) {
             let (records, safepoint) = (&frame.code.records, frame.safepoint());

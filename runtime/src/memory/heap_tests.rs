@@ -253,7 +253,7 @@ fn a_dropped_root_lets_go_and_its_slot_is_reused() {
 fn the_side_tables_cover_the_space_at_every_limit() {
     for limit in [0, 1 << 20, 100_000_001, 2 << 30, u64::MAX] {
         let regions = Regions::new(Some(limit));
-        let cards = regions.end() / 512;
+        let cards = regions.off_heap().start / 512;
         assert!(regions.card_objects + 4 * cards <= regions.live_words);
         assert!(regions.live_words + 8 * cards <= regions.destinations);
         assert!(regions.destinations + 4 * cards <= regions.old);
