@@ -8,6 +8,7 @@ mod budget;
 mod cli;
 mod fences;
 mod finals;
+mod framework;
 mod growth;
 mod inputs;
 mod javac;
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
     trials.extend(fences::trials());
     trials.extend(inputs::trials());
     trials.extend(finals::trials());
+    trials.extend(framework::trials());
     trials.extend(layers::trials());
     trials.extend(library::trials());
     trials.extend(linkage::trials());

@@ -14,7 +14,8 @@ impl Class {
     /// A program's package is never one of the library's, whatever its name.
     pub(super) fn shares_package(&self, other: &Self) -> bool {
         self.loader == other.loader
-            && (self.origin == Origin::App) == (other.origin == Origin::App)
+            // The built-in part of Android's framework and the part that the user gives are one.
+            && ((self.origin == Origin::App) == (other.origin == Origin::App) || super::is_framework(&self.name))
             && self.package() == other.package()
     }
 }

@@ -68,6 +68,10 @@ impl Classes {
                 format_args!("{} is abstract and final", class.java_name()),
             ));
         }
+        // A device has the supertype, so the class is found. The gap shows where something needs an instance.
+        if self.sources.platform.is_android() && class.broken.as_ref().is_some_and(LinkError::is_gap) {
+            return Ok(());
+        }
         let methods = class.require_whole()?.methods.iter().filter(|_| class.origin == Origin::App);
         let mut with_code =
             methods.filter(|method| !method.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::NATIVE));

@@ -98,6 +98,10 @@ impl LinkError {
         self.class == Known::NoClassDefFoundError
     }
 
+    pub(super) fn is_gap(&self) -> bool {
+        matches!(self.cause, Cause::Gap(_))
+    }
+
     /// Adds the method whose instruction failed.
     pub(super) fn used_by(mut self, user: &Method) -> Self {
         self.message = format!("{}, used by {user}", self.message);

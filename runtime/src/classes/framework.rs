@@ -1,17 +1,42 @@
 //! Android's classes: the built-in ones, and those of a JAR that the user gives for where ours end.
 
+use std::iter::successors;
 use std::sync::Arc;
 
-use dexlift_compiler::bytecode::{AccessFlags, Class, Code, Insn, Method, Program, ReadError, Type};
+use dexlift_compiler::bytecode::{AccessFlags, Class, Code, Field, Insn, Method, Program, ReadError, Type};
 
-use super::platform::is_framework;
+use super::platform::{is_framework, starts_with_any};
 use super::{Origin, core_library};
 
-/// The built-in class of this name, completed from the framework's; else the framework's own.
-pub(super) fn class(framework: Option<&Program>, name: &Type) -> Option<Result<(Arc<Class>, Origin), ReadError>> {
+/// Classes that need nothing from a device, so that a JAR's real code replaces ours whole, with its nested classes.
+const SELF_CONTAINED: [&str; 8] = [
+    "Landroid/graphics/Color",
+    "Landroid/net/Uri",
+    "Landroid/text/TextUtils",
+    "Landroid/util/ArrayMap",
+    "Landroid/util/LongSparseArray",
+    "Landroid/util/Sparse",
+    "Lorg/json/",
+    "Lorg/xmlpull/v1/XmlPullParserFactory",
+];
+
+/// The built-in class of this name, completed from the framework's; else the framework's own. `library` finds the
+/// superclasses of a built-in class.
+pub(super) fn class(
+    framework: Option<&Program>,
+    name: &Type,
+    library: impl Fn(&Type) -> Option<Arc<Class>>,
+) -> Option<Result<(Arc<Class>, Origin), ReadError>> {
     let given = framework.and_then(|framework| framework.class(name)).map(|found| found.map(without_false_values));
     match (core_library::class(name).filter(|_| is_framework(name)), given) {
-        (Some(Ok(ours)), Some(Ok(theirs))) => Some(Ok((Arc::new(completed(&ours, &theirs)), Origin::Core))),
+        (_, Some(Ok(theirs))) if starts_with_any(name, &SELF_CONTAINED) && !has_stubs(&theirs) => {
+            Some(Ok((theirs, Origin::App)))
+        }
+        (Some(Ok(ours)), Some(Ok(theirs))) => {
+            let ancestry = successors(Some(ours), |class| library(class.superclass.as_ref()?));
+            let below_object: Vec<_> = ancestry.take_while(|class| class.superclass.is_some()).collect();
+            Some(Ok((Arc::new(completed(&below_object, &theirs)), Origin::Core)))
+        }
         (Some(ours), _) => Some(ours.map(|def| (def, Origin::Core))),
         (None, theirs) => Some(theirs?.map(|def| (def, Origin::App))),
     }
@@ -24,16 +49,14 @@ pub(super) fn is_stub(code: &Code) -> bool {
     code.insns.iter().any(is_mark)
 }
 
+fn has_stubs(class: &Class) -> bool {
+    class.methods.iter().flat_map(|method| &method.code).any(|code| code.load().is_ok_and(|code| is_stub(&code)))
+}
+
 /// A stub's static fields hold null or zero, unless they are constants. Without them, a use is a gap.
 fn without_false_values(class: Arc<Class>) -> Arc<Class> {
-    let has_stub = |method: &Method| method.code.iter().any(|code| code.load().is_ok_and(|code| is_stub(&code)));
-    let is_false = |field: &dexlift_compiler::bytecode::Field| {
-        field.flags.contains(AccessFlags::STATIC) && field.initial.is_none()
-    };
-    if class.flags.contains(AccessFlags::ENUM)
-        || !class.fields.iter().any(is_false)
-        || !class.methods.iter().any(has_stub)
-    {
+    let is_false = |field: &Field| field.flags.contains(AccessFlags::STATIC) && field.initial.is_none();
+    if class.flags.contains(AccessFlags::ENUM) || !class.fields.iter().any(is_false) || !has_stubs(&class) {
         return class;
     }
     let mut class = Arc::unwrap_or_clone(class);
@@ -42,14 +65,16 @@ fn without_false_values(class: Arc<Class>) -> Arc<Class> {
     Arc::new(class)
 }
 
-/// Adds the interfaces, the constants and the methods that our class lacks. The other fields stay out, since nothing
-/// would give them their values: a method that needs one meets a gap.
-fn completed(ours: &Class, theirs: &Class) -> Class {
+/// Adds the interfaces, the constants and the methods that our class, the first of `ancestry`, neither declares nor
+/// inherits. The other fields stay out, since nothing would give them their values: a method that needs one meets a gap.
+fn completed(ancestry: &[Arc<Class>], theirs: &Class) -> Class {
+    let ours = &*ancestry[0];
     let mut class = ours.clone();
     class.interfaces.extend(theirs.interfaces.iter().filter(|name| !ours.interfaces.contains(name)).cloned());
     let constants = theirs.fields.iter().filter(|field| field.initial.is_some());
     class.fields.extend(constants.filter(|field| ours.fields.iter().all(|own| own.name != field.name)).cloned());
-    let is_ours = |method: &Method| ours.methods.iter().any(|own| own.name == method.name && own.proto == method.proto);
+    let methods = || ancestry.iter().flat_map(|class| &class.methods);
+    let is_ours = |method: &Method| methods().any(|own| own.name == method.name && own.proto == method.proto);
     for method in theirs.methods.iter().filter(|method| !is_ours(method) && !method.name.starts_with('<')) {
         // Our subclasses may override what is final there.
         class.methods.push(Method { flags: method.flags - AccessFlags::FINAL, ..method.clone() });

@@ -114,9 +114,13 @@ impl Sources {
             Ok(def) => self.with_host_methods(name, def).map(|def| Ok((self.platform.order_members(def), Origin::App))),
             Err(error) => Some(Err(error)),
         };
+        let library =
+            |name: &Type| core_library::class(name).or_else(|| Some(self.jdk()?.class(name)?.map(Arc::new)))?.ok();
         let found = match loader {
             Loader::BOOT if starts_with_any(name, &JDK_PACKAGES) => core().or_else(jdk).map(|found| found.map(patched)),
-            Loader::APP if !is_reserved(name) => app().or_else(|| framework::class(self.framework.as_ref(), name)),
+            Loader::APP if !is_reserved(name) => {
+                app().or_else(|| framework::class(self.framework.as_ref(), name, library))
+            }
             _ => None,
         };
         match found {

@@ -93,17 +93,24 @@ impl Inputs {
         let mut app = Program::default();
         inputs.iter().filter(|path| !has_extension(path, &["jar"])).try_for_each(|path| app.add_path(path))?;
         let own = app.class_names().filter(|_| app.has_dex()).filter_map(|name| app.class(name)?.ok());
+        let stubs = own.filter_map(|class| Some((class.name.clone(), bytecode::classfile::stub(&class)?)));
         let built_in = crate::android_classes().filter(|_| self.framework.is_empty());
         fs::create_dir(folder)?;
-        for class in built_in.chain(own) {
-            let path = folder.join(format!("{}.class", class.name.descriptor()[1..].trim_end_matches(';')));
+        for (name, bytes) in built_in.map(|(name, bytes)| (name, for_any_javac(bytes))).chain(stubs) {
+            let path = folder.join(format!("{}.class", name.descriptor()[1..].trim_end_matches(';')));
             // An obfuscator's name may be too long for a file. Java source could not spell it either.
-            if let Some((parent, bytes)) = path.parent().zip(bytecode::classfile::stub(&class)) {
+            if let Some(parent) = path.parent() {
                 fs::create_dir_all(parent).and_then(|()| fs::write(&path, bytes)).ok();
             }
         }
         Ok(())
     }
+}
+
+/// A class file of ours, marked as Java 17's. Its declarations use nothing newer, and javac refuses a later version.
+fn for_any_javac(class_file: &[u8]) -> Vec<u8> {
+    const JAVA_17: u16 = 61;
+    [&class_file[..6], &JAVA_17.to_be_bytes(), &class_file[8..]].concat()
 }
 
 /// Inputs without Java sources. The paths last as long as this value.

@@ -58,11 +58,10 @@ impl<'vm> Thread<'vm> {
         self.note(&Influence::Gap(text.to_string().into()));
     }
 
-    /// A class has turned out to be no subtype of another. On a device it may be one, by way of an interface that we lack.
-    pub(super) fn note_doubt(&mut self, class: &Class, supertype: &Class) {
-        if let Some(lacking) =
-            class.lacking.as_ref().filter(|_| supertype.is_interface() && supertype.origin != Origin::App)
-        {
+    /// A class has turned out to be no subtype of another. On a device it may be one, by way of a type that we lack.
+    pub fn note_doubt(&mut self, class: &Class, supertype: &Class) {
+        let lacking = class.broken.as_ref().or(class.lacking.as_ref().filter(|_| supertype.is_interface()));
+        if let Some(lacking) = lacking.filter(|_| supertype.origin != Origin::App) {
             self.note_cause(lacking);
         }
     }

@@ -31,10 +31,10 @@ pub fn patched(def: Arc<Class>, platform: Platform) -> Arc<Class> {
     patches.fold(def, |def, patch| Arc::new(patch::apply(Arc::unwrap_or_clone(def), &patch)))
 }
 
-/// Android's classes that are built in.
-pub fn android_classes() -> impl Iterator<Item = Arc<Class>> {
-    let names = FILES.iter().map(|(name, _)| Type::new(format!("L{name};")));
-    names.filter(super::is_framework).filter_map(|name| class(&name)?.ok())
+/// The names and the class files of Android's classes that are built in.
+pub fn android_classes() -> impl Iterator<Item = (Type, &'static [u8])> {
+    let files = FILES.iter().map(|&(name, bytes)| (Type::new(format!("L{name};")), bytes));
+    files.filter(|(name, _)| super::is_framework(name))
 }
 
 fn internal_name(name: &Type) -> Option<&str> {

@@ -79,6 +79,7 @@ fn traits(t: &mut Thread, mirror: Ref) -> Result<i32> {
         true,
         class.role != Role::Named && class.superclass.is_none_or(|parent| !t.classes.class(parent).is(Known::Proxy)),
         element.origin == Origin::Core,
+        class.broken.is_some() || class.lacking.is_some(),
     ];
     let modifiers = modifiers.bits() as i32 & 0xffff;
     Ok((16..).zip(traits).fold(modifiers, |bits, (shift, holds)| bits | i32::from(holds) << shift))
@@ -147,7 +148,12 @@ fn serial_version_in_jdk(t: &mut Thread, mirror: Ref) -> Result<Ref> {
 }
 
 fn is_subtype(t: &mut Thread, class: Ref, supertype: Ref) -> bool {
-    t.classes.is_subtype(t.class_of_mirror(class), t.class_of_mirror(supertype))
+    let (class, supertype) = (t.class_of_mirror(class), t.class_of_mirror(supertype));
+    let is_subtype = t.classes.is_subtype(class, supertype);
+    if !is_subtype {
+        t.note_doubt(class, supertype);
+    }
+    is_subtype
 }
 
 fn link(t: &mut Thread, mirror: Ref) -> Result<()> {

@@ -26,8 +26,9 @@ public final class ActivityThread {
         if (application != null) return application;
         application = new Application();
         String name = Apk.isGiven() ? Apk.manifest().child("application").className() : null;
+        if (name == null) return application;
         try {
-            if (name != null) application = (Application) ContextImpl.APP.getClassLoader().loadClass(name).newInstance();
+            application = (Application) ContextImpl.APP.getClassLoader().loadClass(name).newInstance();
         } catch (Exception | LinkageError failure) {
             Refusal.note("making the app's " + name + ", which throws " + failure);
         }

@@ -30,7 +30,10 @@ final class SharedPreferencesImpl implements SharedPreferences {
 
     public Editor edit() { return new EditorImpl(); }
     public void registerOnSharedPreferenceChangeListener(OnSharedPreferenceChangeListener it) { listeners.add(it); }
-    public void unregisterOnSharedPreferenceChangeListener(OnSharedPreferenceChangeListener it) { listeners.remove(it); }
+
+    public void unregisterOnSharedPreferenceChangeListener(OnSharedPreferenceChangeListener it) {
+        listeners.remove(it);
+    }
 
     private final class EditorImpl implements Editor {
         /** Null stands for a removal. */
@@ -43,12 +46,15 @@ final class SharedPreferencesImpl implements SharedPreferences {
         }
 
         public Editor putString(String key, String value) { return put(key, value); }
-        public Editor putStringSet(String key, Set<String> set) { return put(key, set == null ? null : new HashSet<>(set)); }
         public Editor putInt(String key, int value) { return put(key, value); }
         public Editor putLong(String key, long value) { return put(key, value); }
         public Editor putFloat(String key, float value) { return put(key, value); }
         public Editor putBoolean(String key, boolean value) { return put(key, value); }
         public Editor remove(String key) { return put(key, null); }
+
+        public Editor putStringSet(String key, Set<String> set) {
+            return put(key, set == null ? null : new HashSet<>(set));
+        }
 
         public synchronized Editor clear() {
             clears = true;

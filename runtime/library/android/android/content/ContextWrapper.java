@@ -63,5 +63,4 @@ public class ContextWrapper extends Context {
     public FileOutputStream openFileOutput(String name, int mode) throws FileNotFoundException {
         return mBase.openFileOutput(name, mode);
     }
-
 }

@@ -15,7 +15,10 @@ public class Color {
     public static int green(int color) { return color >> 8 & 0xff; }
     public static int blue(int color) { return color & 0xff; }
     public static int rgb(int red, int green, int blue) { return argb(0xff, red, green, blue); }
-    public static int argb(int alpha, int red, int green, int blue) { return alpha << 24 | red << 16 | green << 8 | blue; }
+
+    public static int argb(int alpha, int red, int green, int blue) {
+        return alpha << 24 | red << 16 | green << 8 | blue;
+    }
 
     public static int parseColor(String text) {
         if (text.charAt(0) != '#') return BLACK | named(text.toLowerCase(Locale.ROOT));

@@ -2,9 +2,10 @@ package android.os;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import jdk.internal.core.Refusal;
 
 /** Values by name, of all the types that apps pass to each other. */
-public final class Bundle extends BaseBundle implements Cloneable {
+public final class Bundle extends BaseBundle implements Cloneable, Parcelable {
     public static final Bundle EMPTY = new Bundle();
 
     public Bundle() {}
@@ -35,7 +36,10 @@ public final class Bundle extends BaseBundle implements Cloneable {
 
     public void putCharSequence(String key, CharSequence value) { values.put(key, value); }
     public CharSequence getCharSequence(String key) { return getCharSequence(key, null); }
-    public CharSequence getCharSequence(String key, CharSequence otherwise) { return get(key, CharSequence.class, otherwise); }
+
+    public CharSequence getCharSequence(String key, CharSequence otherwise) {
+        return get(key, CharSequence.class, otherwise);
+    }
 
     public void putByteArray(String key, byte[] value) { values.put(key, value); }
     public byte[] getByteArray(String key) { return get(key, byte[].class, null); }
@@ -55,6 +59,16 @@ public final class Bundle extends BaseBundle implements Cloneable {
     public ArrayList<String> getStringArrayList(String key) { return get(key, ArrayList.class, null); }
     public void putIntegerArrayList(String key, ArrayList<Integer> value) { values.put(key, value); }
     public ArrayList<Integer> getIntegerArrayList(String key) { return get(key, ArrayList.class, null); }
+    public void putParcelable(String key, Parcelable value) { values.put(key, value); }
+    public <T extends Parcelable> T getParcelable(String key) { return get(key, Parcelable.class, null); }
+    public <T> T getParcelable(String key, Class<T> type) { return get(key, type, null); }
+    public void putParcelableArray(String key, Parcelable[] value) { values.put(key, value); }
+    public Parcelable[] getParcelableArray(String key) { return get(key, Parcelable[].class, null); }
+    public void putParcelableArrayList(String key, ArrayList<? extends Parcelable> value) { values.put(key, value); }
+    public <T> ArrayList<T> getParcelableArrayList(String key) { return get(key, ArrayList.class, null); }
+
+    public int describeContents() { return 0; }
+    public void writeToParcel(Parcel destination, int flags) { throw Refusal.of("writing a Bundle to a Parcel"); }
 
     @Override
     public Object clone() { return new Bundle(this); }

@@ -26,7 +26,8 @@ public class Handler {
     private static Looper ownLooper() {
         if (Looper.myLooper() != null) return Looper.myLooper();
         throw new RuntimeException(
-                "Can't create handler inside thread " + Thread.currentThread() + " that has not called Looper.prepare()");
+                "Can't create handler inside thread " + Thread.currentThread()
+                + " that has not called Looper.prepare()");
     }
 
     public final Looper getLooper() { return looper; }
@@ -48,7 +49,11 @@ public class Handler {
 
     public final boolean post(Runnable action) { return postDelayed(action, 0); }
     public final boolean postDelayed(Runnable action, long delay) { return postDelayed(action, null, delay); }
-    public final boolean postDelayed(Runnable action, Object token, long delay) { return postAtTime(action, token, in(delay)); }
+
+    public final boolean postDelayed(Runnable action, Object token, long delay) {
+        return postAtTime(action, token, in(delay));
+    }
+
     public final boolean postAtFrontOfQueue(Runnable action) { return postAtTime(action, 0); }
     public final boolean postAtTime(Runnable action, long when) { return postAtTime(action, null, when); }
 
@@ -59,10 +64,21 @@ public class Handler {
     }
 
     public final boolean sendEmptyMessage(int what) { return sendMessage(obtainMessage(what)); }
-    public final boolean sendEmptyMessageDelayed(int what, long delay) { return sendEmptyMessageAtTime(what, in(delay)); }
-    public final boolean sendEmptyMessageAtTime(int what, long when) { return sendMessageAtTime(obtainMessage(what), when); }
+
+    public final boolean sendEmptyMessageDelayed(int what, long delay) {
+        return sendEmptyMessageAtTime(what, in(delay));
+    }
+
+    public final boolean sendEmptyMessageAtTime(int what, long when) {
+        return sendMessageAtTime(obtainMessage(what), when);
+    }
+
     public final boolean sendMessage(Message message) { return sendMessageDelayed(message, 0); }
-    public final boolean sendMessageDelayed(Message message, long delay) { return sendMessageAtTime(message, in(delay)); }
+
+    public final boolean sendMessageDelayed(Message message, long delay) {
+        return sendMessageAtTime(message, in(delay));
+    }
+
     public final boolean sendMessageAtFrontOfQueue(Message message) { return sendMessageAtTime(message, 0); }
 
     public boolean sendMessageAtTime(Message message, long when) {
@@ -71,10 +87,21 @@ public class Handler {
     }
 
     public final boolean hasMessages(int what) { return hasMessages(what, null); }
-    public final boolean hasMessages(int what, Object obj) { return looper.queue.has(it -> isOwn(it, obj) && it.what == what); }
-    public final boolean hasCallbacks(Runnable action) { return looper.queue.has(it -> isOwn(it, null) && it.callback == action); }
+
+    public final boolean hasMessages(int what, Object obj) {
+        return looper.queue.has(it -> isOwn(it, obj) && it.what == what);
+    }
+
+    public final boolean hasCallbacks(Runnable action) {
+        return looper.queue.has(it -> isOwn(it, null) && it.callback == action);
+    }
+
     public final void removeMessages(int what) { removeMessages(what, null); }
-    public final void removeMessages(int what, Object obj) { looper.queue.remove(it -> isOwn(it, obj) && it.what == what); }
+
+    public final void removeMessages(int what, Object obj) {
+        looper.queue.remove(it -> isOwn(it, obj) && it.what == what);
+    }
+
     public final void removeCallbacksAndMessages(Object token) { looper.queue.remove(it -> isOwn(it, token)); }
     public final void removeCallbacks(Runnable action) { removeCallbacks(action, null); }
 
@@ -82,6 +109,9 @@ public class Handler {
         if (action != null) looper.queue.remove(it -> isOwn(it, token) && it.callback == action);
     }
 
-    private boolean isOwn(Message message, Object token) { return message.target == this && (token == null || message.obj == token); }
+    private boolean isOwn(Message message, Object token) {
+        return message.target == this && (token == null || message.obj == token);
+    }
+
     private static long in(long delay) { return SystemClock.uptimeMillis() + Math.max(delay, 0); }
 }

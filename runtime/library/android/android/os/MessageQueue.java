@@ -38,7 +38,10 @@ public final class MessageQueue {
         return messages.isEmpty() ? null : messages.remove(0);
     }
 
-    public synchronized boolean isIdle() { return messages.isEmpty() || messages.get(0).when > SystemClock.uptimeMillis(); }
+    public synchronized boolean isIdle() {
+        return messages.isEmpty() || messages.get(0).when > SystemClock.uptimeMillis();
+    }
+
     synchronized boolean has(Predicate<Message> test) { return messages.stream().anyMatch(test); }
     synchronized void remove(Predicate<Message> test) { messages.removeIf(test); }
 

@@ -166,7 +166,10 @@ public final class Class<T>
         int test = subtypeTest;
         if (test == 0) subtypeTest = test = Classes.subtypeTest(this);
         int answer = Raw.getInt(null, other.id + Math.abs(test));
-        return answer == id || test < 0 && answer != (id | 1) && Classes.isSubtype(other, this);
+        if (answer == id) return true;
+        // The VM is asked about an incomplete class too, so that it notes the gap.
+        boolean isOpen = test < 0 && answer != (id | 1) || (other.traits$() & Classes.INCOMPLETE) != 0;
+        return isOpen && Classes.isSubtype(other, this);
     }
 
     @SuppressWarnings("unchecked")

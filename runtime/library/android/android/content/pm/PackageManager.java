@@ -52,7 +52,7 @@ public abstract class PackageManager {
     }
 
     public CharSequence getApplicationLabel(ApplicationInfo info) { return info.loadLabel(this); }
-    public String getInstallerPackageName(String name) { return Device.require("android.installer"); }
+    public String getInstallerPackageName(String name) { return Device.require("app.installer"); }
 
     private static void requireOwn(String name) throws NameNotFoundException {
         if (Apk.packageName().equals(name)) return;

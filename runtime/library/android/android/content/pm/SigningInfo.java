@@ -18,7 +18,9 @@ public final class SigningInfo {
     }
 
     /** What an app that knows nothing of rotation is told. */
-    Signature[] original() { return wrap(hasPastSigningCertificates() ? signers.history().subList(0, 1) : signers.current()); }
+    Signature[] original() {
+        return wrap(hasPastSigningCertificates() ? signers.history().subList(0, 1) : signers.current());
+    }
 
     private static Signature[] wrap(List<byte[]> certificates) {
         Signature[] signatures = new Signature[certificates.size()];

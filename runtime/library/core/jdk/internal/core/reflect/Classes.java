@@ -21,6 +21,8 @@ public final class Classes {
     public static final int HIDDEN = 1 << 24;
     /** It is one of these classes, and not the JDK's. */
     public static final int BUILT_IN = 1 << 25;
+    /** A supertype is missing. */
+    public static final int INCOMPLETE = 1 << 26;
 
     private Classes() {}
 

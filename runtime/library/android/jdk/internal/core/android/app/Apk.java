@@ -13,7 +13,7 @@ import jdk.internal.core.Resources;
 /** The app: the first input that has a manifest. */
 public final class Apk {
     private static final String MANIFEST = "AndroidManifest.xml";
-    private static final String PACKAGE_PROPERTY = "android.package";
+    private static final String PACKAGE_PROPERTY = "app.package";
 
     private static ManifestElement manifest;
     private static ResourceTable resources;

@@ -28,7 +28,8 @@ public final class Device {
             case "ro.debuggable" -> "0";
             case "ro.secure" -> "1";
             case "ro.build.fingerprint" -> fingerprint();
-            default -> null;
+            // A developer sets these, so a device as it is sold has none.
+            default -> name.startsWith("debug.") || name.startsWith("persist.debug.") ? "" : null;
         };
     }
 

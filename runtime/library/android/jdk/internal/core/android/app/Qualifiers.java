@@ -31,5 +31,7 @@ record Qualifiers(Chunk variant) {
         return false;
     }
 
-    private String letters(int at) { return variant.u16(at) == 0 ? "" : "" + (char) variant.u8(at) + (char) variant.u8(at + 1); }
+    private String letters(int at) {
+        return variant.u16(at) == 0 ? "" : "" + (char) variant.u8(at) + (char) variant.u8(at + 1);
+    }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jdk.internal.core.Refusal;
 
-/** The contents of {@code resources.arsc}. A resource's number is a byte for its package, one for its type, and an index. */
+/** The contents of {@code resources.arsc}. A resource's number is a byte each for package and type, then an index. */
 public final class ResourceTable {
     private static final int PACKAGE = 0x200;
     private static final int VARIANT = 0x201;
@@ -27,11 +27,17 @@ public final class ResourceTable {
                 return -1;
             }
             if (index >= count) return -1;
-            int offset = (flags & SHORT_OFFSETS) != 0 ? 4 * chunk.u16(offsets + 2 * index) : chunk.i32(offsets + 4 * index);
-            return offset == ((flags & SHORT_OFFSETS) != 0 ? 4 * 0xffff : -1) ? -1 : entries + offset;
+            boolean isShort = (flags & SHORT_OFFSETS) != 0;
+            int offset = isShort ? 4 * chunk.u16(offsets + 2 * index) : chunk.i32(offsets + 4 * index);
+            return offset == (isShort ? 4 * 0xffff : -1) ? -1 : entries + offset;
         }
 
-        int end() { return (chunk.u8(9) & SPARSE) != 0 ? chunk.u16(chunk.body() + 4 * chunk.i32(12) - 4) + 1 : chunk.i32(12); }
+        /** One past the highest index. */
+        int end() {
+            int count = chunk.i32(12);
+            return (chunk.u8(9) & SPARSE) != 0 ? chunk.u16(chunk.body() + 4 * (count - 1)) + 1 : count;
+        }
+
         boolean is(int entry, int flag) { return (chunk.u16(entry + 2) & flag) != 0; }
         String key(int entry) { return keys.get(is(entry, COMPACT) ? chunk.u16(entry) : chunk.i32(entry + 4)); }
     }
@@ -128,7 +134,9 @@ public final class ResourceTable {
             value = ResourceValue.of(chunk.u8(at + 3), chunk.i32(at + 4), strings);
         } else if (variant.is(at, COMPLEX)) {
             items = new ArrayList<>();
-            for (int i = 0; i < chunk.i32(at + 12); i++) items.add(ResourceValue.read(chunk, body + 12 * i + 4, strings));
+            for (int i = 0; i < chunk.i32(at + 12); i++) {
+                items.add(ResourceValue.read(chunk, body + 12 * i + 4, strings));
+            }
         } else {
             value = ResourceValue.read(chunk, body, strings);
         }

@@ -1,0 +1,3 @@
+<resources>
+    <string name="title">Carnet</string>
+</resources>

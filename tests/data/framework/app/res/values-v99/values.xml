@@ -1,0 +1,3 @@
+<resources>
+    <string name="era">future</string>
+</resources>
