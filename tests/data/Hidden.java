@@ -107,6 +107,10 @@ public class Hidden {
 
     public static String callerAsKey() { return Cipher.byCaller("nlwwp}"); }
 
+    static String lineAsKey() { return Cipher.byLine("abc"); }
+
+    static String depthAsKey() { return Cipher.byDepth("abc"); }
+
     public static String keySetOnce() { return Late.withOnce("podf"); }
 
     public static String keySetTwice() { return Late.withTwice("vykeg"); }
@@ -159,6 +163,10 @@ class Cipher {
     static void into(String text, Object[] out) { out[0] = shift(text, 1); }
 
     static String byCaller(String text) { return shift(text, new Throwable().getStackTrace()[1].getMethodName().length()); }
+
+    static String byLine(String text) { return shift(text, new Throwable().getStackTrace()[1].getLineNumber()); }
+
+    static String byDepth(String text) { return shift(text, new Throwable().getStackTrace().length); }
 }
 
 interface Opener { String open(String text); }

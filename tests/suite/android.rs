@@ -8,7 +8,7 @@ use libtest_mimic::Trial;
 
 use crate::support::{Finished, JDKS, Outcome, dexlift, execute, newest_jdk, same_text, test_path, trial};
 
-const PROGRAMS: [&str; 4] = ["Crypto", "Libcore", "Regex", "Rules"];
+const PROGRAMS: [&str; 5] = ["AndroidClasses", "Crypto", "Libcore", "Regex", "Rules"];
 
 /// Folders of smali, and what `T.f` gives in each.
 const SMALI: [(&str, &str); 6] = [

@@ -96,6 +96,8 @@ fn what_cannot_be_known_has_a_reason() -> Outcome {
         ("keySetTwice", "LLate;->twice:I"),
         ("ownState", "changes from call to call"),
         ("ownSetting", "LScreen;->mode:I"),
+        ("lineAsKey", "the site's line"),
+        ("depthAsKey", "who calls its method"),
         ("rolling", "changes from call to call"),
     ] {
         let given = &column(&sites, method, "reason")[0];

@@ -43,6 +43,7 @@ pub use value::{Object, Value};
 use dexlift_compiler::bytecode::Type;
 
 use crate::classes::Platform;
+use crate::exec::traces::Caller;
 use crate::exec::{Purpose, Stop, Thread};
 use crate::gaps::Influence;
 use crate::jit::Stats;
@@ -58,7 +59,7 @@ pub struct Vm {
     config: Config,
     hooks: Vec<(Method, hooks::Hook)>,
     canceller: Canceller,
-    callers: Vec<[String; 2]>,
+    callers: Vec<Caller>,
     loaded: stages::Loaded,
     /// Until the program's first code runs.
     gc_stress: Option<Stress>,
@@ -147,7 +148,8 @@ impl Vm {
 
     /// Like [`Vm::set_caller`], for several frames, innermost first.
     pub fn set_callers(&mut self, methods: &[impl AsRef<str>]) -> Result<(), Error> {
-        let frame = |text| names::parse_method(text).map(|(class, name, _)| [class.java_name(), name.to_owned()]);
+        let frame =
+            |text| names::parse_method(text).map(|(class, name, _)| [class.java_name(), name.into(), "".into()]);
         self.callers = methods.iter().map(|method| frame(method.as_ref())).collect::<Result<_, _>>()?;
         Ok(())
     }

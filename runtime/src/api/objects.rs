@@ -7,6 +7,7 @@ use super::copier::Copier;
 use super::names::resolve;
 use super::{Error, Method, Object, Value, Vm};
 use crate::classes::{Class, Loader};
+use crate::exec::traces::Caller;
 use crate::exec::{Thread, Thrown, Value as Guest};
 use crate::memory::Ref;
 
@@ -23,9 +24,9 @@ impl Vm {
         })
     }
 
-    /// As [`Vm::set_caller`], for a name that may hold any character.
-    pub(crate) fn set_caller_exactly(&mut self, method: &MethodRef) {
-        self.callers = vec![[method.class.java_name(), method.name.to_string()]];
+    /// As [`Vm::set_callers`], for names that may hold any character.
+    pub(crate) fn set_callers_exactly(&mut self, callers: Vec<Caller>) {
+        self.callers = callers;
     }
 
     /// Does `work`, and then pretends the same callers as before.

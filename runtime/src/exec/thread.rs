@@ -5,6 +5,7 @@ use dexlift_compiler::host::ClassId;
 
 use super::deopt::Rebuilt;
 use super::stack::{self, Stack};
+use super::traces::Caller;
 use super::{Result, Runtime, Thrown};
 use crate::classes::{Class, Classes, Field, Known};
 use crate::memory::{Leash, Local, Mutator, Ref, Space, ZeroedWords};
@@ -16,8 +17,8 @@ pub(crate) struct Thread<'vm> {
     pub classes: &'vm Classes,
     pub mutator: Mutator,
     pub stack: Stack<'vm>,
-    /// Classes and methods that stack traces show below the real frames, innermost first.
-    pub pretended_callers: Vec<[String; 2]>,
+    /// What stack traces show below the real frames, innermost first.
+    pub pretended_callers: Vec<Caller>,
     /// The classes whose initializers it is running, outermost first, as far as later calls must hear of their gaps.
     pub(super) initializing: Vec<ClassId>,
     /// Tells it from the VM's other threads.

@@ -16,13 +16,16 @@ use crate::memory::Ref;
 pub const MAX_DEPTH: usize = 1024;
 const NATIVE_PC: u32 = u32::MAX;
 
+/// A frame that does not exist: its class, its method, and its place, which is empty or like `Main.java:7`.
+pub(crate) type Caller = [String; 3];
+
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
     /// The `int[]`.
     Frames,
     /// A `String[]` with the local variables of each frame.
     Locals,
-    /// A `String[]` with the class and the method of each [pretended caller](Thread::pretended_callers).
+    /// A `String[]` with the three parts of each [pretended caller](Thread::pretended_callers).
     Callers,
     /// An `Object[]` of the guests' loaders whose methods it names, which must not be unloaded.
     Loaders,
@@ -111,7 +114,7 @@ pub fn capture(t: &mut Thread<'_>, mut making: Option<&Class>, limit: usize) -> 
     new_backtrace(t, &words, &locals, &t.pretended_callers.clone())
 }
 
-fn new_backtrace(t: &mut Thread<'_>, words: &[[i32; 2]], locals: &[String], callers: &[[String; 2]]) -> Result<Ref> {
+fn new_backtrace(t: &mut Thread<'_>, words: &[[i32; 2]], locals: &[String], callers: &[Caller]) -> Result<Ref> {
     let classes = t.classes;
     let loader_of = |&[method, _]: &[i32; 2]| classes.class(classes.method(MethodId(method as u32)).holder).loader;
     let mut loaders: Vec<_> =

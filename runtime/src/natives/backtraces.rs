@@ -20,19 +20,29 @@ const UNKNOWN_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
 fn depth(t: &mut Thread, backtrace: Ref) -> i32 {
-    let pairs = |part| match traces::part(t, backtrace, part) {
+    let length = |part| match traces::part(t, backtrace, part) {
         Ref::NULL => 0,
-        array => t.space().length(array) as i32 / 2,
+        array => t.space().length(array) as i32,
     };
-    pairs(Part::Frames) + pairs(Part::Callers)
+    length(Part::Frames) / 2 + length(Part::Callers) / 3
+}
+
+fn pretended_element(t: &mut Thread, backtrace: Ref, index: u32) -> Result<Ref> {
+    let first = 3 * (index - t.space().length(traces::part(t, backtrace, Part::Frames)) / 2);
+    let callers = traces::part(t, backtrace, Part::Callers);
+    let [class, method, place] = [0, 1, 2].map(|at| t.space().element(callers, first + at));
+    let (class, method, place) = (t.root(class), t.root(method), t.string(place));
+    let (file, line) = match place.rsplit_once(':') {
+        Some((file, line)) => (t.new_string(file)?, line.parse().unwrap_or(UNKNOWN_LINE)),
+        None => (Ref::NULL, UNKNOWN_LINE),
+    };
+    let args = [Value::Ref(t.get(class)), Value::Ref(t.get(method)), Value::Ref(file), Value::Int(line)];
+    t.call(KnownMethod::NewElementOfName, &args).map(Value::object)
 }
 
 fn element(t: &mut Thread, backtrace: Ref, index: i32) -> Result<Ref> {
     let Some(TraceFrame { method, pc }) = traces::frame(t, backtrace, index as u32) else {
-        let first = 2 * index as u32 - t.space().length(traces::part(t, backtrace, Part::Frames));
-        let [class, method] = [0, 1].map(|at| t.space().element(traces::part(t, backtrace, Part::Callers), first + at));
-        let args = [Value::Ref(class), Value::Ref(method), Value::Ref(Ref::NULL), Value::Int(UNKNOWN_LINE)];
-        return t.call(KnownMethod::NewElementOfName, &args).map(Value::object);
+        return pretended_element(t, backtrace, index as u32);
     };
     let class = t.classes.class(method.holder);
     let place = pc.zip(t.classes.code(method).ok());

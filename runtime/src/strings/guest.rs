@@ -36,6 +36,8 @@ pub struct Guest<'vm> {
     /// What the canceller had counted when the search began.
     requests: u64,
     pub influences: Vec<Influence>,
+    /// Makes up what a stack trace has beyond the site's method, to see whether that matters.
+    pub is_on_other_stack: bool,
     methods: FxHashMap<MethodRef, Method>,
     timeouts: FxHashMap<String, u32>,
     /// What each constructor has made, and what that depended on.
@@ -47,7 +49,7 @@ pub struct Guest<'vm> {
 impl<'vm> Guest<'vm> {
     pub fn new(vm: &'vm mut Vm, requests: u64) -> Self {
         let (influences, methods, timeouts, instances) = Default::default();
-        Self { vm, requests, influences, methods, timeouts, instances, is_spoiled: false }
+        Self { vm, requests, influences, is_on_other_stack: false, methods, timeouts, instances, is_spoiled: false }
     }
 
     pub fn check_cancelled(&self) -> Result<(), Error> {
@@ -66,7 +68,10 @@ impl<'vm> Guest<'vm> {
     }
 
     pub fn set_caller(&mut self, method: &MethodRef) {
-        self.vm.set_caller_exactly(method);
+        let frame = |place: &str| [method.class.java_name(), method.name.to_string(), place.to_owned()];
+        let other = || ["other.Class", "method", "Class.java:7"].map(str::to_owned);
+        let callers = if self.is_on_other_stack { vec![frame("Site.java:3"), other()] } else { vec![frame("")] };
+        self.vm.set_callers_exactly(callers);
     }
 
     pub fn note(&mut self, influences: impl IntoIterator<Item = Influence>) {

@@ -10,7 +10,7 @@ use super::guest::{Failure, Guest, Outcome};
 use super::library::{self, STRING};
 use super::patch::Edit;
 use super::replay::{Replay, Yield};
-use super::slice::Slicer;
+use super::slice::{Slice, Slicer};
 use super::survey::{FieldId, MethodId, Survey};
 use super::{Search, Site};
 use crate::{Error, Influence};
@@ -88,14 +88,7 @@ impl Solver<'_, '_> {
         }
         let cause =
             if slice.as_ref().is_ok_and(|slice| slice.fork.is_some()) { "by the path taken" } else { "in a loop" };
-        let outcome = slice.map_err(Failure::from).and_then(|slice| -> Outcome<Yield> {
-            let first = Replay::run(&mut self.guest, flow, &slice)?;
-            // The state of a decryptor that moves on with each call depends on all that the app has done before.
-            let is_steady = Replay::run(&mut self.guest, flow, &slice)?.texts == first.texts;
-            let is_explained =
-                self.guest.influences.iter().any(|it| matches!(it, Influence::Clock | Influence::Chance));
-            if is_steady || is_explained { Ok(first) } else { Err("the result changes from call to call".into()) }
-        });
+        let outcome = slice.map_err(Failure::from).and_then(|slice| self.steady_yield(flow, &slice));
         for &target in flow.targets(node).iter().filter(|&&it| !self.app.fields.reach(it).writes.is_empty()) {
             let lasting = self.lasting.entry(target).or_default();
             self.guest.note(std::mem::take(lasting));
@@ -118,6 +111,26 @@ impl Solver<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Runs a slice twice. The state of a decryptor that moves on with each call depends on all that the app has done
+    /// before, and we know neither that nor the frames below the site.
+    fn steady_yield(&mut self, flow: &Flow, slice: &Slice) -> Outcome<Yield> {
+        let mut run = |is_on_other_stack| {
+            self.guest.is_on_other_stack = is_on_other_stack;
+            Replay::run(&mut self.guest, flow, slice)
+        };
+        let first = run(false)?;
+        match run(true) {
+            Ok(second) if second.texts == first.texts => return Ok(first),
+            Ok(_) | Err(Failure::Thrown(_)) => {}
+            Err(failure) => return Err(failure),
+        }
+        if run(false)?.texts == first.texts {
+            return Err("the result depends on the site's line, or on who calls its method".into());
+        }
+        let is_explained = self.guest.influences.iter().any(|it| matches!(it, Influence::Clock | Influence::Chance));
+        if is_explained { Ok(first) } else { Err("the result changes from call to call".into()) }
     }
 
     /// Whether a site may tell more than the code shows. If a string proves its source a decryptor, that is noted.
