@@ -51,6 +51,7 @@ pub(crate) struct Natives {
 }
 
 const SET_UP: [&str; 6] = ["initIDs", "initNative", "registerNatives", "init", "init0", "initialize0"];
+const NETWORK: [&str; 4] = ["Ljava/net/", "Ljdk/net/", "Lsun/net/", "Lsun/nio/ch/Net;"];
 
 impl Natives {
     fn bind(&self, class: &Class, method: &Method) -> Option<Binding> {
@@ -123,7 +124,11 @@ fn bind(t: &mut Thread<'_>, method: &Method, binding: &OnceLock<Binding>) -> Res
     t.vm.natives.bind(class, method).map(|found| *binding.get_or_init(|| found)).ok_or_else(|| {
         let lacking = if class.origin == Origin::App { "JNI" } else { "network, processes or windows" };
         let remedy = if class.origin == Origin::App { "; supply a stand-in or a hook" } else { "" };
-        t.note_gap(format_args!("the native method {method}{remedy}"));
+        if class.origin != Origin::App && NETWORK.iter().any(|start| class.name.descriptor().starts_with(start)) {
+            t.note_gap("the network");
+        } else {
+            t.note_gap(format_args!("the native method {method}{remedy}"));
+        }
         let refusal = format_args!("the native method {method} is not supported: dexlift offers no {lacking}");
         t.throw(Known::UnsatisfiedLinkError, refusal)
     })

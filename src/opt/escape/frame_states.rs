@@ -12,7 +12,7 @@ use super::{Analysis, Round};
 use crate::ir::{FrameState, Kind, Op, Value, VirtualObject};
 use crate::trace::Event;
 
-/// For so many objects that a checkpoint describes, one of the checkpoints after it may be dropped.
+/// A checkpoint that describes N objects lets N divided by this many later checkpoints be dropped.
 const OBJECTS_PER_CHECKPOINT: usize = 4;
 
 impl Round<'_, '_> {

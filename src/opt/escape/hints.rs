@@ -5,7 +5,7 @@
 //! - A back edge does not fit its header's plan. The round's graph is then wrong, and the hint is *demanded*.
 //! - A back edge had to materialize an object, because the header has a plain reference there, such as the null that
 //!   a `previous` variable starts with. The graph is right, but a lazy object is *suggested*.
-//! - A lazy object has cost nearly as much as it saves, so it is better materialized at its merge.
+//! - A lazy object has cost more than `MAX_LAZY_COST` of what it saves, so it is better materialized at its merge.
 
 use std::rc::Rc;
 

@@ -139,7 +139,7 @@ impl Round<'_, '_> {
             status,
             cells: slots.map(|(&slot, cell)| phis.content(graph, slot, cell.ty, None, first_id)).collect(),
             locks: planned.locks,
-            // A back edge may bring an object that does.
+            // A back edge, not yet seen, may bring an object that needs a `publish`.
             needs_publish: phis.is_header,
             sites: SmallVec::new(),
             allocation_frequency: if is_allocated_in_loop { self.analysis.loops.frequency[phis.block] } else { 0.0 },

@@ -18,8 +18,8 @@
 //! ```
 //!
 //! This is safe because no other code can have a reference to a virtual object, so nothing can tell when it is made.
-//! The interpreter can, after a deoptimization. So frame states describe their virtual objects, and the runtime
-//! allocates those when an exit is taken.
+//! But after a deoptimization the interpreter needs real objects. So frame states describe their virtual objects, and
+//! the runtime allocates those when an exit is taken.
 //!
 //! # Merges
 //!
@@ -40,6 +40,7 @@
 //! A variable may hold a virtual object on one edge, and null or an object in the heap on another. The usual answer
 //! is to materialize, which makes the common path pay for a rare escape. Here the object becomes *lazy* instead. It
 //! gets two more phis: a flag that says at run time whether it is virtual, and the reference that stands for it if not.
+//! An exit reads the flag too. Arrays and locked objects are never lazy, nor is an object that is seldom virtual.
 //!
 //! ```text
 //! b0: p = new Point; store p.x, a          b0: if rare then b1 else b2
@@ -57,6 +58,9 @@
 //! walk starts again. Each such *round* edits its own copy of the graph, so a failed one leaves no trace. A hint only
 //! moves an object from virtual to lazy to materialized, and after a fixed number of rounds nothing is virtual at a
 //! header. So the search ends.
+//!
+//! A hint names its object by a *route*, which is the same in every round. An early round whose graph is right may also
+//! be done again, to make an object lazy, or to drop a lazy one that costs too much.
 //!
 //! # Reading order
 //!

@@ -8,7 +8,7 @@ use super::Round;
 use super::objects::{Content, Object, ObjectId, Status};
 use crate::ir::{Block, Op, Pos, Value};
 
-/// So many dead variables are not worth dropping.
+/// With only this many variables, dropping the dead ones is not worth the time.
 const FEW_VARIABLES: usize = 16;
 
 #[derive(Clone)]

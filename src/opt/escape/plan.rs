@@ -174,7 +174,8 @@ impl Planner<'_, '_> {
 
     /// The plan for a slot whose inputs are those of an earlier slot.
     fn find_alias(&self, Request { route, inputs, is_inside_lazy, .. }: &Request) -> Option<Slot> {
-        // References into the heap keep their identity by themselves. Equal ones may differ in the next iteration.
+        // References into the heap keep their identity by themselves. Two that are equal on entry to a loop may differ
+        // on its back edge, so they must not share a plan.
         let is_object =
             |(path, input): (&Path, &Input)| input.is_some_and(|content| path.virtual_or_lazy(content).is_some());
         let needs_identity = inputs.iter().all(Option::is_some) && self.paths.iter().zip(inputs).any(is_object);

@@ -53,7 +53,7 @@ public class Combined {
 
         show("inexact", () -> (long) ADD.invokeExact(1, 2));
         show("inconvertible", () -> ADD.invoke(1L, 2));
-        show("filter before the first", () -> filterArguments(ADD, -1, identity(int.class), identity(long.class)));
+        show("filter before the first", () -> filterArguments(ADD, -1, identity(int.class), identity(int.class)));
         show("wrong box", () -> ADD.invokeWithArguments(1L, 2));
         show("null box", () -> ADD.invokeWithArguments(null, 2));
         show("explicit", () ->

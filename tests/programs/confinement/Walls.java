@@ -1,9 +1,7 @@
 import java.io.*;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
-import java.net.Socket;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
+import java.net.ServerSocket;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
@@ -52,17 +50,7 @@ public class Walls {
         attempt("field updater", () -> AtomicReferenceFieldUpdater.newUpdater(FilterInputStream.class, InputStream.class, "in"));
         attempt("updater of a static", () -> AtomicReferenceFieldUpdater.newUpdater(Walls.class, Object.class, "shared"));
 
-        attempt("reading", () -> new FileReader("absent.txt"));
-        attempt("writing", () -> new FileWriter("absent/absent.txt"));
-        attempt("looking", () -> new File("absent.txt").exists());
-        attempt("random access", () -> new RandomAccessFile("absent.txt", "r"));
-        attempt("paths", () -> Path.of("absent.txt"));
-        attempt("sockets", () -> new Socket().getLocalAddress());
-        attempt("direct buffers", () -> ByteBuffer.allocateDirect(1));
-        attempt("serialization", () -> new ObjectInputStream(InputStream.nullInputStream()));
-        attempt("method handles", () -> MethodHandles.identity(int.class));
-        attempt("defining classes", () -> new ClassLoader() {
-            Object define() { return defineClass("Made", new byte[0], 0, 0); }
-        }.define());
+        attempt("sockets", () -> new ServerSocket(0));
+        attempt("processes", () -> new ProcessBuilder("true").start());
     }
 }

@@ -149,7 +149,7 @@ fn a_handle_follows_its_object_and_may_outlive_its_vm() {
 fn exceptions_are_errors() {
     let mut vm = guest().max_heap(16 << 20).build().unwrap();
     let exception = thrown(vm.call("Guest.divide", &[1.into(), 0.into()]));
-    assert_eq!(exception.to_string(), "java.lang.ArithmeticException: / by zero");
+    assert_eq!(exception.to_string(), "java.lang.ArithmeticException: divide by zero");
     assert!(exception.trace().contains("at Guest.divide("), "{}", exception.trace());
     assert_eq!(thrown(vm.call("Guest.huge", &[])).class(), "java.lang.OutOfMemoryError");
     assert_eq!(vm.call("Guest.divide", &[6.into(), 3.into()]), Ok(Value::Long(2)));

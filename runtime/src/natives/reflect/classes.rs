@@ -187,7 +187,8 @@ fn caller(t: &mut Thread, skip: i32) -> Result<Ref> {
         let class = classes.class(method.holder);
         let is_reflection = REFLECTION.iter().any(|prefix| class.name.descriptor().starts_with(prefix));
         if class.role == Role::Accessor || is_reflection && class.origin != Origin::App {
-            is_indirect |= class.role == Role::Accessor || &*method.name == "invoke" && method.body().is_none();
+            let is_native_invoke = &*method.name == "invoke" && method.flags.contains(AccessFlags::NATIVE);
+            is_indirect |= class.role == Role::Accessor || is_native_invoke;
             return false;
         }
         let is_skipped = skipped.next().is_some();

@@ -196,16 +196,14 @@ public final class MethodHandles {
         if (position + filters.length > target.type.parameterCount()) {
             throw new IllegalArgumentException("too many filters");
         }
-        for (int i = 0; i < filters.length; i++) {
+        // The outermost runs first.
+        for (int i = filters.length - 1; i >= 0; i--) {
             if (filters[i] == null) continue;
             MethodType filter = filters[i].type;
             if (filter.parameterCount() != 1 || filter.returnType() != target.type.parameterType(position + i)) {
                 throw Combinators.mismatch("target and filter types", target.type, filter);
             }
-        }
-        // The outermost runs first.
-        for (int i = filters.length - 1; i >= 0; i--) {
-            if (filters[i] != null) target = collectArguments(target, position + i, filters[i]);
+            target = collectArguments(target, position + i, filters[i]);
         }
         return target;
     }
