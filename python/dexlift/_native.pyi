@@ -2,6 +2,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, final
 
+__all__ = ["Call", "Object", "Site", "Vm"]
+
 _Path: TypeAlias = str | os.PathLike[str]
 
 @final

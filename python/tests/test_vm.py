@@ -34,7 +34,12 @@ def test_objects_fields_and_reset(vm):
     app = vm.call("app.App.<init>", "first")
     app["name"] = "second"
     vm.set("app.App.count", 3)
-    assert (app.class_name, app.call("name"), app["name"], vm.get("app.App.count")) == ("app.App", "second", "second", 3)
+    assert (app.class_name, app.call("name"), app["name"], vm.get("app.App.count")) == (
+        "app.App",
+        "second",
+        "second",
+        3,
+    )
     assert str(app).startswith("app.App@")
     vm.reset()
     assert vm.get("app.App.count") == 0
@@ -110,7 +115,7 @@ def test_ctrl_c_ends_a_call(vm):
 def test_strings():
     vm = dexlift.Vm([SAMPLE], timeout=20)
     assert {"xor-1", "aes7", "pkg", "stage2-1"} <= {site.value for site in vm.strings()}
-    assert vm.context().call("getPackageName").startswith("app")
+    assert vm.context().call("getPackageName") == "com.example.sample"
 
 
 def test_the_manuals_example(monkeypatch):
