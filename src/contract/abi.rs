@@ -209,6 +209,20 @@ pub enum FailedCheck {
     NegativeSize,
 }
 
+impl FailedCheck {
+    /// The descriptor of the exception's class.
+    pub fn exception(self) -> &'static str {
+        match self {
+            Self::NullPointer => "Ljava/lang/NullPointerException;",
+            Self::Bounds => "Ljava/lang/ArrayIndexOutOfBoundsException;",
+            Self::DivisionByZero => "Ljava/lang/ArithmeticException;",
+            Self::Cast => "Ljava/lang/ClassCastException;",
+            Self::ArrayStore => "Ljava/lang/ArrayStoreException;",
+            Self::NegativeSize => "Ljava/lang/NegativeArraySizeException;",
+        }
+    }
+}
+
 /// The register arguments of a call. Narrow values lie in the low bytes; the rest of a slot is arbitrary,
 /// except that references are zero-extended.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,11 +9,13 @@
 //!                                         b2: fail null-pointer
 //! ```
 //!
+//! If the method itself catches that exception and never looks at it, the branch goes straight to the handler.
+//!
 //! Likewise, the handlers of a call that has never thrown are left out, and an exception there deoptimizes.
 
 use super::builder::Builder;
 use crate::analysis::bytecode_blocks::live_handlers;
-use crate::bytecode::Insn;
+use crate::bytecode::{Insn, Pc, Type};
 use crate::contract::abi::FailedCheck;
 use crate::contract::host::{Constant, Failures};
 use crate::contract::{Checks, Reason};
@@ -78,9 +80,12 @@ impl Builder<'_, '_> {
             let (targets, chance) =
                 if expect { ([passed, failed], 1.0 - Terminator::RARE) } else { ([failed, passed], Terminator::RARE) };
             self.graph[self.block].end = Terminator::branch(test, targets, chance, self.pos);
-            self.build_side_path(failed, |builder| {
-                builder.emit_throwing(Op::Fail(check), operands);
-                builder.end(Transfer::Unreachable, &[], &[]);
+            self.build_side_path(failed, |builder| match builder.blind_handler(check) {
+                Some(handler) => builder.jump(handler),
+                None => {
+                    builder.emit_throwing(Op::Fail(check), operands);
+                    builder.end(Transfer::Unreachable, &[], &[]);
+                }
             });
             self.block = passed;
             self.emit(Op::Narrow, &[subject])
@@ -91,6 +96,22 @@ impl Builder<'_, '_> {
             self.graph.sharpen(checked, proven);
         }
         checked
+    }
+
+    /// The handler in this method that catches the exception of a failed check, if it never reads that.
+    fn blind_handler(&self, check: FailedCheck) -> Option<Pc> {
+        let (host, body) = (self.graph.host, self.body);
+        let handlers = Some(live_handlers(&body.code, self.pc)).filter(|handlers| !handlers.is_empty())?;
+        let thrown = host.find_class(&Type::new(check.exception()))?;
+        let catches = |name| host.resolve_caught(body.id, name).is_some_and(|class| host.is_subtype(thrown, class));
+        let handler = handlers.iter().find(|handler| handler.class.as_ref().is_none_or(catches))?;
+        (!self.options.debuggable && !self.reads_exception(handler.target)).then_some(handler.target)
+    }
+
+    /// Whether the code at `pc` takes the exception that was caught, and has a use for it.
+    pub fn reads_exception(&self, pc: Pc) -> bool {
+        let Insn::MoveException { dst } = self.body.code.insns[pc as usize] else { return false };
+        self.options.debuggable || self.body.live.is_live(pc + 1, dst.into())
     }
 
     pub fn is_null(&mut self, reference: Value) -> Value {

@@ -49,6 +49,7 @@ impl Builder<'_, '_> {
         Some(match *insn {
             Insn::Nop => self.graph.int(0),
             Insn::Move { src, .. } => self.peek(src),
+            Insn::MoveException { .. } if !self.reads_exception(self.pc) => self.graph.constant(Constant::Null),
             Insn::MoveResult { .. } | Insn::MoveException { .. } => self.result()?,
             Insn::Const { bits, .. } => self.graph.int(bits),
             Insn::ConstWide { bits, .. } => self.graph.constant(Constant::Long(bits)),

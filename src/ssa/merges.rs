@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::builder::{Builder, Registers};
-use crate::bytecode::{Insn, Pc};
+use crate::bytecode::Pc;
 use crate::ir::{Block, Kind, Transfer, Values};
 
 /// For an entry at an inner loop: how many of the loops around it are peeled.
@@ -60,7 +60,7 @@ impl Builder<'_, '_> {
     /// Makes the block of a merge, when the first jump reaches it, with a phi for each register that may differ.
     fn open_merge(&mut self, source: usize, copy: Peeling) -> Merge {
         let (start, slots) = (self.body.flow.blocks[source].pcs.start, self.body.types.at(source));
-        let takes_exception = matches!(self.body.code.insns[start as usize], Insn::MoveException { .. });
+        let takes_exception = self.reads_exception(start);
         let live = self.live_before([start]);
         let live = live.members().chain(takes_exception.then_some(slots.len() - 1));
         let mut merge = Merge { block: self.graph.add_block(), phis: SmallVec::new() };

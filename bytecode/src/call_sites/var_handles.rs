@@ -4,7 +4,7 @@
 //! every primitive as the bits of a long. For `(int) handle.get(array, i)` the generated code is:
 //!
 //! ```text
-//! if (handle.hasShape$(two coordinates, int)) return (int) handle.getBits$(array, i);
+//! if (handle.hasShape$(two coordinates, int, "([II)I")) return (int) handle.getBits$(array, i);
 //! return (int) handle.access$("get", "LII", "([II)I", new Object[] {array, i});
 //! ```
 //!
@@ -74,8 +74,10 @@ fn typed_access(operation: Access, boxed: &Arc<MethodRef>) -> Option<Code> {
         return None;
     }
 
-    let shape = [handle.clone(), code.int(0, (coordinates.len() as i32) << 8 | i32::from(variable))];
-    let fits = code.evaluate(0, InvokeKind::Virtual, &method(VAR_HANDLE, "hasShape$", &["I"], "Z"), &shape);
+    let shape = code.int(0, (coordinates.len() as i32) << 8 | i32::from(variable));
+    let getter = exact_getter(operation, &boxed.proto).map(|proto| proto.to_string()).unwrap_or_default();
+    let shape = [handle.clone(), shape, code.string(1, getter.encode_utf16().collect())];
+    let fits = code.evaluate(0, InvokeKind::Virtual, &method(VAR_HANDLE, "hasShape$", &["I", STRING], "Z"), &shape);
     let other_shape = code.branch(Condition::Eq, &fits, None);
     let mut call = match coordinates {
         [] => vec![handle.clone(), code.int(0, 0), code.int(1, 0)],
@@ -97,6 +99,15 @@ fn typed_access(operation: Access, boxed: &Arc<MethodRef>) -> Option<Code> {
     let found = code.evaluate(0, InvokeKind::Static, boxed, &arguments);
     code.leave(&found);
     Some(code.finish())
+}
+
+/// The type of `get` for the one handle with exact behaviour that a call fits, if there can be one.
+fn exact_getter(operation: Access, call: &Proto) -> Option<Proto> {
+    let (coordinates, values) = call.params[1..].split_at(call.params.len() - 1 - operation.value_count());
+    let variable = values.first().unwrap_or(&call.result);
+    let result = operation.fixed_result().unwrap_or(variable.descriptor());
+    let fits = values.iter().all(|value| value == variable) && call.result.descriptor() == result;
+    fits.then(|| Proto { params: coordinates.into(), result: variable.clone() })
 }
 
 fn to_carrier(code: &mut Builder, temporary: usize, value: &Value) -> Value {

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod backtraces;
+mod crypto;
 mod dex_files;
 mod files;
 mod float_text;
@@ -31,6 +32,7 @@ use crate::memory::Group;
 const TABLES: &[&[Native]] = &[
     arrays::NATIVES,
     backtraces::NATIVES,
+    crypto::NATIVES,
     dex_files::NATIVES,
     files::NATIVES,
     float_text::NATIVES,

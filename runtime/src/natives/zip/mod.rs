@@ -11,7 +11,7 @@ use libz_sys::{Z_BUF_ERROR, Z_DATA_ERROR, Z_MEM_ERROR, Z_NEED_DICT, Z_NO_FLUSH, 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use self::zlib::{Action, Progress, Status, Stream, adler32};
+use self::zlib::{Action, Progress, Status, Stream};
 use crate::classes::{Known, KnownField};
 use crate::exec::{Native, Result, Thread, Thrown, natives};
 use crate::memory::{Local, Ref};
@@ -20,6 +20,9 @@ pub(super) const NATIVES: &[Native] = natives! {
     "java/util/zip/CRC32.update(II)I" => |_: &mut Thread, sum: i32, byte: i32| crc32(sum as u32, &[byte as u8]) as i32,
     "java/util/zip/CRC32.updateBytes0(I[BII)I" => |t: &mut Thread, sum: i32, bytes: Local, offset: i32, length: i32| {
         checksum(t, crc32, sum, Span::new(t, bytes, offset, length))
+    },
+    "java/util/zip/CRC32C.append(I[BII)I" => |t: &mut Thread, sum: i32, bytes: Local, offset: i32, length: i32| {
+        checksum(t, crc32c::crc32c_append, sum, Span::new(t, bytes, offset, length))
     },
     "java/util/zip/Adler32.update(II)I" =>
         |_: &mut Thread, sum: i32, byte: i32| adler32(sum as u32, &[byte as u8]) as i32,
@@ -121,6 +124,12 @@ fn crc32(sum: u32, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(sum);
     hasher.update(bytes);
     hasher.finalize()
+}
+
+fn adler32(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = simd_adler32::Adler32::from_checksum(sum);
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 fn checksum(t: &mut Thread, update: fn(u32, &[u8]) -> u32, sum: i32, bytes: Span) -> Result<i32> {

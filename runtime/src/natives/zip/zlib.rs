@@ -143,11 +143,6 @@ impl Drop for Stream {
     }
 }
 
-pub(super) fn adler32(sum: u32, bytes: &[u8]) -> u32 {
-    // SAFETY: zlib only reads the slice.
-    unsafe { z::adler32(sum.into(), bytes.as_ptr(), bytes.len() as c_uint) as u32 }
-}
-
 const STREAM_SIZE: c_int = size_of::<z::z_stream>() as c_int;
 
 /// A negative size asks for a raw stream, with no header and no checksum.

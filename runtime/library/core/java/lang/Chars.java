@@ -63,6 +63,18 @@ final class Chars {
         }
     }
 
+    /** The hash of Latin-1 text. Four chars at a time wait for only one product of the sum. */
+    static int hash(byte[] bytes) {
+        int sum = 0, i = 0;
+        for (; i < bytes.length - 3; i += 4) {
+            int high = 31 * (bytes[i] & 0xff) + (bytes[i + 1] & 0xff);
+            int low = 31 * (bytes[i + 2] & 0xff) + (bytes[i + 3] & 0xff);
+            sum = 31 * 31 * 31 * 31 * sum + (31 * 31 * high + low);
+        }
+        for (; i < bytes.length; i++) sum = 31 * sum + (bytes[i] & 0xff);
+        return sum;
+    }
+
     static byte[] slice(byte[] bytes, int from, int length) {
         byte[] slice = new byte[length];
         System.arraycopy(bytes, from, slice, 0, length);

@@ -145,7 +145,7 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     private int computeHash() {
         int sum = 0;
         if (coder == LATIN1) {
-            for (byte b : value) sum = 31 * sum + (b & 0xff);
+            sum = Chars.hash(value);
         } else {
             for (int i = 0; i < length(); i++) sum = 31 * sum + Chars.getWide(value, i);
         }

@@ -8,6 +8,9 @@ final class TextSearch {
     private static final int LENGTH_OFFSET = 8;
     private static final int BYTES_OFFSET = 12;
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+    private static final long EACH_CHAR = 0x0001_0001_0001_0001L;
+    /** Text of more chars than this is worked through a word at a time. */
+    private static final int SHORT = 16;
 
     private TextSearch() {}
 
@@ -33,7 +36,7 @@ final class TextSearch {
 
     /** How many chars two ranges agree on, from their start. */
     private static int mismatch(byte[] a, int aCoder, int aFrom, byte[] b, int bCoder, int bFrom, int length) {
-        int i = 0;
+        int i = length > SHORT ? skipEqualWords(a, aCoder, aFrom, b, bCoder, bFrom, length) : 0;
         if ((aCoder | bCoder) == Chars.LATIN1) {
             while (i < length && a[aFrom + i] == b[bFrom + i]) i++;
         } else {
@@ -42,23 +45,63 @@ final class TextSearch {
         return i;
     }
 
+    /** How many chars from an index on may be read raw. A race on a builder can give a length past the array's end. */
+    private static int readable(byte[] text, int coder, int from, int length) {
+        return from < 0 ? 0 : Math.min(length, (text.length >> coder) - from);
+    }
+
+    private static long wordAt(byte[] text, int coder, int index) {
+        return Raw.getLong(text, BYTES_OFFSET + ((long) index << coder));
+    }
+
+    /** Four chars of Latin-1, as UTF-16. */
+    private static long widenedAt(byte[] text, int index) {
+        long bytes = Raw.getInt(text, BYTES_OFFSET + (long) index) & 0xffff_ffffL;
+        long pairs = (bytes | bytes << 16) & 0x0000_ffff_0000_ffffL;
+        return (pairs | pairs << 8) & 0xff * EACH_CHAR;
+    }
+
+    private static int skipEqualWords(byte[] a, int aCoder, int aFrom, byte[] b, int bCoder, int bFrom, int length) {
+        if (aCoder > bCoder) return skipEqualWords(b, bCoder, bFrom, a, aCoder, aFrom, length);
+        int step = Long.BYTES >> bCoder, i = 0;
+        int last = readable(a, aCoder, aFrom, readable(b, bCoder, bFrom, length)) - step;
+        if (aCoder == bCoder) {
+            while (i <= last && wordAt(a, aCoder, aFrom + i) == wordAt(b, bCoder, bFrom + i)) i += step;
+        } else {
+            while (i <= last && widenedAt(a, aFrom + i) == wordAt(b, Chars.UTF16, bFrom + i)) i += step;
+        }
+        return i;
+    }
+
+    /** Advances over the words of a range in which every byte is ASCII, and gives how many bytes they have. */
+    static int skipAsciiWords(byte[] bytes, int from, int length) {
+        int i = 0, last = readable(bytes, Chars.LATIN1, from, length) - Long.BYTES;
+        while (i <= last && (wordAt(bytes, Chars.LATIN1, from + i) & EACH_BYTE << 7) == 0) i += Long.BYTES;
+        return i;
+    }
+
     static int indexOf(byte[] text, int coder, int from, int end, int codePoint) {
         if (coder != Chars.LATIN1) return wideIndexOf(text, from, end, codePoint);
-        if (end - from > 2 * Long.BYTES) from = skipWordsWithout((byte) codePoint, text, from, end);
+        if (end - from > SHORT) from = skipWordsWithout((char) codePoint, 0, (char) codePoint, text, coder, from, end);
         for (int i = from; i < end; i++) {
             if ((text[i] & 0xff) == codePoint) return i;
         }
         return -1;
     }
 
-    /** Advances eight bytes at a time, to the first word that holds a byte or that reaches past the end. */
-    private static int skipWordsWithout(byte wanted, byte[] text, int from, int end) {
-        // The raw reads below must stay in the array, even if a race on a builder has given an end past it.
-        int last = Math.clamp(end, 0, text.length) - Long.BYTES;
-        long pattern = (wanted & 0xff) * EACH_BYTE;
-        for (; from >= 0 && from <= last; from += Long.BYTES) {
-            long differences = Raw.getLong(text, BYTES_OFFSET + (long) from) ^ pattern;
-            if ((differences - EACH_BYTE & ~differences & EACH_BYTE << 7) != 0) break;
+    /**
+     * Advances to the first word that reaches past {@code end}, or that may hold {@code first} with {@code last} at
+     * {@code distance} chars after it.
+     */
+    private static int skipWordsWithout(char first, int distance, char last, byte[] text, int coder, int from, int end) {
+        long ones = coder == Chars.LATIN1 ? EACH_BYTE : EACH_CHAR, tops = ones << (8 << coder) - 1;
+        int step = Long.BYTES >> coder, mask = (1 << (8 << coder)) - 1;
+        int limit = from + readable(text, coder, from, end - from + distance) - distance - step;
+        long firsts = (first & mask) * ones, lasts = (last & mask) * ones;
+        for (; from <= limit; from += step) {
+            long differences = wordAt(text, coder, from) ^ firsts | wordAt(text, coder, from + distance) ^ lasts;
+            // Subtracting one borrows from the top bit only of a lane that is zero, or of one above such a lane.
+            if ((differences - ones & ~differences & tops) != 0) break;
         }
         return from;
     }
@@ -67,6 +110,8 @@ final class TextSearch {
         if (Character.isSupplementaryCodePoint(codePoint)) {
             return indexOf(text, Chars.UTF16, from, end, Character.toString(codePoint));
         }
+        char wanted = (char) codePoint;
+        if (end - from > SHORT) from = skipWordsWithout(wanted, 0, wanted, text, Chars.UTF16, from, end);
         for (int i = from; i < end; i++) {
             if (Chars.getWide(text, i) == codePoint) return i;
         }
@@ -78,9 +123,13 @@ final class TextSearch {
         int length = wanted.length();
         from = Math.max(0, Math.min(from, end));
         if (length == 0) return from;
-        char first = wanted.charAt(0);
-        for (int limit = end - length + 1; (from = indexOf(text, coder, from, limit, first)) >= 0; from++) {
-            if (matches(text, coder, from + 1, wanted.value, wanted.coder, 1, length - 1)) return from;
+        char first = wanted.charAt(0), last = wanted.charAt(length - 1);
+        for (int limit = end - length + 1; from < limit; ) {
+            if (limit - from > SHORT) from = skipWordsWithout(first, length - 1, last, text, coder, from, limit);
+            for (int stop = from + Math.min(limit - from, Long.BYTES); from < stop; from++) {
+                if (Chars.get(text, coder, from) != first) continue;
+                if (matches(text, coder, from + 1, wanted.value, wanted.coder, 1, length - 1)) return from;
+            }
         }
         return -1;
     }

@@ -8,7 +8,7 @@ final class Utf8 {
 
     /** How many bytes from an offset on are ASCII. */
     static int asciiPrefix(byte[] bytes, int offset, int length) {
-        int count = 0;
+        int count = length > 2 * Long.BYTES ? TextSearch.skipAsciiWords(bytes, offset, length) : 0;
         while (count < length && bytes[offset + count] >= 0) count++;
         return count;
     }

@@ -45,6 +45,8 @@ public abstract class VarHandle {
     private final Cell cell;
     /** What a call site compares: the number of coordinates in the second byte, and {@link #kind} in the first. */
     private final int shape;
+    /** For a handle with exact behaviour, the interned descriptor of its {@code get}, which a call site compares too. */
+    private final String exactGetter;
     final char kind;
 
     VarHandle(Class<?> type, boolean isWritable, Cell view, Class<?>... coordinates) {
@@ -54,9 +56,10 @@ public abstract class VarHandle {
         kind = Primitives.kindOf(type);
         cell = view != null ? view : Cell.of(kind);
         shape = coordinates.length << 8 | kind;
+        exactGetter = null;
     }
 
-    /** For an exact twin of a handle. No call site has its shape, so each access goes through {@link #access$}. */
+    /** For an exact twin of a handle. No call site has its shape. */
     VarHandle(VarHandle lenient) {
         type = lenient.type;
         coordinates = lenient.coordinates;
@@ -64,6 +67,7 @@ public abstract class VarHandle {
         kind = lenient.kind;
         cell = lenient.cell;
         shape = -1;
+        exactGetter = lenient.exactDescriptor(0, kind).intern();
     }
 
     /** The object that holds the variable. */
@@ -117,7 +121,7 @@ public abstract class VarHandle {
 
     public static void storeStoreFence() { releaseFence(); }
 
-    public final boolean hasShape$(int wanted) { return shape == wanted; }
+    public final boolean hasShape$(int wanted, String getter) { return shape == wanted || exactGetter == getter; }
 
     private Object writable(Object base) {
         if (!isWritable) throw new UnsupportedOperationException();
