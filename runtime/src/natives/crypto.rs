@@ -1,8 +1,13 @@
 //! The inner loops of ciphers, digests and modular powers, from crates that use the processor's instructions.
 
 use aes::cipher::consts::U16;
-use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
+use aes::cipher::{
+    BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, IvState, KeyInit,
+    StreamCipherCore,
+};
 use aes::{Aes128, Aes192, Aes256, Block};
+use ctr::CtrCore;
+use ctr::flavors::Ctr128BE;
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 
@@ -100,30 +105,23 @@ where
     C: KeyInit + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
 {
     let cipher = C::new_from_slice(key).ok()?;
-    let xor = |a: &Block, b: &Block| Block::from((u128::from_ne_bytes(a.0) ^ u128::from_ne_bytes(b.0)).to_ne_bytes());
     match mode {
         ECB_ENCRYPT => cipher.encrypt_blocks(blocks),
         ECB_DECRYPT => cipher.decrypt_blocks(blocks),
         CBC_ENCRYPT => {
-            for block in blocks {
-                *block = xor(block, carried);
-                cipher.encrypt_block(block);
-                *carried = *block;
-            }
+            let mut chain = cbc::Encryptor::inner_iv_init(cipher, carried);
+            chain.encrypt_blocks(blocks);
+            *carried = chain.iv_state();
         }
         CBC_DECRYPT => {
-            let secret = blocks.to_vec();
-            cipher.decrypt_blocks(blocks);
-            for (block, secret) in blocks.iter_mut().zip(secret) {
-                *block = xor(block, &std::mem::replace(carried, secret));
-            }
+            let mut chain = cbc::Decryptor::inner_iv_init(cipher, carried);
+            chain.decrypt_blocks(blocks);
+            *carried = chain.iv_state();
         }
         _ => {
-            let counter = |step| Block::from(u128::from_be_bytes(carried.0).wrapping_add(step as u128).to_be_bytes());
-            let mut stream: Vec<_> = (0..blocks.len()).map(counter).collect();
-            *carried = counter(blocks.len());
-            cipher.encrypt_blocks(&mut stream);
-            blocks.iter_mut().zip(&stream).for_each(|(block, mask)| *block = xor(block, mask));
+            let mut counter = CtrCore::<_, Ctr128BE>::inner_iv_init(cipher, carried);
+            counter.apply_keystream_blocks(blocks);
+            *carried = counter.iv_state();
         }
     }
     Some(())
