@@ -10,7 +10,7 @@ use std::time::Instant;
 use dexlift_compiler::bytecode::{Jdk, files_below};
 use tempfile::TempDir;
 
-use crate::program::Program;
+use crate::program::{Program, library_jars, uses_libraries};
 use crate::{Result, Settings};
 
 /// A VM with its options.
@@ -59,7 +59,14 @@ impl Machine {
         eprintln!("dexlift: {}\nJDK: {}", machine.dexlift.display(), jdk.display());
         let mut sources = files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"))?;
         sources.retain(|path| path.extension().is_some_and(|extension| extension == "java"));
-        machine.execute(Command::new(jdk.join("bin/javac")).arg("-d").arg(machine.path("classes")).args(sources))?;
+        let mut javac = Command::new(jdk.join("bin/javac"));
+        if let Some(jars) = library_jars() {
+            javac.arg("-cp").arg(std::env::join_paths(jars)?);
+        } else {
+            eprintln!("The programs on libraries are left out: docs/benchmarks.md names the packages that they need.");
+            sources.retain(|path| !uses_libraries(path));
+        }
+        machine.execute(javac.arg("-d").arg(machine.path("classes")).args(sources))?;
         Ok(machine)
     }
 

@@ -10,6 +10,19 @@ use crate::engine::{Finished, Machine};
 
 const UNITS: [(&str, f64); 4] = [("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("s", 1.0)];
 
+/// The libraries that `benches/libraries` uses, as Debian names their JARs.
+const LIBRARIES: [&str; 4] = ["gson", "guava", "h2", "js"];
+
+/// Their JARs, or `None` if one is missing.
+pub fn library_jars() -> Option<Vec<PathBuf>> {
+    let jars = LIBRARIES.map(|name| PathBuf::from(format!("/usr/share/java/{name}.jar")));
+    jars.iter().all(|jar| jar.exists()).then(|| jars.into())
+}
+
+pub fn uses_libraries(file: &Path) -> bool {
+    file.parent().is_some_and(|folder| folder.ends_with("libraries"))
+}
+
 /// A compiled Java program.
 pub struct Program {
     pub name: String,
@@ -39,14 +52,21 @@ impl Program {
         }
     }
 
-    /// The programs in `benches/programs`, by group.
+    /// The programs in `benches`, by group.
     pub fn bundled(machine: &Machine) -> Result<Vec<Self>> {
         let mut programs = Vec::new();
-        for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs"))? {
-            if machine.jdk.is_some() && file.extension().is_some_and(|extension| extension == "out") {
-                let name = file.file_stem().unwrap_or_default().to_string_lossy();
-                programs.push(Self::compiled(machine, &name, fs::read_to_string(&file)?));
+        for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"))? {
+            if machine.jdk.is_none() || file.extension().is_none_or(|extension| extension != "out") {
+                continue;
             }
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            let mut program = Self::compiled(machine, &name, fs::read_to_string(&file)?);
+            if uses_libraries(&file) {
+                let Some(jars) = library_jars() else { continue };
+                program.group = "libraries";
+                program.class_path.extend(jars);
+            }
+            programs.push(program);
         }
         programs.sort_by_key(|program| program.group == "Escape");
         Ok(programs)

@@ -11,9 +11,12 @@ use crate::support::{Finished, JDKS, Outcome, dexlift, execute, newest_jdk, same
 const PROGRAMS: [&str; 5] = ["AndroidClasses", "Crypto", "Libcore", "Regex", "Rules"];
 
 /// Folders of smali, and what `T.f` gives in each.
-const SMALI: [(&str, &str); 6] = [
+const SMALI: [(&str, &str); 9] = [
     ("app-sun-class", "7"),
     ("charsequence-value", "abc"),
+    ("dead-after-unlinked", "5"),
+    ("erroneous-elements", "3"),
+    ("failed-resolution", "Failed resolution of: La/Gone;"),
     ("field-order", "z"),
     ("monitor-exit-edge", "1"),
     ("private-hides-default", "2"),

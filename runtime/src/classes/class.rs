@@ -71,7 +71,7 @@ pub(crate) struct Class {
     pub fields: Vec<Field>,
     /// In the order of the definition.
     pub methods: Vec<Method>,
-    /// Why it can have no instances: a supertype is missing. Its static members work.
+    /// Why it can have no instances. If that is a missing supertype, its static members work.
     pub broken: Option<LinkError>,
     /// A missing interface that it does without. It is to blame for a member or a supertype that cannot be found.
     pub lacking: Option<LinkError>,

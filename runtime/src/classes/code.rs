@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
-use dexlift_compiler::bytecode::{self, AccessFlags, Code, Hierarchy, Type, lower_call_sites, verify};
+use dexlift_compiler::bytecode::{self, AccessFlags, Code, Hierarchy, Insn, Type, lower_call_sites, verify};
 use dexlift_compiler::host::MethodId;
 use rustc_hash::FxHashMap;
 
@@ -107,9 +107,15 @@ impl Classes {
         // No loader can be asked while an exception unwinds.
         let handlers = code.tries.iter().flat_map(|range| &range.handlers).filter(|_| class.loader != Loader::BOOT);
         handlers.filter_map(|handler| handler.class.as_ref()).for_each(|name| _ = scope.class(name));
-        let second_reading = self.sources.platform.second_reading(&code);
-        let verified = verify(&scope, def, declared, code)
-            .or_else(|error| second_reading.and_then(|code| verify(&scope, def, declared, code).ok()).ok_or(error));
+        let unverified = (class.origin == Origin::App && self.sources.platform.is_android()).then(|| code.clone());
+        let verified = verify(&scope, def, declared, code).or_else(|error| {
+            let is_final = |error: LinkError| !error.is_open();
+            let never_links = |insn: &Insn| {
+                matches!(insn, Insn::Invoke { .. }) && self.resolver(method).link_error(insn).is_some_and(is_final)
+            };
+            let other = unverified.and_then(|code| self.sources.platform.second_reading(&code, never_links));
+            other.and_then(|code| verify(&scope, def, declared, code).ok()).ok_or(error)
+        });
         match scope.open.into_inner() {
             open if open.is_empty() => verified.map(Arc::new).map_err(|error| rejected(&error)),
             open => Err(rejected(&method).into_question(class.loader, open, Asker::Verifier)),

@@ -22,6 +22,8 @@ pub(crate) struct LinkError {
 pub(crate) enum Cause {
     /// The program's own fault, as on its platform.
     Program,
+    /// The same, where the fault is that this class is missing.
+    Missing(Type),
     /// Something that dexlift lacks.
     Gap(Arc<str>),
     /// It is no error yet. Once the question is settled, the same request may succeed.
@@ -67,7 +69,8 @@ impl LinkError {
 
     /// `note` follows the name, and is empty or starts with a space.
     pub fn missing_class(name: &Type, note: &str) -> Self {
-        Self::new(Known::NoClassDefFoundError, format_args!("{}{note}", name.java_name().replace('.', "/")))
+        let message = format!("{}{note}", name.java_name().replace('.', "/"));
+        Self { class: Known::NoClassDefFoundError, message, cause: Cause::Missing(name.clone()) }
     }
 
     pub(super) fn incompatible(message: impl fmt::Display) -> Self {

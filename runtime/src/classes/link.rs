@@ -248,7 +248,12 @@ impl<'a> Linker<'a> {
             }
             if inherited.flags.contains(AccessFlags::FINAL) {
                 let name = class.java_name();
-                return Err(LinkError::incompatible(format_args!("{name} overrides the final method {inherited}")));
+                let error = LinkError::incompatible(format_args!("{name} overrides the final method {inherited}"));
+                if !self.classes.sources.platform.keeps_erroneous_classes() {
+                    return Err(error);
+                }
+                class.broken = Some(error);
+                continue;
             }
             for slot in &inherited.slots {
                 if !slots.contains(slot) {

@@ -42,7 +42,8 @@ impl Thread<'_> {
     #[cold]
     pub fn raise(&mut self, error: &LinkError) -> Thrown {
         self.note_cause(error);
-        throw_new(self, error.class, Some(&error.message))
+        let message = self.classes.sources.platform.link_message(error);
+        throw_new(self, error.class, Some(message.as_ref().unwrap_or(&error.message)))
     }
 
     #[inline]

@@ -11,7 +11,8 @@ pub(crate) fn smali(text: &str) -> String {
 }
 
 pub(crate) fn builder(classes: &[impl AsRef<str>]) -> crate::Builder {
-    let builder = Vm::builder().jdk(JdkChoice::None).compile_filter(|method| !method.starts_with("Ljava/"));
+    let builder = Vm::builder().jdk(JdkChoice::None).platform(crate::Platform::Java);
+    let builder = builder.compile_filter(|method| !method.starts_with("Ljava/"));
     classes.iter().fold(builder, |builder, class| builder.bytes("class.smali", smali(class.as_ref())))
 }
 

@@ -4,7 +4,7 @@ use dexlift_compiler::abi::FailedCheck;
 use dexlift_compiler::bytecode::{Insn, InvokeKind, MethodRef, Type};
 
 use super::Platform;
-use crate::classes::{Class, Classes, Known, Method, Origin};
+use crate::classes::{Cause, Class, Classes, Known, LinkError, Method, Origin};
 
 /// One of the two arrays of `System.arraycopy`, which may be null or no array at all.
 #[derive(Clone, Copy)]
@@ -15,6 +15,12 @@ pub(crate) struct CopyEnd<'a> {
 }
 
 impl Platform {
+    /// What ART says of a class that a device lacks too.
+    pub(crate) fn link_message(self, error: &LinkError) -> Option<String> {
+        let Cause::Missing(name) = &error.cause else { return None };
+        self.is_android().then(|| format!("Failed resolution of: {name}"))
+    }
+
     /// What ART says when an instruction of `method` meets null. HotSpot's text needs a search of the whole method.
     pub(crate) fn null_message(self, classes: &Classes, method: &Method, insn: &Insn) -> Option<String> {
         let access = |verb: &str, field, is_write| {

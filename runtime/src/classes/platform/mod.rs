@@ -6,6 +6,7 @@ mod messages;
 use std::sync::Arc;
 
 use dexlift_compiler::bytecode::{self, AccessFlags, Code, Insn, Pc, TryRange, Type};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::messages::CopyEnd;
 
@@ -103,18 +104,39 @@ impl Platform {
         Arc::new(def)
     }
 
-    /// Other code to verify if this is rejected. ART's verifier sees no way from `monitor-exit` to a handler, and dx
-    /// has relied on that.
-    pub(super) fn second_reading(self, code: &Code) -> Option<Code> {
-        let is_exit = |pc: &Pc| matches!(code.insns.get(*pc as usize), Some(Insn::MonitorExit { .. }));
-        let mut tries = Vec::new();
-        for range in code.tries.iter().filter(|_| self.is_android()) {
-            let mut start = range.start;
-            for end in (range.start..range.end.min(code.insns.len() as Pc)).filter(is_exit).chain([range.end]) {
-                tries.extend((start < end).then(|| TryRange { start, end, handlers: range.handlers.clone() }));
-                start = end + 1;
-            }
-        }
-        (self.is_android() && tries != code.tries).then(|| Code { tries, ..code.clone() })
+    /// ART keeps a class that overrides a final method, as one that nothing can use but to make arrays of it.
+    pub(super) fn keeps_erroneous_classes(self) -> bool {
+        self.is_android()
     }
+
+    /// Other code to verify if this is rejected: without the ways that ART's verifier does not see.
+    pub(super) fn second_reading(self, code: &Code, never_links: impl Fn(&Insn) -> bool) -> Option<Code> {
+        let other = || Code { tries: tries_without_unlocks(code), insns: cut_after(code, never_links), ..code.clone() };
+        self.is_android().then(other).filter(|other| other.tries != code.tries || other.insns != code.insns)
+    }
+}
+
+/// Ends each path at an instruction that always throws, unless another path joins it right there.
+fn cut_after(code: &Code, always_throws: impl Fn(&Insn) -> bool) -> Vec<Insn> {
+    let handlers = code.tries.iter().flat_map(|range| &range.handlers).map(|handler| handler.target);
+    let joins: FxHashSet<_> = code.insns.iter().flat_map(Insn::targets).chain(handlers).collect();
+    let is_dead = |pc: Pc| pc > 0 && !joins.contains(&pc) && always_throws(&code.insns[pc as usize - 1]);
+    (0..)
+        .zip(&code.insns)
+        .map(|(pc, insn)| if is_dead(pc) { Insn::Goto { target: pc } } else { insn.clone() })
+        .collect()
+}
+
+/// To ART, no way leads from `monitor-exit` to a handler, and dx has relied on that.
+fn tries_without_unlocks(code: &Code) -> Vec<TryRange> {
+    let is_exit = |pc: &Pc| matches!(code.insns.get(*pc as usize), Some(Insn::MonitorExit { .. }));
+    let mut tries = Vec::new();
+    for range in &code.tries {
+        let mut start = range.start;
+        for end in (range.start..range.end.min(code.insns.len() as Pc)).filter(is_exit).chain([range.end]) {
+            tries.extend((start < end).then(|| TryRange { start, end, handlers: range.handlers.clone() }));
+            start = end + 1;
+        }
+    }
+    tries
 }
