@@ -174,7 +174,12 @@ impl Class {
         })
     }
 
-    /// Fails for a class that can have no instances because a supertype is missing.
+    /// Why its place in the hierarchy is unknown, if it is.
+    pub fn missing_supertype(&self) -> Option<&LinkError> {
+        self.broken.as_ref().filter(|error| error.is_missing_class())
+    }
+
+    /// Fails for a class that is [broken](Self::broken).
     pub fn require_whole(&self) -> Result<&Self, LinkError> {
         self.broken.clone().map_or(Ok(self), Err)
     }

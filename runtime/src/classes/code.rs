@@ -151,7 +151,7 @@ impl<'a> Scope<'a> {
 
 impl Hierarchy for Scope<'_> {
     fn linkable_class(&self, name: &Type) -> Option<Arc<bytecode::Class>> {
-        self.give(self.class(name).filter(|class| class.broken.is_none())?)
+        self.give(self.class(name).filter(|class| class.missing_supertype().is_none())?)
     }
 
     fn superclass(&self, def: &Arc<bytecode::Class>) -> Option<Arc<bytecode::Class>> {

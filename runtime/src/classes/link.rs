@@ -252,7 +252,7 @@ impl<'a> Linker<'a> {
                 if !self.classes.sources.platform.keeps_erroneous_classes() {
                     return Err(error);
                 }
-                class.broken = Some(error);
+                class.broken.get_or_insert(error);
                 continue;
             }
             for slot in &inherited.slots {

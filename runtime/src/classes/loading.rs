@@ -73,8 +73,12 @@ impl Classes {
             display.push(self.array_of(self.class(ancestor))?.id);
         }
         let interfaces = vec![self.core(Known::Cloneable), self.core(Known::Serializable)];
-        let supertypes =
-            Supertypes { superclass: Some(object), interfaces, missing: component.broken.clone(), lacking: None };
+        let supertypes = Supertypes {
+            superclass: Some(object),
+            interfaces,
+            missing: component.missing_supertype().cloned(),
+            lacking: None,
+        };
         let link = || Linker::new(self, component.loader).array(component, &supertypes, display);
         let array = self.define_once(component.loader, &component.name.array(), link)?;
         component.array.get_or_init(|| array.id);

@@ -263,7 +263,7 @@ fn present<T>(
     is_static: bool,
     missing: impl Fn() -> LinkError,
 ) -> Result<T, LinkError> {
-    if !is_static || found.is_none() || class.broken.as_ref().is_some_and(|error| !error.is_missing_class()) {
+    if !is_static || found.is_none() || class.missing_supertype().is_none() {
         class.require_whole()?;
     }
     found.ok_or_else(|| class.lacking.clone().unwrap_or_else(missing))
