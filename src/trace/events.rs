@@ -15,6 +15,8 @@ named_enum! {
         SimplifyBranch = "simplify.branch",
         /// Two shifts became a rotation.
         SimplifyRotation = "simplify.rotation",
+        /// A short array copy became loads and stores.
+        SimplifyShortCopy = "simplify.short-copy",
         LoadEliminationLoad = "load-elimination.load",
         LoadEliminationInitCheck = "load-elimination.init-check",
         /// A call was inlined.

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use dexlift_compiler::abi::Address;
 use dexlift_compiler::bytecode::Storage;
+use dexlift_compiler::host::MethodId;
 use rustc_hash::FxHashMap;
 
 use crate::classes::{Known, KnownField, Loader, Origin};
@@ -75,10 +76,14 @@ impl Describer<'_, '_> {
                     thread.classes.ancestry(class).flat_map(|class| &class.fields).filter(|field| !field.is_static())
                 {
                     write!(self.text, " {}:", field.name)?;
-                    if thread.classes.class(field.holder).is(Known::Throwable)
-                        && field.offset == thread.classes.offset(KnownField::Backtrace)
-                    {
+                    let holder = thread.classes.class(field.holder);
+                    let is = |class, known| holder.is(class) && field.offset == thread.classes.offset(known);
+                    if is(Known::Throwable, KnownField::Backtrace) {
                         self.backtrace(object, thread.space().field(object, field.offset))?;
+                    } else if is(Known::NullPointerException, KnownField::NullPointerMethod) {
+                        // A method's number depends on the order in which classes were loaded.
+                        let id = Some(MethodId(thread.space().field(object, field.offset))).filter(|id| id.0 != 0);
+                        write!(self.text, " {:?}", id.map(|id| &*thread.classes.method(id).name))?;
                     } else {
                         self.cell(object.0 + field.offset, field.storage)?;
                     }

@@ -17,6 +17,7 @@ mod facts;
 mod phi_types;
 mod references;
 mod scoped;
+mod short_copies;
 
 use rustc_hash::FxHashMap;
 
@@ -130,6 +131,7 @@ impl Simplifier<'_, '_> {
         let simpler = match op {
             Op::Guard { .. } => self.visit_guard(value),
             Op::Narrow => self.visit_name(value),
+            Op::CopyElements(storage) if self.expand_copy(value, storage) => return value,
             _ => self.fold(value).inspect(|_| self.trace.count(Event::SimplifyFolded)).or_else(|| self.number(value)),
         };
         match simpler {

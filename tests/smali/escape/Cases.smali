@@ -149,3 +149,20 @@
     iput v0, p0, LPoint;->x:I
     return-void
 .end method
+
+# A short copy between new arrays lets neither escape.
+# ir-not: new-array
+# ir: return v1
+.method public static shortCopy(II)I
+    .locals 5
+    filled-new-array {p0, p1}, [I
+    move-result-object v0
+    const v4, 2
+    const v3, 3
+    new-array v2, v3, [I
+    const v1, 0
+    const v3, 1
+    invoke-static {v0, v1, v2, v3, v4}, Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V
+    aget v0, v2, v4
+    return v0
+.end method
