@@ -22,7 +22,7 @@ pub struct Stubs {
     pub enter: Vec<u8>,
     /// The [entry](crate::abi::MethodRecord::entry) of a method that has no compiled code.
     pub call_method: Vec<u8>,
-    /// What [`ThreadContext::runtime_stub`] points to.
+    /// What [`ThreadContext::runtime_stub`](crate::abi::ThreadContext::runtime_stub) points to.
     pub runtime_call: Vec<u8>,
 }
 
