@@ -100,6 +100,10 @@ impl Builder<'_, '_> {
 
     /// The handler in this method that catches the exception of a failed check, if it never reads that.
     fn blind_handler(&self, check: FailedCheck) -> Option<Pc> {
+        // The runtime must see a failed cast: it may be the fault of a supertype that the runtime lacks.
+        if check == FailedCheck::Cast {
+            return None;
+        }
         let (host, body) = (self.graph.host, self.body);
         let handlers = Some(live_handlers(&body.code, self.pc)).filter(|handlers| !handlers.is_empty())?;
         let thrown = host.find_class(&Type::new(check.exception()))?;

@@ -107,13 +107,15 @@ impl Classes {
         // No loader can be asked while an exception unwinds.
         let handlers = code.tries.iter().flat_map(|range| &range.handlers).filter(|_| class.loader != Loader::BOOT);
         handlers.filter_map(|handler| handler.class.as_ref()).for_each(|name| _ = scope.class(name));
-        let unverified = (class.origin == Origin::App && self.sources.platform.is_android()).then(|| code.clone());
         let verified = verify(&scope, def, declared, code).or_else(|error| {
             let is_final = |error: LinkError| !error.is_open();
             let never_links = |insn: &Insn| {
                 matches!(insn, Insn::Invoke { .. }) && self.resolver(method).link_error(insn).is_some_and(is_final)
             };
-            let other = unverified.and_then(|code| self.sources.platform.second_reading(&code, never_links));
+            // The verifier has taken the code. Rejections are rare, so it is read again and no copy is kept.
+            let again = source.load().ok().filter(|_| class.origin == Origin::App);
+            let again = again.map(|code| lower_call_sites(def, method.index, code).0);
+            let other = again.and_then(|code| self.sources.platform.second_reading(&code, never_links));
             other.and_then(|code| verify(&scope, def, declared, code).ok()).ok_or(error)
         });
         match scope.open.into_inner() {

@@ -122,13 +122,13 @@ fn keep_arguments(t: &mut Thread<'_>, prepared: &Prepared, args: &[u64]) {
 fn bind(t: &mut Thread<'_>, method: &Method, binding: &OnceLock<Binding>) -> Result<Binding> {
     let class = t.classes.class(method.holder);
     t.vm.natives.bind(class, method).map(|found| *binding.get_or_init(|| found)).ok_or_else(|| {
-        let lacking = if class.origin == Origin::App { "JNI" } else { "network, processes or windows" };
-        let remedy = if class.origin == Origin::App { "; supply a stand-in or a hook" } else { "" };
-        if class.origin != Origin::App && NETWORK.iter().any(|start| class.name.descriptor().starts_with(start)) {
-            t.note_gap("the network");
-        } else {
-            t.note_gap(format_args!("the native method {method}{remedy}"));
+        let is_network = || NETWORK.iter().any(|start| class.name.descriptor().starts_with(start));
+        match class.origin {
+            Origin::App => t.note_gap(format_args!("the native method {method}; supply a stand-in or a hook")),
+            _ if is_network() => t.note_gap("the network"),
+            _ => t.note_gap(format_args!("the native method {method}")),
         }
+        let lacking = if class.origin == Origin::App { "JNI" } else { "network, processes or windows" };
         let refusal = format_args!("the native method {method} is not supported: dexlift offers no {lacking}");
         t.throw(Known::UnsatisfiedLinkError, refusal)
     })

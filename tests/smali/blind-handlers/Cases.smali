@@ -65,3 +65,17 @@
     .catch Ljava/lang/NullPointerException; {:try .. :end} :caught
     .catchall {:try .. :end} :second
 .end method
+
+# A failed cast always reaches the runtime, which may have a gap to report.
+# ir: fail
+.method public static cast(Ljava/lang/Object;)Ljava/lang/Object;
+    .locals 0
+    :try
+    check-cast p0, Ljava/lang/String;
+    :end
+    return-object p0
+    :caught
+    const p0, 0
+    return-object p0
+    .catch Ljava/lang/ClassCastException; {:try .. :end} :caught
+.end method
