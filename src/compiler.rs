@@ -121,7 +121,7 @@ impl Compiler {
         let input = Input { graph, cfg, loops, options: unit.options, isa: &*self.isa };
         let function = Function::new(input, recorder.purpose(), unit.budget)?;
         recorder.close_stage(Stage::Lower, None);
-        recorder.keep_counters(function.counters());
+        recorder.keep_counters(input, function.counters());
         let code = function.finish(input)?;
         recorder.close_stage(Stage::Cranelift, None);
         recorder.assembled(input)?;

@@ -70,6 +70,8 @@ pub fn is_safe_anywhere(graph: &Graph, inst: Value) -> bool {
         | Op::FetchAdd(_)
         | Op::CopyElements(_)
         | Op::FillElements(_)
+        | Op::Vectors(_)
+        | Op::Reduced(..)
         | Op::FrameSlot(..)
         | Op::New(_)
         | Op::NewArray(_)

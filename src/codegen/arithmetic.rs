@@ -6,10 +6,56 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 
 use super::by_constant;
 use super::convention::machine_type;
+use super::emitter::Emitter;
 use super::leaf_functions::{double_remainder, float_remainder};
 use super::lower::Lowering;
 use crate::bytecode::{CompareKind, Storage};
 use crate::ir::{Arith, Kind, Math, Value};
+
+/// An operation that is one instruction, on numbers or on vectors.
+pub fn binary(out: &mut Emitter, op: Arith, a: clif::Value, b: clif::Value) -> clif::Value {
+    let (is_float, ins) = (out.type_of(a).lane_type().is_float(), out.ins());
+    match (op, is_float) {
+        (Arith::Add, false) => ins.iadd(a, b),
+        (Arith::Sub, false) => ins.isub(a, b),
+        (Arith::Mul, false) => ins.imul(a, b),
+        (Arith::Rem, false) => ins.srem(a, b),
+        (Arith::Min, false) => ins.smin(a, b),
+        (Arith::Max, false) => ins.smax(a, b),
+        (Arith::Add, true) => ins.fadd(a, b),
+        (Arith::Sub, true) => ins.fsub(a, b),
+        (Arith::Mul, true) => ins.fmul(a, b),
+        (Arith::Div, true) => ins.fdiv(a, b),
+        (Arith::Min, true) => ins.fmin(a, b),
+        (Arith::Max, true) => ins.fmax(a, b),
+        (Arith::MulHigh, _) => ins.smulhi(a, b),
+        (Arith::And, _) => ins.band(a, b),
+        (Arith::Or, _) => ins.bor(a, b),
+        (Arith::Xor, _) => ins.bxor(a, b),
+        (Arith::Shl, _) => ins.ishl(a, b),
+        (Arith::Shr, _) => ins.sshr(a, b),
+        (Arith::Ushr, _) => ins.ushr(a, b),
+        (Arith::RotateLeft, _) => ins.rotl(a, b),
+        (Arith::Div, false) | (Arith::Rem, true) => unreachable!("{op:?} takes more than one instruction"),
+    }
+}
+
+/// An operation that keeps its operand's type, on a number or on a vector.
+pub fn unary(out: &mut Emitter, op: Math, a: clif::Value) -> clif::Value {
+    let (is_float, ins) = (out.type_of(a).lane_type().is_float(), out.ins());
+    match op {
+        Math::Neg if is_float => ins.fneg(a),
+        Math::Neg => ins.ineg(a),
+        Math::Abs if is_float => ins.fabs(a),
+        Math::Abs => ins.iabs(a),
+        Math::Sqrt => ins.sqrt(a),
+        Math::Floor => ins.floor(a),
+        Math::Ceil => ins.ceil(a),
+        Math::Rint => ins.nearest(a),
+        Math::ReverseBytes => ins.bswap(a),
+        _ => unreachable!("{op:?} changes the type"),
+    }
+}
 
 impl Lowering<'_> {
     pub fn arithmetic(&mut self, op: Arith, left: Value, right: Value) -> clif::Value {
@@ -21,34 +67,14 @@ impl Lowering<'_> {
             _ => {}
         }
         let b = self.get(right);
-        let ins = self.out.ins();
-        match (op, kind.is_float()) {
-            (Arith::Add, false) => ins.iadd(a, b),
-            (Arith::Sub, false) => ins.isub(a, b),
-            (Arith::Mul, false) => ins.imul(a, b),
-            (Arith::Div, false) => self.divide(a, b),
-            (Arith::Rem, false) => ins.srem(a, b),
-            (Arith::Min, false) => ins.smin(a, b),
-            (Arith::Max, false) => ins.smax(a, b),
-            (Arith::Add, true) => ins.fadd(a, b),
-            (Arith::Sub, true) => ins.fsub(a, b),
-            (Arith::Mul, true) => ins.fmul(a, b),
-            (Arith::Div, true) => ins.fdiv(a, b),
-            (Arith::Min, true) => ins.fmin(a, b),
-            (Arith::Max, true) => ins.fmax(a, b),
-            (Arith::Rem, true) => {
+        match (op, kind) {
+            (Arith::Div, Kind::Int | Kind::Long) => self.divide(a, b),
+            (Arith::Rem, Kind::Float | Kind::Double) => {
                 let function =
                     if kind == Kind::Float { float_remainder as *const () } else { double_remainder as *const () };
                 self.call_leaf(function as usize, &[a, b], Some(machine_type(kind))).expect("a result was asked for")
             }
-            (Arith::MulHigh, _) => ins.smulhi(a, b),
-            (Arith::And, _) => ins.band(a, b),
-            (Arith::Or, _) => ins.bor(a, b),
-            (Arith::Xor, _) => ins.bxor(a, b),
-            (Arith::Shl, _) => ins.ishl(a, b),
-            (Arith::Shr, _) => ins.sshr(a, b),
-            (Arith::Ushr, _) => ins.ushr(a, b),
-            (Arith::RotateLeft, _) => ins.rotl(a, b),
+            _ => binary(&mut self.out, op, a, b),
         }
     }
 
@@ -70,13 +96,9 @@ impl Lowering<'_> {
         let (kind, a) = (self.graph.kind(operand), self.get(operand));
         let ins = self.out.ins();
         let count = match op {
-            Math::Neg => return if kind.is_float() { ins.fneg(a) } else { ins.ineg(a) },
-            Math::Abs => return if kind.is_float() { ins.fabs(a) } else { ins.iabs(a) },
-            Math::Sqrt => return ins.sqrt(a),
-            Math::Floor => return ins.floor(a),
-            Math::Ceil => return ins.ceil(a),
-            Math::Rint => return ins.nearest(a),
-            Math::ReverseBytes => return ins.bswap(a),
+            Math::Neg | Math::Abs | Math::Sqrt | Math::Floor | Math::Ceil | Math::Rint | Math::ReverseBytes => {
+                return unary(&mut self.out, op, a);
+            }
             Math::Reinterpret(to) => return ins.bitcast(machine_type(to), MemFlagsData::new(), a),
             Math::Convert(to) => return self.convert(a, kind, to),
             Math::Truncate(storage) => {

@@ -6,11 +6,23 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
+use super::emitter::Emitter;
 use super::lower::Lowering;
 use crate::contract::abi::{CLASS_OFFSET, ClassRecord, PRIMARY_SUPERS, RuntimeCall};
 use crate::ir::{Op, Relation, Value};
 
 const SUPERS: usize = offset_of!(ClassRecord, supers);
+
+/// Compares two numbers, or two vectors lane by lane.
+pub fn compare(out: &mut Emitter, relation: Relation, a: clif::Value, b: clif::Value) -> clif::Value {
+    let (integer, float) = match relation {
+        Relation::Equal => (IntCC::Equal, FloatCC::Equal),
+        Relation::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+        Relation::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+        Relation::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
+    };
+    if out.type_of(a).lane_type().is_float() { out.ins().fcmp(float, a, b) } else { out.ins().icmp(integer, a, b) }
+}
 
 impl Lowering<'_> {
     /// The value of a test.
@@ -100,17 +112,7 @@ impl Lowering<'_> {
         Some(match inst.op {
             Op::Test(relation) => {
                 let (a, b) = (self.get(inst.args[0]), self.get(inst.args[1]));
-                let (integer, float) = match relation {
-                    Relation::Equal => (IntCC::Equal, FloatCC::Equal),
-                    Relation::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
-                    Relation::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
-                    Relation::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
-                };
-                if self.out.type_of(a).is_float() {
-                    self.out.ins().fcmp(float, a, b)
-                } else {
-                    self.out.ins().icmp(integer, a, b)
-                }
+                compare(&mut self.out, relation, a, b)
             }
             Op::HasClass(class) => {
                 let (word, record) = (self.class_word(inst.args[0]), self.out.class(class));

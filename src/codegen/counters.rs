@@ -9,10 +9,12 @@ use crate::ir::{Block, Pos, Value};
 /// What a counter counts.
 #[derive(Clone, Copy, Debug)]
 pub enum Counted {
-    /// The entries of a block with so many instructions.
-    Block(Block, usize),
+    /// The entries of a block.
+    Block(Block),
     /// The deoptimizations at an instruction.
     Exit(Value, Pos, Reason),
+    /// The bytes that an instruction has allocated for arrays.
+    Bytes(Value),
 }
 
 /// The counters that one piece of code adds to. Threads that race may lose some of their counts.
@@ -31,14 +33,5 @@ impl Counters {
 
     pub fn read(&self) -> impl Iterator<Item = (Counted, u64)> {
         self.0.iter().map(|(counted, count)| (*counted, count.load(Ordering::Relaxed)))
-    }
-
-    /// How many IR instructions the code has run so far.
-    pub fn work(&self) -> u64 {
-        let work = |(counted, count)| match counted {
-            Counted::Block(_, instructions) => instructions as u64 * count,
-            Counted::Exit(..) => 0,
-        };
-        self.read().map(work).sum()
     }
 }

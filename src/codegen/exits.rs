@@ -97,7 +97,10 @@ impl Describer<'_> {
                 unless_real: object.lazy.map(|[is_virtual, real]| (self.source(is_virtual), self.source(real))),
             });
         }
-        DeoptState { frames, resume: Resume::At, objects }
+        let [to_lock, to_unlock] = [1, -1].map(|change| {
+            state.holds.iter().filter(|hold| hold.1 == change).map(|&(object, _)| self.source(object)).collect()
+        });
+        DeoptState { frames, resume: Resume::At, objects, to_lock, to_unlock }
     }
 }
 
@@ -151,7 +154,7 @@ impl Lowering<'_> {
         };
         let exit = self.out.cold_block();
         self.out.switch_to(exit);
-        self.count(Counted::Exit(inst, self.graph[inst].pos, reason));
+        self.count(Counted::Exit(inst, self.graph[inst].pos, reason), None);
         let number = self.exits.records.len() as u32;
         let number = self.out.address(Symbol::Exit(number), number);
         let number = self.out.word(number);

@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlot};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convention::{machine_type, method_signature, overflow_slots};
 use super::emitter::{Emitter, TRUSTED, context};
@@ -54,6 +55,8 @@ pub struct Lowering<'a> {
     pub exits: Exits,
     /// The phis that are held in floating-point registers, whatever their kind.
     pub parked: EntitySet<Value>,
+    /// The totals of each vector loop's reductions.
+    pub totals: FxHashMap<Value, Vec<clif::Value>>,
     /// Cranelift's value for each of ours that is not a reference.
     numbers: SecondaryMap<Value, PackedOption<clif::Value>>,
     use_counts: SecondaryMap<Value, u32>,
@@ -119,6 +122,7 @@ pub fn lower(
         safepoints: Vec::new(),
         parked: parking::choose(graph, cfg, loops),
         numbers: graph.value_table(None.into()),
+        totals: FxHashMap::default(),
         use_counts,
         unwind: None,
         counters: (purpose == Purpose::Count).then(Counters::default),
@@ -227,7 +231,7 @@ impl Lowering<'_> {
         if block != graph.entry {
             self.enter(block);
         }
-        self.count(Counted::Block(block, graph[block].insts.len()));
+        self.count(Counted::Block(block), None);
         let mut last_uses = self.last_uses(block);
         let insts = &graph[block].insts;
         let (mut fused_test, mut group) = (None, Vec::new());
@@ -269,11 +273,13 @@ impl Lowering<'_> {
         self.pay(0)
     }
 
-    pub fn count(&mut self, counted: Counted) {
+    /// Adds an amount, or else one, to a new counter, if the code is to count.
+    pub fn count(&mut self, counted: Counted, amount: Option<clif::Value>) {
         if let Some(counters) = &mut self.counters {
             let address = self.out.word(counters.add(counted) as i64);
             let before = self.out.ins().load(I64, TRUSTED, address, 0);
-            let after = self.out.ins().iadd_imm_u(before, 1);
+            let amount = amount.unwrap_or_else(|| self.out.word(1));
+            let after = self.out.ins().iadd(before, amount);
             self.out.ins().store(TRUSTED, after, address, 0);
         }
     }
@@ -283,7 +289,7 @@ impl Lowering<'_> {
     fn last_uses(&mut self, block: Block) -> Vec<(usize, Value)> {
         let graph = self.graph;
         let live_out = graph[block].end.targets.iter().flat_map(|&target| self.liveness.live_in(target));
-        let mut live: rustc_hash::FxHashSet<Value> = live_out.chain(&graph[block].end.args).copied().collect();
+        let mut live: FxHashSet<Value> = live_out.chain(&graph[block].end.args).copied().collect();
         let mut deaths = Vec::new();
         for (index, &inst) in graph[block].insts.iter().enumerate().rev() {
             let touched = graph[inst].uses().chain([inst]).filter(|&value| is_movable(graph, value));
@@ -392,6 +398,8 @@ impl Lowering<'_> {
             Op::Length => self.length(args[0]),
             Op::CurrentThread => self.load_context_reference(context!(current_thread)),
             Op::FrameSlot(index, kind) => self.frame_slot(args[0], index, kind),
+            Op::Vectors(kernel) => self.vectors(value, &self.graph.kernels[kernel]),
+            Op::Reduced(index, _) => self.totals[&args[0]][index as usize],
             Op::Load(location) => self.load(location, args),
             Op::RawLoad { storage, is_volatile } => self.raw_load(storage, is_volatile, args),
             Op::CompareExchange(storage) | Op::Exchange(storage) | Op::FetchAdd(storage) => {

@@ -29,6 +29,7 @@ mod references;
 mod stubs;
 mod switch;
 mod symbols;
+mod vectors;
 
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;

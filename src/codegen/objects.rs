@@ -6,14 +6,14 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 
-use super::Owner;
 use super::emitter::{TRUSTED, context};
 use super::lower::Lowering;
+use super::{Counted, Owner};
 use crate::bytecode::Storage;
 use crate::contract::Reason;
 use crate::contract::abi::{
-    ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT, RuntimeCall,
-    elements_offset,
+    ALWAYS_YOUNG_SIZE, CLASS_OFFSET, ClassRecord, FURTHER_HOLDS, LENGTH_OFFSET, LOCK_OFFSET, OBJECT_ALIGNMENT,
+    ONE_HOLD, RuntimeCall, elements_offset,
 };
 use crate::contract::host::ClassId;
 use crate::ir::{Op, Value};
@@ -102,6 +102,7 @@ impl Lowering<'_> {
         };
         let element = element.unwrap_or(Storage::Reference);
         let size = self.array_size(graph[inst].args[0], element);
+        self.count(Counted::Bytes(inst), Some(size));
         let (refill, join) = (self.out.cold_block(), self.join());
         let array = self.bump(size, refill);
         self.out.store(class, array, CLASS_OFFSET as usize);
@@ -147,21 +148,51 @@ impl Lowering<'_> {
         self.out.leave_if(is_refused, exit);
     }
 
-    /// Swaps an object's lock word between free and held once, and tells whether that failed.
-    fn swap_lock_word(&mut self, object: Value, locks: bool) -> clif::Value {
+    /// Swaps an object's lock word between free and held once, or else counts a further hold up or down. If neither
+    /// works, it runs `slow`.
+    fn swap_lock_word(&mut self, object: Value, locks: bool, slow: impl FnOnce(&mut Self)) {
         let object = self.get(object);
         let word = self.out.pointer(object);
         let word = self.out.ins().iadd_imm_u(word, i64::from(LOCK_OFFSET));
         let (free, held) = (self.out.int(0), self.out.load_context(I32, context!(lock_word)));
         let (expected, new) = if locks { (free, held) } else { (held, free) };
+        let [further, runtime] = [(); 2].map(|()| self.out.cold_block());
+        let join = self.join();
+        // A swap that fails costs as much as one that works, so the word is read first.
+        let found = self.out.ins().load(I32, TRUSTED, word, 0);
+        let is_other = self.out.ins().icmp(IntCC::NotEqual, found, expected);
+        self.out.leave_if(is_other, further);
+        self.swap_or_leave(word, expected, new, runtime);
+        self.jump_to_join(&join, &[]);
+
+        self.out.switch_to(further);
+        if self.graph.host.counts_holds() {
+            let counted = self.out.ins().iadd_imm_s(found, i64::from(ONE_HOLD) * if locks { 1 } else { -1 });
+            // Both words are this thread's if they differ from `held` in the count alone.
+            let [before, after] = [found, counted].map(|word| self.out.ins().bxor(word, held));
+            let either = self.out.ins().bor(before, after);
+            let is_foreign = self.out.ins().band_imm_u(either, i64::from(!FURTHER_HOLDS));
+            self.out.leave_if(is_foreign, runtime);
+            self.swap_or_leave(word, found, counted, runtime);
+            self.jump_to_join(&join, &[]);
+        } else {
+            self.out.jump(runtime, &[]);
+        }
+        self.out.switch_to(runtime);
+        slow(self);
+        self.jump_to_join(&join, &[]);
+        self.continue_at(join, 0);
+    }
+
+    fn swap_or_leave(&mut self, word: clif::Value, expected: clif::Value, new: clif::Value, failed: clif::Block) {
         let found = self.out.ins().atomic_cas(TRUSTED, word, expected, new);
-        self.out.ins().icmp(IntCC::NotEqual, found, expected)
+        let has_failed = self.out.ins().icmp(IntCC::NotEqual, found, expected);
+        self.out.leave_if(has_failed, failed);
     }
 
     pub fn lock(&mut self, inst: Value) {
         let object = self.graph[inst].args[0];
-        let failed = self.swap_lock_word(object, true);
-        self.slow_path_if(failed, |lowering| {
+        self.swap_lock_word(object, true, |lowering| {
             let operand = lowering.get(object);
             let is_held = lowering.call_runtime_at_safepoint(inst, RuntimeCall::Lock, &[operand]);
             lowering.leave_if_refused(inst, is_held);
@@ -181,11 +212,12 @@ impl Lowering<'_> {
 
     pub fn unlock(&mut self, inst: Value) {
         let object = self.graph[inst].args[0];
-        let failed = self.swap_lock_word(object, false);
-        self.slow_path_if(failed, |lowering| {
+        self.swap_lock_word(object, false, |lowering| {
             let operand = lowering.get(object);
             let (_, was_held) = lowering.call_runtime(RuntimeCall::Unlock, &[operand]);
-            lowering.leave_if_refused(inst, was_held);
+            if lowering.graph[inst].state.is_some() {
+                lowering.leave_if_refused(inst, was_held);
+            }
         });
     }
 }

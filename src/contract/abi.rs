@@ -28,6 +28,11 @@ pub const CLASS_OFFSET: u32 = 0;
 /// Where an object keeps its lock word. Compiled code locks by swapping 0 for
 /// [`ThreadContext::lock_word`], unlocks by swapping back, and leaves all other cases to the runtime.
 pub const LOCK_OFFSET: u32 = 4;
+/// If the host [counts holds](crate::host::Host::counts_holds), each further hold adds this to
+/// [`ThreadContext::lock_word`], and compiled code swaps those words too.
+pub const ONE_HOLD: u32 = 1 << 2;
+/// The bits of a lock word that count the further holds.
+pub const FURTHER_HOLDS: u32 = 255 * ONE_HOLD;
 /// The bytes before an object's first field.
 pub const HEADER_SIZE: u32 = 8;
 /// Where an array keeps its length.

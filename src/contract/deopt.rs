@@ -63,6 +63,10 @@ pub struct DeoptState {
     pub resume: Resume,
     /// Objects whose allocation was removed. They may form cycles: allocate all, then fill them in.
     pub objects: Vec<DeoptObject>,
+    /// Objects whose locks the thread holds, and must take once more; only if the host [counts holds](super::host::Host::counts_holds).
+    pub to_lock: Vec<Source>,
+    /// Likewise, those whose locks it must then release once.
+    pub to_unlock: Vec<Source>,
 }
 
 impl DeoptState {
@@ -113,7 +117,7 @@ impl DeoptState {
             contents.chain(object.unless_real.into_iter().flat_map(<[Source; 2]>::from))
         });
         let result = if let Resume::AfterCall(result) = self.resume { result } else { None };
-        let sources = registers.chain(objects).chain(result);
+        let sources = registers.chain(objects).chain(result).chain(self.to_lock.iter().chain(&self.to_unlock).copied());
         sources
             .filter_map(|source| if let Source::Slot(index, storage) = source { Some((index, storage)) } else { None })
     }

@@ -30,12 +30,18 @@ named_enum! {
         Escape = "escape",
         /// Merges phis that always hold the same value.
         TwinPhis = "twin-phis",
+        /// Removes locks that are held already, and merges neighbouring ones.
+        Locks = "locks",
         /// Loop-invariant code motion.
         Hoist = "hoist",
         /// Load and store elimination, through merges and loops.
         Lse = "lse",
+        /// Copies a loop for each outcome of a test that does not change in it.
+        Unswitch = "unswitch",
         /// Loop predication: bounds are checked once, ahead of a counted loop.
         Predicate = "predicate",
+        /// Loop vectorization.
+        Vectorize = "vectorize",
         /// Turns small branches into conditional moves.
         Select = "select",
         /// Sinks arithmetic to the paths that need it.

@@ -103,6 +103,8 @@ impl Op {
             | Self::FetchAdd(_)
             | Self::CopyElements(_)
             | Self::FillElements(_)
+            | Self::Vectors(_)
+            | Self::Reduced(..)
             | Self::FrameSlot(..)
             | Self::New(_)
             | Self::NewArray(_)
@@ -147,7 +149,8 @@ impl Graph<'_> {
             | Op::SameClass
             | Op::Length
             | Op::CurrentThread => pure,
-            Op::Phi | Op::Narrow | Op::FrameSlot(..) | Op::Mirror => pinned,
+            Op::Phi | Op::Narrow | Op::FrameSlot(..) | Op::Mirror | Op::Reduced(..) => pinned,
+            Op::Vectors(_) => everything,
             Op::Checkpoint | Op::KeepAlive => required,
             Op::Guard { .. } => Effects { can_deopt: true, ..required },
             Op::Poll => safepoint,

@@ -7,6 +7,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::kernel::{Kernel, KernelId};
 use super::{FrameState, Kind, Location, Op, Terminator, Ty};
 use crate::bytecode::Storage;
 use crate::contract::Position;
@@ -117,6 +118,7 @@ pub struct Graph<'h> {
     pub can_be_invalidated: bool,
     /// Each copy of an instruction with its original, so that a report can follow the one to the other.
     pub copies: Vec<(Value, Value)>,
+    pub kernels: PrimaryMap<KernelId, Kernel>,
     may_assume: bool,
     insts: PrimaryMap<Value, Inst>,
     blocks: PrimaryMap<Block, BlockData>,
@@ -137,6 +139,7 @@ impl<'h> Graph<'h> {
             assumptions: Vec::new(),
             can_be_invalidated: false,
             copies: Vec::new(),
+            kernels: PrimaryMap::new(),
             may_assume: true,
             insts: PrimaryMap::with_capacity(256),
             blocks,

@@ -27,6 +27,7 @@
 
 mod effects;
 mod graph;
+pub mod kernel;
 mod op;
 mod registers;
 mod state;

@@ -1,5 +1,6 @@
 //! The operations.
 
+use super::kernel::KernelId;
 use super::{FieldId, Kind};
 use crate::bytecode::{CompareKind, Storage};
 use crate::contract::Reason;
@@ -163,6 +164,11 @@ pub enum Op {
     CopyElements(Storage),
     /// `(value, position, array, length)`, all checked. The elements are not references.
     FillElements(Storage),
+    /// `(count, the kernel's other operands..)`: does at most `count` iterations of a loop with vectors, and gives how
+    /// many it has done. All their elements are in bounds.
+    Vectors(KernelId),
+    /// `(vectors)`: the total of that instruction's reduction with this index.
+    Reduced(u32, Kind),
     /// The `u32` at this index of the interpreter's frame, given by `(pointer)`, as this kind.
     FrameSlot(u32, Kind),
 
@@ -178,7 +184,7 @@ pub enum Op {
     KeepAlive,
     /// `(object)`
     Lock,
-    /// `(object)`
+    /// `(object)`. One that a pass has added cannot fail, and has no frame state.
     Unlock,
 
     /// The receiver is not null.
@@ -237,6 +243,8 @@ impl Op {
             | Self::FetchAdd(_)
             | Self::CopyElements(_)
             | Self::FillElements(_)
+            | Self::Vectors(_)
+            | Self::Reduced(..)
             | Self::FrameSlot(..)
             | Self::Publish
             | Self::Fence

@@ -93,6 +93,8 @@ pub struct FrameState {
     pub objects: Vec<VirtualObject>,
     /// In program order.
     pub pending: Vec<PendingStore>,
+    /// Objects whose locks the program holds once more (1), or once less (-1), than the compiled code does.
+    pub holds: Vec<(Value, i8)>,
 }
 
 impl FrameState {
@@ -104,14 +106,15 @@ impl FrameState {
     /// What it costs a pass to visit it. A chunk of registers that it shares with other states counts once.
     pub fn size(&self) -> usize {
         let cells: usize = self.objects.iter().map(|object| 1 + object.cells.len()).sum();
-        self.registers.shared.len() + self.registers.own.len() + cells + self.pending.len()
+        self.registers.shared.len() + self.registers.own.len() + cells + self.pending.len() + self.holds.len()
     }
 
     /// All its values but those in shared chunks of registers.
     pub fn own_values(&self) -> impl Iterator<Item = Value> + '_ {
         let objects = self.objects.iter().flat_map(|object| object.cells.iter().chain(object.lazy.iter().flatten()));
         let pending = self.pending.iter().flat_map(|store| store.operands.iter().chain([&store.is_due]));
-        self.registers.own.iter().map(|(_, value)| value).chain(&self.throwing).chain(objects).chain(pending).copied()
+        let (own, locked) = (self.registers.own.iter().map(|(_, value)| value), self.holds.iter().map(|hold| &hold.0));
+        own.chain(&self.throwing).chain(objects).chain(pending).chain(locked).copied()
     }
 
     pub fn update_values(&mut self, update: impl FnMut(Value) -> Value) {
@@ -127,6 +130,7 @@ impl FrameState {
             visit(&mut object.cells);
             visit(object.lazy.as_mut_slice().as_flattened_mut());
         }
+        self.holds.iter_mut().for_each(|(object, _)| visit(std::slice::from_mut(object)));
         for store in &mut self.pending {
             visit(&mut store.operands);
             visit(std::slice::from_mut(&mut store.is_due));

@@ -37,6 +37,8 @@ impl Graph<'_> {
             Op::CompareExchange(storage) => vec![Ref, Long, storage.into(), storage.into()],
             Op::CopyElements(_) => vec![Ref, Int, Ref, Int, Int],
             Op::FillElements(storage) => vec![storage.into(), Int, Ref, Int],
+            Op::Vectors(_) => [Int].into_iter().chain(actual().skip(1)).collect(),
+            Op::Reduced(..) => vec![Int],
             Op::FrameSlot(..) => vec![Long],
             Op::InstanceOf(_)
             | Op::CanCast(_)
@@ -97,12 +99,14 @@ impl Graph<'_> {
             Op::Const(Constant::Float(_)) => Kind::Float,
             Op::Const(Constant::Double(_)) | Op::Foreign(_) => Kind::Double,
             Op::Virtual(_) => Kind::Ref,
-            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind)) | Op::FrameSlot(_, kind) | Op::Unresolved(kind) => {
-                kind
-            }
+            Op::Math(Math::Convert(kind) | Math::Reinterpret(kind))
+            | Op::FrameSlot(_, kind)
+            | Op::Reduced(_, kind)
+            | Op::Unresolved(kind) => kind,
             Op::Const(Constant::Int(_))
             | Op::Math(Math::LeadingZeros | Math::TrailingZeros | Math::BitCount)
             | Op::Compare(_)
+            | Op::Vectors(_)
             | Op::Length => Kind::Int,
             Op::Arith(_) | Op::Math(_) => self.kind(args[0]),
             Op::Load(Location::Element(storage))

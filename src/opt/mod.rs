@@ -9,6 +9,7 @@ mod forward;
 mod frame_states;
 mod hoist;
 mod inline;
+mod locks;
 mod polls;
 mod predicate;
 mod schedule;
@@ -21,6 +22,8 @@ mod tools;
 mod twin_phis;
 mod unit;
 mod unroll;
+mod unswitch;
+mod vectorize;
 
 use self::step::{Step, finish_stage, run_steps, step};
 pub use self::tools::cleanup::run as clean_up;
@@ -35,6 +38,7 @@ const LOAD_ELIMINATION: Step = step("load-elimination", Pass::LoadElimination, f
 const SIMPLIFY: Step = step("simplify", Pass::Simplify, simplify::run);
 const TWIN_PHIS: Step = step("twin-phis", Pass::TwinPhis, twin_phis::run);
 const HOIST: Step = step("hoist", Pass::Hoist, hoist::run).needs_loops().without_cleanup();
+const LSE_LOADS: Step = step("lse-loads", Pass::Lse, forward::late);
 const SELECT_NESTED: Step = step("select-nested", Pass::Select, select::run);
 
 /// These steps may add and move guards, since checkpoints still stand in for frame states.
@@ -52,22 +56,30 @@ const WITH_CHECKPOINTS: &[Step] = &[
     // Fields that became values decide more branches. Objects may have escaped only on the paths that those remove.
     step("split-branches-again", Pass::SplitBranches, split_branches::run).if_changed_by(Pass::Escape).then(&[SIMPLIFY]).rounds(3),
     step("escape-again", Pass::Escape, escape::run_again).if_changed_by(Pass::Escape).then(&[TWIN_PHIS, SIMPLIFY]),
+    // Once objects are virtual or not, and before the passes that a lock is a barrier to.
+    step("locks-nested", Pass::Locks, locks::remove_nested),
     // Before `lse`: once its address is computed outside a loop, a cell is visibly the same in each iteration.
     HOIST,
-    step("lse-loads", Pass::Lse, forward::late).then(&[SIMPLIFY]),
+    LSE_LOADS.then(&[SIMPLIFY]),
     // A forwarded load can make another address invariant.
     HOIST.named("hoist-again").if_changed_by(Pass::Lse),
     step("lse-loads-again", Pass::Lse, forward::late).if_changed_by(Pass::Hoist).then(&[SIMPLIFY, HOIST]),
+    // After hoisting, which has taken the tests out of the loop. Each copy has fewer paths, so more can leave it.
+    step("unswitch", Pass::Unswitch, unswitch::run).needs_loops().then(&[SIMPLIFY, HOIST]).rounds(2),
+    step("predicate-long-counters", Pass::Predicate, predicate::narrow_counters).needs_loops().then(&[SIMPLIFY, HOIST]),
     // After hoisting: it needs an array's length outside the loop.
     step("predicate", Pass::Predicate, predicate::run).needs_loops().then(&[SIMPLIFY, HOIST]),
 ];
 
 /// These remove stores, so they must know which instructions really have a frame state.
 const WITH_FRAME_STATES: &[Step] = &[
+    step("locks-merge", Pass::Locks, locks::merge_neighbours).then(&[LSE_LOADS, SIMPLIFY]),
     step("lse-sink-stores", Pass::Lse, stores::sink).needs_loops().rounds(3),
     step("lse-dead-stores", Pass::Lse, stores::remove_dead),
     // With a dead store gone, the next one may only put back what the cell holds.
     step("lse-same-values", Pass::Lse, forward::last).then(&[SIMPLIFY]),
+    // Last: the passes above make a loop simple enough, and none of them understands a vector loop.
+    step("vectorize", Pass::Vectorize, vectorize::run).needs_loops().then(&[SIMPLIFY]),
 ];
 
 /// These trade size for speed, so they run after a report has counted what is left.
@@ -75,6 +87,8 @@ const BEFORE_LOWERING: &[Step] = &[
     step("select", Pass::Select, select::run).then(&[SELECT_NESTED, SIMPLIFY]),
     step("unroll-short", Pass::Unroll, unroll::flatten_short).needs_loops().then(&[SIMPLIFY]),
     step("unroll-hot", Pass::Unroll, unroll::repeat_hot).needs_loops().then(&[SIMPLIFY]),
+    // The copies of a loop's body are neighbours.
+    step("locks-unrolled", Pass::Locks, locks::merge_neighbours).if_changed_by(Pass::Unroll),
     // Last: value numbering would undo its copies of comparisons.
     step("schedule", Pass::Schedule, schedule::run),
 ];

@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use cranelift_entity::EntitySet;
+
 use super::tools::cleanup;
 use crate::analysis::{Cfg, Loops};
 use crate::contract::host::Failures;
 use crate::contract::{Budget, CompileError, Options, Work};
-use crate::ir::{Graph, Value};
+use crate::ir::{Block, Graph, Value};
 use crate::ssa::Bodies;
 use crate::trace::Trace;
 
@@ -25,6 +27,8 @@ pub struct Unit<'a> {
     pub has_virtual_loads: bool,
     /// It is worth looking again for stores of what a cell holds already.
     pub may_have_same_value_stores: bool,
+    /// The headers of the loops that only finish what a vector loop has left.
+    pub vector_tails: EntitySet<Block>,
     /// What a pass has to walk, in [`Work::Node`]s.
     size: usize,
     /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
@@ -45,6 +49,7 @@ impl<'a> Unit<'a> {
             trace,
             has_virtual_loads: false,
             may_have_same_value_stores: false,
+            vector_tails: EntitySet::new(),
         }
     }
 

@@ -12,13 +12,11 @@
 //!
 //! Each copy keeps its exit test, so neither form depends on the count being right.
 
-use rustc_hash::FxHashMap;
-
 use super::Unit;
 use crate::analysis::counted_loop::CountedLoop;
 use crate::analysis::{Cfg, Loop};
 use crate::ir::{Block, Graph, Location, Op, Value};
-use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, make_target_a_merge};
+use crate::opt::tools::duplicate::{BodyCopy, Copies, copy_body};
 use crate::trace::Event;
 
 /// The most instructions in the unrolled loop.
@@ -85,7 +83,7 @@ pub fn repeat_hot(unit: &mut Unit) -> bool {
         let Some(((entry, latch), size)) = loops.entry_and_latch(&cfg, lp).zip(size(graph, &cfg, lp)) else { continue };
         let is_hot = loops.frequency[lp.header] >= FEWEST_ITERATIONS * loops.frequency[entry].max(0.1);
         let factor = (MOST_INSTRUCTIONS / size).min(MOST_COPIES);
-        if is_hot && factor > 1 {
+        if is_hot && factor > 1 && !unit.vector_tails.contains(lp.header) {
             let bodies = copy_body(graph, &cfg, &mut copies, lp, factor - 1);
             chain(graph, latch, &bodies, lp.header, latch);
             unit.trace.count(Event::UnrollLoop);
@@ -96,46 +94,6 @@ pub fn repeat_hot(unit: &mut Unit) -> bool {
         copies.repair(graph);
     }
     changed
-}
-
-/// Each block of a loop, with its copy.
-type BodyCopy = FxHashMap<Block, Block>;
-
-fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count: usize) -> Vec<BodyCopy> {
-    // Each way out gets a block of its own, which is copied with the loop.
-    let mut blocks = lp.blocks.clone();
-    for &block in &lp.blocks {
-        for index in 0..graph[block].end.targets.len() {
-            if !lp.blocks.contains(&graph[block].end.targets[index]) {
-                let exit = make_target_a_merge(graph, block, index);
-                let has_checkpoint =
-                    |&block: &Block| graph[block].insts.iter().any(|&inst| graph[inst].op == Op::Checkpoint);
-                let above = std::iter::successors(Some(block), |&below| cfg.idom(below))
-                    .take_while(|above| lp.blocks.contains(above));
-                if let Some(source) = above.clone().find(has_checkpoint).filter(|&source| source != block) {
-                    copy_last_checkpoint(graph, source, exit);
-                }
-                blocks.push(graph[block].end.targets[index]);
-            }
-        }
-    }
-    let bodies: Vec<BodyCopy> =
-        (0..count).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
-    for body in &bodies {
-        let mut renaming = Renaming::default();
-        for &block in &blocks {
-            let copy = body[&block];
-            copies.copy_params(graph, &mut renaming, block, copy);
-            copies.copy_block(graph, &mut renaming, block, copy);
-            graph[copy]
-                .end
-                .targets
-                .iter_mut()
-                .for_each(|target| *target = body.get(target).copied().unwrap_or(*target));
-            graph[copy].insts = graph[copy].insts.iter().copied().filter(|&inst| graph[inst].op != Op::Poll).collect();
-        }
-    }
-    bodies
 }
 
 /// Links the copies in a row: the jump that ends `first` enters the first copy, and the last copy's latch goes to the

@@ -94,6 +94,8 @@ impl Graph<'_> {
             Op::FetchAdd(storage) => with("fetch-add", dashed(storage)),
             Op::FillElements(storage) => with("fill-elements", dashed(storage)),
             Op::CopyElements(storage) => with("copy-elements", dashed(storage)),
+            Op::Vectors(kernel) => with("vectors", format!("x{}", self.kernels[kernel].lanes())),
+            Op::Reduced(index, _) => with("reduced", format!("#{index}")),
             Op::FrameSlot(index, _) => with("frame-slot", format!("r{index}")),
             Op::New(class) => with_class("new", class),
             Op::NewArray(class) => with_class("new-array", class),
@@ -168,6 +170,9 @@ impl Graph<'_> {
         for store in &state.pending {
             let (location, operands) = (self.location_text(store.location), self.list_text(&store.operands));
             parts.push(phrase!["pending ", location, " ", operands, " if ", self.value_text(store.is_due)]);
+        }
+        for &(object, change) in &state.holds {
+            parts.push(phrase![if change > 0 { "pending lock " } else { "pending unlock " }, self.value_text(object)]);
         }
         parts
     }

@@ -12,6 +12,7 @@ mod phrase;
 mod place;
 mod recorder;
 mod remarks;
+mod runs;
 mod snapshot;
 mod sources;
 
@@ -25,15 +26,16 @@ pub use page::Page;
 pub use place::Place;
 pub(crate) use recorder::Recorder;
 pub use remarks::{Outcome, Remark, RemarkPrinter};
+pub use runs::Executed;
 use serde_json::json;
 pub use sources::Sources;
 
 use self::assembly::Row;
 use self::place::Places;
+use self::runs::{Census, Runs};
 use self::snapshot::{Backdrop, Snapshot};
 use crate::bytecode::MethodRef;
 pub use crate::bytecode::text::{is_control, one_line};
-use crate::codegen::Counters;
 use crate::contract::{CompileError, CompiledCode, named_enum};
 use crate::trace::Stage;
 pub use crate::trace::Subject;
@@ -54,7 +56,7 @@ pub struct Detail {
     pub remarks: bool,
     /// The graph after each step, for [`c1visualizer_method`] and [`Page`].
     pub graphs: bool,
-    /// [`MethodReport::work`]. The code itself counts, which slows it down.
+    /// [`MethodReport::work`] and [`MethodReport::executed`]. The code itself counts, which slows it down.
     pub work: bool,
 }
 
@@ -112,7 +114,7 @@ pub struct MethodReport {
     pub remarks: Vec<Remark>,
     rows: Vec<Row>,
     backdrop: Backdrop,
-    counters: Option<Counters>,
+    census: Option<Census>,
 }
 
 impl MethodReport {
@@ -126,7 +128,12 @@ impl MethodReport {
 
     /// How many IR instructions the code has run so far.
     pub fn work(&self) -> Option<u64> {
-        self.counters.as_ref().map(Counters::work)
+        self.executed().map(|executed| executed.instructions)
+    }
+
+    /// The same, by kind.
+    pub fn executed(&self) -> Option<Executed> {
+        Runs::of(self).map(|runs| runs.total)
     }
 
     /// The method's line of `dexlift compile --emit json`.
@@ -135,7 +142,7 @@ impl MethodReport {
         let micros = |stage: Stage| -> u64 {
             self.passes.iter().filter(|run| run.stage == stage).map(|run| run.time.as_micros() as u64).sum()
         };
-        let line = match result {
+        let mut line = match result {
             Ok(code) => json!({
                 "method": method,
                 "status": "compiled",
@@ -152,6 +159,9 @@ impl MethodReport {
                 json!({ "method": method, "status": "bailout", "reason": error.to_string(), "steps": self.steps })
             }
         };
+        if let Some(executed) = self.executed() {
+            line["executed"] = executed.json();
+        }
         one_line(line)
     }
 }

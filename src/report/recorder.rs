@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::assembly::Annotator;
 use super::decode::decoder;
 use super::remarks::put_into_words;
+use super::runs::Census;
 use super::snapshot::{Backdrop, Camera};
 use super::{Counts, Detail, Effort, MethodReport, PassRun, Place, Places};
 use crate::codegen::{Counters, Input, Listing, Purpose};
@@ -39,7 +40,7 @@ impl Recorder {
             remarks: Vec::new(),
             rows: Vec::new(),
             backdrop: Backdrop::default(),
-            counters: None,
+            census: None,
         };
 
         Self { detail, report, step_start: Instant::now(), camera: Camera::default() }
@@ -69,8 +70,9 @@ impl Recorder {
         if self.detail.work { Purpose::Count } else { Purpose::Run }
     }
 
-    pub fn keep_counters(&mut self, counters: Option<Counters>) {
-        self.report.counters = counters;
+    pub fn keep_counters(&mut self, input: Input, counters: Option<Counters>) {
+        let remarks = &self.report.remarks;
+        self.report.census = counters.map(|counters| Census::new(input.graph, input.cfg, counters, remarks));
     }
 
     pub fn assembled(&mut self, input: Input) -> Result<(), CompileError> {

@@ -42,6 +42,7 @@ impl Builder<'_, '_> {
             throwing: None,
             objects: outer.map_or_else(Vec::new, |outer| outer.objects.clone()),
             pending: Vec::new(),
+            holds: Vec::new(),
         })
     }
 

@@ -66,6 +66,20 @@ named_enum! {
         /// A loop's stores to a cell moved to its exits.
         LseSunkStore = "lse.sunk-store",
         PredicateCheck = "predicate.check",
+        /// A loop's long counter became an int.
+        PredicateLongCounter = "predicate.long-counter",
+        /// A loop was copied for each outcome of an invariant test.
+        UnswitchLoop = "unswitch.loop",
+        /// A lock that the thread holds already is not taken again.
+        LocksNested = "locks.nested",
+        /// A lock is kept until it is next taken.
+        LocksMerged = "locks.merged",
+        VectorizeLoop = "vectorize.loop",
+        VectorizeReduction = "vectorize.reduction",
+        /// A vector loop tests its elements for an exit.
+        VectorizeStop = "vectorize.stop",
+        /// A vector loop runs only if two accesses do not overlap.
+        VectorizeOverlapTest = "vectorize.overlap-test",
         /// A short loop got no safepoint poll.
         PollsLeftOut = "polls.left-out",
         SelectBranch = "select.branch",

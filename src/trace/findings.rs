@@ -1,4 +1,4 @@
-//! What became of an allocation, a call, a load or a store.
+//! What became of an allocation, a call, a load, a store or a loop.
 
 use super::{Cause, Stage};
 use crate::ir::{Graph, Op, Pos, Ty, Value};
@@ -15,11 +15,13 @@ pub enum Subject {
     Load,
     /// The store to a field or an element.
     Store,
+    /// An innermost loop, which stays scalar unless it is vectorized.
+    Loop,
 }
 
 impl Subject {
     /// All of them.
-    pub const ALL: [Self; 4] = [Self::Allocation, Self::Call, Self::Load, Self::Store];
+    pub const ALL: [Self; 5] = [Self::Allocation, Self::Call, Self::Load, Self::Store, Self::Loop];
 
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Subject {
             Self::Call => "call",
             Self::Load => "load",
             Self::Store => "store",
+            Self::Loop => "loop",
         }
     }
 
@@ -51,7 +54,7 @@ pub struct Mention {
 }
 
 impl Mention {
-    pub(super) fn of(graph: &Graph, value: Value) -> Self {
+    pub fn of(graph: &Graph, value: Value) -> Self {
         let inst = &graph[value];
         let object = if inst.op.is_allocation() { Some(inst.ty) } else { inst.args.first().map(|&arg| graph[arg].ty) };
         Self { op: inst.op, pos: inst.pos, object }

@@ -37,6 +37,7 @@ pub struct History {
     /// Allocations that may stand in for others, with which escape analysis has merged them.
     stand_ins: FxHashSet<Pos>,
     pub refusals: Refusals,
+    pub loops: Vec<Finding>,
 }
 
 fn key(graph: &Graph, inst: Value) -> Option<Key> {
@@ -98,7 +99,7 @@ impl History {
     /// The findings for the graph of the last stage: by subject, and the most frequent first.
     pub fn into_findings(self, graph: &Graph, options: &Options) -> Vec<Finding> {
         let search = Search::new(graph, options, &self.refusals);
-        let (mut findings, mut stand_in_for_class) = (Vec::new(), FxHashMap::default());
+        let (mut findings, mut stand_in_for_class) = (self.loops, FxHashMap::default());
         for &block in &search.cfg.order {
             for &value in &graph[block].insts {
                 let Some((subject, pos, _)) = key(graph, value) else { continue };

@@ -9,13 +9,13 @@ mod events;
 mod findings;
 mod history;
 
-pub use self::causes::{Cause, Clobber, Escape, EscapingUse, Holder, NotInlined, Refusal, Rival};
+pub use self::causes::{Cause, Clobber, Escape, EscapingUse, Hindrance, Holder, NotInlined, Refusal, Rival};
 pub use self::events::Event;
 pub use self::findings::{Fate, Finding, Mention, Subject};
 use self::history::History;
 use crate::contract::host::Callee;
 use crate::contract::{Options, Pass};
-use crate::ir::{Graph, Pos};
+use crate::ir::{Block, Graph, Pos};
 
 /// A part of a compilation that is timed and dumped by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,19 @@ impl Trace {
         if let Some(history) = &mut self.history {
             history.refusals.insert((pos, callee), refusal);
         }
+    }
+
+    /// Notes that a loop is vectorized, or why it is not.
+    pub fn judge_loop(&mut self, graph: &Graph, header: Block, frequency: f32, hindrance: Option<Hindrance>) {
+        let (Some(history), Some(&value)) = (&mut self.history, graph[header].insts.last()) else { return };
+        let vectorized =
+            Fate::Removed { by: Stage::Step { name: Pass::Vectorize.name(), pass: Pass::Vectorize }, stand_in: None };
+        let fate = hindrance.map_or(vectorized, |hindrance| Fate::Kept {
+            cause: Cause::NotVectorized(hindrance),
+            culprit: hindrance.culprit(),
+            is_sunk: false,
+        });
+        history.loops.push(Finding { subject: Subject::Loop, value, inst: Mention::of(graph, value), frequency, fate });
     }
 
     pub fn after_stage(&mut self, stage: Stage, graph: &Graph) {

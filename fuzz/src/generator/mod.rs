@@ -18,6 +18,7 @@ mod objects;
 mod palette;
 mod roles;
 mod values;
+mod vectors;
 
 use std::fmt::Write;
 
@@ -35,6 +36,9 @@ pub fn generate(dice: &Dice) -> String {
     program.nodes();
     program.initializers();
     program.main();
+    if program.text.contains("LVectors;") {
+        program.text += &vectors::class();
+    }
     program.text
 }
 

@@ -358,11 +358,27 @@ impl Method<'_> {
     /// A `synchronized` block. A jump out of it, or a fault without the handler, leaves the lock held.
     fn lock(&mut self) {
         let node = if self.dice.one_in(3) { self.fresh_node() } else { self.receiver() };
-        let (object, held) = (self.snapshot(node), self.temporary(Ty::Int));
+        let object = self.snapshot(node);
+        self.lock_object(object);
+        // Sections on one object that follow each other, with a branch or a rare path between them.
+        while self.dice.one_in(3) {
+            match self.dice.below(4) {
+                0 => self.diamond(|method| method.lock_object(object), |_| {}),
+                1 => self.block(1, 1),
+                _ => {}
+            }
+            self.scoped(|method| method.lock_object(object));
+        }
+    }
+
+    fn lock_object(&mut self, object: Var) {
+        let held = self.temporary(Ty::Int);
         let (handler, end) = (self.label(), self.label());
         let body = |method: &mut Self| {
             if method.dice.one_in(4) {
                 method.scoped(Self::lock);
+            } else if method.dice.one_in(4) {
+                method.scoped(|method| method.lock_object(object));
             }
             if method.dice.one_in(5) {
                 method.diamond(|method| method.publish_node(object), |_| {});

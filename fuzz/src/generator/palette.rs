@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::method::Method;
 use super::values::{NODE, OBJECT, Ty};
-use super::{calls, control, finals, immutable, loops, memory, numbers, objects, roles};
+use super::{calls, control, finals, immutable, loops, memory, numbers, objects, roles, vectors};
 use crate::Dice;
 
 /// A kind of statement, with its usual weight.
@@ -13,13 +13,14 @@ pub type Statement = (usize, fn(&mut Method));
 /// Statements that contain no others. They come first in the list of weights, so that nesting can be cut off.
 const SIMPLE: [&[Statement]; 5] =
     [numbers::STATEMENTS, memory::STATEMENTS, objects::STATEMENTS, calls::STATEMENTS, finals::STATEMENTS];
-const COMPOUND: [&[Statement]; 6] = [
+const COMPOUND: [&[Statement]; 7] = [
     control::STATEMENTS,
     loops::STATEMENTS,
     memory::COMPOUND,
     objects::COMPOUND,
     immutable::STATEMENTS,
     roles::STATEMENTS,
+    vectors::STATEMENTS,
 ];
 
 #[derive(Clone)]

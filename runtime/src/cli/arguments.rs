@@ -251,7 +251,7 @@ pub enum Emit {
     Clif,
     /// Machine code, with the bytecode that it comes from
     Asm,
-    /// Why each allocation, call, load and store is still there
+    /// Why each allocation, call, load and store is still there, and each loop not vectorized
     Remarks,
     /// The same, as one line of JSON for each method
     RemarksJson,

@@ -15,7 +15,7 @@ use crate::compiler::report::{
 #[derive(Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportOptions {
-    /// What to print remarks on [default: allocation,call,load,store]
+    /// What to print remarks on [default: allocation,call,load,store,loop]
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     remarks: Vec<Topic>,
     /// Quote the .java and .kt files below DIR, besides those among the inputs
@@ -32,6 +32,8 @@ enum Topic {
     Call,
     Load,
     Store,
+    /// Whether each innermost loop is vectorized
+    Loop,
     /// What was removed, as well as what stays
     Removed,
 }
@@ -43,6 +45,7 @@ impl Topic {
             Self::Call => Some(Subject::Call),
             Self::Load => Some(Subject::Load),
             Self::Store => Some(Subject::Store),
+            Self::Loop => Some(Subject::Loop),
             Self::Removed => None,
         }
     }

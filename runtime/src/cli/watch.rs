@@ -14,6 +14,7 @@ use super::arguments::{Emit, Inputs};
 use super::output::create;
 use super::reports::{Document, ReportOptions};
 use crate::compiler::bytecode::MethodRef;
+use crate::compiler::codegen::CompiledCode;
 use crate::compiler::report::{MethodReport, one_line};
 use crate::{Builder, Event, Tiering};
 
@@ -48,7 +49,7 @@ fn sink(path: Option<&Path>) -> Result<Sink> {
 /// One piece of installed code.
 struct Compiled {
     report: MethodReport,
-    json: String,
+    code: CompiledCode,
     /// How many times the method had been compiled before, for the same entry.
     predecessors: usize,
 }
@@ -122,10 +123,10 @@ impl<'a> Watcher<'a> {
         if self.options.emit == Some(Emit::Summary) {
             writeln!(out, "  work  allocations   loads  stores  method")?;
         }
-        for (work, Compiled { report, json, predecessors }) in &compiled {
+        for (work, Compiled { report, code, predecessors }) in &compiled {
             let (share, left) = (100.0 * *work as f64 / total, report.after);
             match self.options.emit {
-                Some(Emit::Json) => writeln!(out, "{json}")?,
+                Some(Emit::Json) => writeln!(out, "{}", report.json(&Ok(code.clone())))?,
                 Some(Emit::Summary) => {
                     let (allocations, loads, stores) = (left.allocations(), left.loads(), left.stores());
                     writeln!(out, "{share:5.1}%  {allocations:11} {loads:7} {stores:7}  {}", report.title())?
@@ -163,8 +164,7 @@ impl Compilations {
         match event {
             Event::Compiled { code, report: Some(report), .. } => {
                 let count = self.counts.entry(report.title()).or_default();
-                let (report, json) = (report.clone(), report.json(&Ok(code.clone())));
-                self.installed.push(Compiled { report, json, predecessors: *count });
+                self.installed.push(Compiled { report: report.clone(), code: code.clone(), predecessors: *count });
                 *count += 1;
             }
             Event::Bailout { method, reason, .. } => self.failures.push((method.clone(), reason.into())),

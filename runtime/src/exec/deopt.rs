@@ -27,6 +27,12 @@ pub(super) fn deoptimize(t: &mut Thread<'_>, code: &Arc<Installed>, exit: u32, m
     let is_throwing = t.pending().is_some();
     jit.learn_from_exit(code, exit, is_throwing, t.mutator.context().stress_countdown);
 
+    let (space, snapshot) = (t.space(), Snapshot { state, slots: &slots });
+    let object = |&source: &Source| Ref(bits(space, snapshot, &[], source) as u32);
+    state.to_lock.iter().for_each(|source| t.mutator.lock_again(object(source)));
+    // If a callee has released the hold already, the interpreter throws where it misses that.
+    state.to_unlock.iter().for_each(|source| _ = t.mutator.unlock(object(source)));
+
     let had_reserve = t.mutator.use_reserve(true);
     let objects = rebuild_objects(t, state, &mut slots);
     t.mutator.use_reserve(had_reserve);

@@ -366,6 +366,10 @@ impl Host for CompilationHost<'_> {
             && !self.jit.state.lock().assumptions.is_distrusted(field.holder, field.offset)
     }
 
+    fn counts_holds(&self) -> bool {
+        true
+    }
+
     fn invalidation_flag(&self) -> Address {
         self.knowledge.map_or(0, |knowledge| knowledge.flag)
     }

@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::time::Duration;
 
-use dexlift_compiler::abi::LOCK_OFFSET;
+use dexlift_compiler::abi::{FURTHER_HOLDS, LOCK_OFFSET, ONE_HOLD};
 
 use super::monitors::Monitor;
 use super::mutator::deadline;
@@ -22,8 +22,7 @@ use super::{Mutator, NotOwner, Ref, Roots, Terminated};
 
 const OWNER_SHIFT: u32 = 10;
 pub(super) const MAX_THREAD_ID: u32 = u32::MAX >> OWNER_SHIFT;
-const ONE_HOLD: u32 = 1 << 2;
-const MAX_THIN_HOLDS: u32 = 255;
+const MAX_THIN_HOLDS: u32 = FURTHER_HOLDS / ONE_HOLD;
 /// How often to look at a held lock before going to sleep.
 const SPINS: u32 = 64;
 
@@ -122,6 +121,13 @@ impl Mutator {
             if replace(cell, word, locked) {
                 return true;
             }
+        }
+    }
+
+    /// Takes a lock that the thread holds once more, with no safepoint.
+    pub fn lock_again(&mut self, object: Ref) {
+        if !self.try_lock(object) && self.holds_lock(object) {
+            self.monitor(self.inflate(object)).try_enter(self.state.id());
         }
     }
 

@@ -151,6 +151,12 @@ pub trait Host {
         false
     }
 
+    /// Whether the runtime counts further holds in the lock word, as [`ONE_HOLD`](crate::abi::ONE_HOLD) says, and heeds
+    /// [`DeoptState::to_lock`](crate::codegen::DeoptState::to_lock). Only then are locks of objects in the heap removed.
+    fn counts_holds(&self) -> bool {
+        false
+    }
+
     /// The address of a `u32` that is zero until the host invalidates the code being compiled. Code that could
     /// notice a broken assumption tests it after each safepoint and call, and deoptimizes.
     fn invalidation_flag(&self) -> Address;

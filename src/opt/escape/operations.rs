@@ -128,6 +128,8 @@ impl Round<'_, '_> {
             | Op::FetchAdd(_)
             | Op::CopyElements(_)
             | Op::FillElements(_)
+            | Op::Vectors(_)
+            | Op::Reduced(..)
             | Op::FrameSlot(..)
             | Op::New(_)
             | Op::NewArray(_)

@@ -11,22 +11,20 @@
 //! are computed in 64 bits, where nothing wraps, and further guards check that the counter does not wrap either. A
 //! failed guard only starts the loop in the interpreter, as a hoisted one does.
 
-mod sum;
+mod long_counters;
 
 use cranelift_entity::SecondaryMap;
 
-use self::sum::Sum;
+pub use self::long_counters::run as narrow_counters;
 use super::Unit;
+use super::tools::sum::Sum;
 use crate::analysis::alias::split_offset;
-use crate::analysis::counted_loop::{CountedLoop, LARGEST_CONSTANT};
+use crate::analysis::counted_loop::CountedLoop;
 use crate::analysis::{Cfg, Loop, Loops, Range};
 use crate::contract::Reason;
 use crate::contract::host::Constant;
 use crate::ir::{Arith, Block, Graph, Op, Pos, Relation, Value};
 use crate::trace::Event;
-
-/// How many operations deep an index is taken apart.
-const MOST_DEPTH: u32 = 4;
 
 pub fn run(unit: &mut Unit) -> bool {
     let (cfg, loops) = (unit.cfg(), unit.loops());
@@ -52,29 +50,6 @@ struct Predicator<'a> {
 impl Predicator<'_> {
     fn is_invariant(&self, graph: &Graph, value: Value) -> bool {
         !self.loops.contains(self.lp, self.homes[graph.root(value)])
-    }
-
-    /// An int as a linear expression in the counter and in invariants. The int is the low 32 bits of that.
-    fn linear(&self, graph: &Graph, value: Value, depth: u32) -> Option<Sum> {
-        let inst = graph.def(value);
-        if graph.root(value) == self.counted.counter || self.is_invariant(graph, value) {
-            return Some(Sum::of(graph, value));
-        }
-        let Op::Arith(op) = inst.op else { return None };
-        let operand = |index: usize| self.linear(graph, inst.args[index], depth.checked_sub(1)?);
-        let sum = match (op, graph.as_integer(inst.args[1])) {
-            (Arith::Add, _) => operand(0)?.plus(&operand(1)?, 1),
-            (Arith::Sub, _) => operand(0)?.plus(&operand(1)?, -1),
-            (Arith::Mul, Some(factor)) => Sum::default().plus(&operand(0)?, factor),
-            (Arith::Shl, Some(distance)) => Sum::default().plus(&operand(0)?, 1 << (distance & 31)),
-            _ => return None,
-        };
-        sum.terms
-            .iter()
-            .map(|term| term.1)
-            .chain([sum.constant])
-            .all(|number| number.abs() <= LARGEST_CONSTANT)
-            .then_some(sum)
     }
 
     /// The last value of the counter that passes the loop's test.
@@ -127,7 +102,8 @@ impl Predicator<'_> {
         let Op::Guard { expect: true, .. } = graph[inst].op else { return None };
         let test = &graph[graph[inst].args[0]];
         let (Op::Test(Relation::Below), &[index, length]) = (test.op, &test.args[..]) else { return None };
-        let index = self.linear(graph, index, MOST_DEPTH).filter(|_| self.is_invariant(graph, length))?;
+        let is_term = |value: Value| value == self.counted.counter || self.is_invariant(graph, value);
+        let index = Sum::linear(graph, index, &is_term).filter(|_| self.is_invariant(graph, length))?;
         index.terms.iter().any(|term| term.0 == self.counted.counter).then_some((index, length))
     }
 

@@ -121,6 +121,11 @@ impl Simplifier<'_, '_> {
         self.graph.kind(value) == Kind::Int && range.contains(Range::of(self.graph, value))
     }
 
+    fn is_widened_int(&self, long: Value) -> bool {
+        let inst = self.graph.def(long);
+        inst.op == Op::Math(Math::Convert(Kind::Long)) && self.graph.kind(inst.args[0]) == Kind::Int
+    }
+
     fn fold_math(&mut self, op: Math, a: Value) -> Option<Value> {
         let inner = self.graph.def(a);
         match (op, inner.op) {
@@ -130,6 +135,14 @@ impl Simplifier<'_, '_> {
             }
             (Math::Convert(Kind::Int), Op::Math(Math::Convert(Kind::Long))) => {
                 Some(inner.args[0]).filter(|&original| self.graph.kind(original) == Kind::Int)
+            }
+            // The low half of a sum is the sum of the low halves, which is an index that the loop passes understand.
+            (Math::Convert(Kind::Int), Op::Arith(op @ (Arith::Add | Arith::Sub)))
+                if inner.ty.kind == Kind::Long && inner.args.iter().any(|&arg| self.is_widened_int(arg)) =>
+            {
+                let halves =
+                    [inner.args[0], inner.args[1]].map(|arg| self.emit(Op::Math(Math::Convert(Kind::Int)), &[arg]));
+                Some(self.emit(Op::Arith(op), &halves))
             }
             (Math::Reinterpret(_), Op::Phi) => self.equivalent_phi(op, self.graph.root(a)),
             _ => None,

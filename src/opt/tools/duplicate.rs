@@ -12,7 +12,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::variable::Variable;
-use crate::analysis::{Cfg, Frontiers};
+use crate::analysis::{Cfg, Frontiers, Loop};
 use crate::ir::{Block, Graph, Op, Terminator, Value};
 
 /// What stands for each value in one copy of some blocks.
@@ -103,4 +103,45 @@ pub fn copy_last_checkpoint(graph: &mut Graph, from: Block, to: Block) {
         let copy = graph.duplicate(checkpoint);
         graph[to].insts.insert(0, copy);
     }
+}
+
+/// Each block of a loop, with its copy.
+pub type BodyCopy = FxHashMap<Block, Block>;
+
+/// Makes copies of a loop's blocks, which nothing enters yet. Each is a loop of its own, and has no poll.
+pub fn copy_body(graph: &mut Graph, cfg: &Cfg, copies: &mut Copies, lp: &Loop, count: usize) -> Vec<BodyCopy> {
+    // Each way out gets a block of its own, which is copied with the loop.
+    let mut blocks = lp.blocks.clone();
+    for &block in &lp.blocks {
+        for index in 0..graph[block].end.targets.len() {
+            if !lp.blocks.contains(&graph[block].end.targets[index]) {
+                let exit = make_target_a_merge(graph, block, index);
+                let has_checkpoint =
+                    |&block: &Block| graph[block].insts.iter().any(|&inst| graph[inst].op == Op::Checkpoint);
+                let above = std::iter::successors(Some(block), |&below| cfg.idom(below))
+                    .take_while(|above| lp.blocks.contains(above));
+                if let Some(source) = above.clone().find(has_checkpoint).filter(|&source| source != block) {
+                    copy_last_checkpoint(graph, source, exit);
+                }
+                blocks.push(graph[block].end.targets[index]);
+            }
+        }
+    }
+    let bodies: Vec<BodyCopy> =
+        (0..count).map(|_| blocks.iter().map(|&block| (block, graph.add_block())).collect()).collect();
+    for body in &bodies {
+        let mut renaming = Renaming::default();
+        for &block in &blocks {
+            let copy = body[&block];
+            copies.copy_params(graph, &mut renaming, block, copy);
+            copies.copy_block(graph, &mut renaming, block, copy);
+            graph[copy]
+                .end
+                .targets
+                .iter_mut()
+                .for_each(|target| *target = body.get(target).copied().unwrap_or(*target));
+            graph[copy].insts = graph[copy].insts.iter().copied().filter(|&inst| graph[inst].op != Op::Poll).collect();
+        }
+    }
+    bodies
 }

@@ -7,13 +7,13 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::runs::{Runs, TakenExit, stays};
 use crate::bytecode::text::one_line;
 use crate::codegen::Owner;
 use crate::ir::{Block, Value};
 use crate::report::assembly::Row;
 use crate::report::phrase::{Phrase, Word};
 use crate::report::place::{class_name, field_name, method_name};
+use crate::report::runs::{Runs, TakenExit, stays};
 use crate::report::snapshot::{Backdrop, BlockView, Line, Snapshot};
 use crate::report::{MethodReport, Place, Remark, Sources, rounded};
 
@@ -24,7 +24,8 @@ pub fn json(report: &MethodReport, runs: Option<&Runs>, sources: &Sources) -> Js
         steps.push(if is_same { json!({ "name": name }) } else { packer.step(name, graph) });
     }
     let backdrop = &report.backdrop;
-    let remarks = report.remarks.iter().map(|it| remark(it, runs.and_then(|runs| runs.of_remark(it))));
+    let remarks =
+        report.remarks.iter().map(|it| remark(it, runs.and_then(|runs| Some(runs.of_remark(it)?.instructions))));
     let exits = runs.iter().flat_map(|runs| &runs.exits).map(deoptimization);
     let block_runs = runs.zip(last).map(|(runs, last)| last.blocks.iter().map(|view| runs.blocks[&view.block]));
     json!({

@@ -5,14 +5,13 @@
 
 mod method;
 mod ranking;
-mod runs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value as Json, json};
 
 use self::ranking::Ranking;
-use self::runs::Runs;
 use super::place::class_name;
+use super::runs::Runs;
 use super::{MethodReport, Sources};
 use crate::bytecode::MethodRef;
 use crate::bytecode::text::one_line;

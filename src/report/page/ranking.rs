@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::runs::Runs;
 use crate::bytecode::text::one_line;
 use crate::bytecode::{MethodRef, Pc};
 use crate::ir::Value;
 use crate::report::place::method_name;
+use crate::report::runs::Runs;
 use crate::report::{MethodReport, Outcome, Place, Sources, Subject};
 
 /// How many sites of one topic are listed.
@@ -48,7 +48,8 @@ pub struct Ranking(BTreeMap<Topic, BTreeMap<Site, Vec<Instance>>>);
 impl Ranking {
     pub fn add(&mut self, method: usize, report: &MethodReport, runs: &Runs) {
         for remark in &report.remarks {
-            if let (Outcome::Kept(cause), Some(count @ 1..)) = (remark.outcome, runs.of_remark(remark)) {
+            let count = runs.of_remark(remark).map(|executed| executed.instructions);
+            if let (Outcome::Kept(cause), Some(count @ 1..)) = (remark.outcome, count) {
                 let copy = Instance { method, value: remark.value, place: remark.place.clone(), count };
                 self.add_copy(Topic::Remark(remark.subject), cause, remark.message(), copy);
             }

@@ -16,7 +16,7 @@ use crate::trace::{Fate, Finding, Subject};
 /// What became of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The pass or the stage of this name removed it.
+    /// The pass or the stage of this name removed it. For a loop, that means that it is vectorized.
     Removed(&'static str),
     /// It stays, for the cause of this name, such as `argument` or `clobbered`.
     Kept(&'static str),
@@ -50,6 +50,8 @@ impl Remark {
     pub fn message(&self) -> String {
         let Self { what, reason, .. } = self;
         match (self.outcome, self.subject) {
+            (Outcome::Removed(_), Subject::Loop) => format!("{what} is vectorized"),
+            (Outcome::Kept(_), Subject::Loop) => format!("{what} is not vectorized: {reason}"),
             (Outcome::Removed(pass), _) if reason.is_empty() => format!("{what} is removed by `{pass}`"),
             (Outcome::Removed(pass), _) => format!("{what} is removed by `{pass}`; {reason}"),
             (Outcome::Kept(_), Subject::Call) => format!("{what} is not inlined: {reason}"),
@@ -93,7 +95,7 @@ pub(super) fn put_into_words(graph: &Graph, findings: Vec<Finding>) -> Vec<Remar
                 (Outcome::Kept(name), text + note, culprit)
             }
         };
-        let (what, pos) = (wording.describe(inst), inst.pos);
+        let (what, pos) = (if subject == Subject::Loop { "the loop".into() } else { wording.describe(inst) }, inst.pos);
         let (place, culprit) = (places[pos].clone(), culprit_pos.map(|pos| places[pos].clone()));
         Remark { subject, what, place, outcome, reason, culprit, frequency, value, pos, culprit_pos }
     };

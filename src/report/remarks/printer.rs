@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{Outcome, Remark};
 use crate::bytecode::text::one_line;
 use crate::report::place::method_name;
-use crate::report::{MethodReport, Place, Sources};
+use crate::report::runs::Runs;
+use crate::report::{Executed, MethodReport, Place, Sources};
 use crate::trace::Subject;
 
 /// Rises when a key of the JSON changes its meaning or goes away.
@@ -49,7 +50,20 @@ impl RemarkPrinter {
 
     /// One line for a method that was compiled with [`Detail::remarks`](crate::report::Detail).
     pub fn json(&self, report: &MethodReport) -> String {
-        let remarks: Vec<_> = self.chosen(report).into_iter().map(Remark::json).collect();
+        let runs = Runs::of(report);
+        let (mut remarks, mut counts) = (Vec::new(), HashMap::<_, Executed>::new());
+        // Copies of an instruction with the same message are listed once.
+        for remark in &report.remarks {
+            if let Some(executed) = runs.as_ref().and_then(|runs| runs.of_remark(remark)) {
+                *counts.entry((remark.pos, remark.message())).or_default() += executed;
+            }
+        }
+        for remark in self.chosen(report) {
+            let line = remarks.push_mut(remark.json());
+            if let Some(executed) = counts.get(&(remark.pos, remark.message())) {
+                (line["runs"], line["bytes"]) = (executed.instructions.into(), executed.bytes.into());
+            }
+        }
         one_line(json!({
             "version": JSON_VERSION,
             "method": report.method.to_string(),

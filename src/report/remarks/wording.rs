@@ -2,10 +2,10 @@
 
 use crate::analysis::shapes::{MAX_ELEMENTS, MAX_FIELDS, Obstacle};
 use crate::contract::{Pass, Reason};
-use crate::ir::{Graph, Location, Op, Pos};
+use crate::ir::{Arith, Graph, Location, Math, Op, Pos};
 use crate::report::Places;
 use crate::report::place::{class_name, field_name, method_name};
-use crate::trace::{Cause, Clobber, Escape, EscapingUse, Holder, Mention, NotInlined, Refusal, Rival};
+use crate::trace::{Cause, Clobber, Escape, EscapingUse, Hindrance, Holder, Mention, NotInlined, Refusal, Rival};
 
 /// The name of a cause in JSON, and the cause in words.
 type Worded = (&'static str, String);
@@ -62,6 +62,7 @@ impl Wording<'_> {
         match cause {
             Cause::SwitchedOff(pass) => switched_off(pass),
             Cause::NotInlined(why) => not_inlined(why),
+            Cause::NotVectorized(hindrance) => self.hindrance(hindrance),
             Cause::Debuggable => ("debuggable", "debuggable code keeps every object".into()),
             Cause::Escapes(escape) => self.escape(escape),
             Cause::FreedTooLate => {
@@ -114,6 +115,30 @@ impl Wording<'_> {
             Cause::MissedStore { overwriter } => {
                 ("missed", format!("no pass found that {} overwrites it", self.overwriter(overwriter)))
             }
+        }
+    }
+
+    fn hindrance(&self, hindrance: Hindrance) -> Worded {
+        match hindrance {
+            Hindrance::Shape => ("shape", "it has a switch, a handler or a second way in".into()),
+            Hindrance::TooLarge => ("size", "it has too many instructions, branches or arrays".into()),
+            Hindrance::Short => ("short", "it has been doing too few iterations".into()),
+            Hindrance::NoArray => ("no-array", "it does not go through an array of numbers".into()),
+            Hindrance::Operation(inst) => ("operation", format!("vectors cannot do {}", self.mention(inst))),
+            Hindrance::Array(access) => {
+                ("array", format!("the array for {} is found or checked inside the loop", self.mention(access)))
+            }
+            Hindrance::Index(access) => {
+                ("index", format!("the index for {} does not move by one", self.mention(access)))
+            }
+            Hindrance::ConditionalStore(store) => {
+                ("some-paths", format!("only some iterations make {}", self.mention(store)))
+            }
+            Hindrance::Dependence(store, other) => {
+                ("dependence", format!("{} may reach the element of {}", self.mention(other), self.mention(store)))
+            }
+            Hindrance::Carried => ("carried", "an iteration needs a value that the one before has computed".into()),
+            Hindrance::FloatOrder => ("order", "a sum or a product of floats must keep its order".into()),
         }
     }
 
@@ -227,6 +252,10 @@ impl Wording<'_> {
             Op::Unresolved(_) => "the use of a missing class or member",
             Op::Fail(_) => "the exception of the check",
             Op::Select => "the choice between two references",
+            Op::Vectors(_) | Op::Reduced(..) => "the vector loop",
+            Op::Arith(Arith::Div | Arith::Rem) => "the division",
+            Op::Arith(Arith::Shl | Arith::Shr | Arith::Ushr | Arith::RotateLeft) => "the shift",
+            Op::Math(Math::Convert(_)) => "the conversion",
             Op::Removed
             | Op::Const(_)
             | Op::Virtual(_)

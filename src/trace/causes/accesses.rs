@@ -76,6 +76,8 @@ impl Search<'_> {
             for value in self.walk(block, start, direction) {
                 steps_left = steps_left.checked_sub(1)?;
                 match (meaning(value), obstacle) {
+                    // It does nothing that the scalar loop behind it does not.
+                    _ if matches!(graph[value].op, Op::Vectors(_)) => continue,
                     (Meaning::Partner, Some(obstacle)) => {
                         return Some(Paths { blocked: Some((obstacle, value)), ..paths });
                     }

@@ -1,6 +1,6 @@
 //! Why an allocation, a call, a load or a store is still in the optimized graph.
 //!
-//! The inliner states its own reasons. For the rest, what a pass saw when it gave up would mislead, since later passes
+//! The inliner and the vectorizer state their own reasons. For the rest, what a pass saw when it gave up would mislead, since later passes
 //! remove much of that. So the cause is searched once, in the final graph, with the same effects and alias analysis
 //! that the passes use. It always names an instruction that is really there.
 
@@ -22,6 +22,7 @@ type Explanation = (Cause, Option<Pos>);
 pub enum Cause {
     SwitchedOff(Pass),
     NotInlined(NotInlined),
+    NotVectorized(Hindrance),
 
     Debuggable,
     Escapes(Escape),
@@ -102,6 +103,41 @@ pub enum Refusal {
     CallerTooLarge,
     Megamorphic,
     UnknownTarget,
+}
+
+/// Why the vectorizer left a loop.
+#[derive(Clone, Copy)]
+pub enum Hindrance {
+    /// It has a switch, a handler or a second way in.
+    Shape,
+    TooLarge,
+    Short,
+    NoArray,
+    /// Vectors cannot do this instruction.
+    Operation(Mention),
+    /// The array of this access is not known ahead of the loop.
+    Array(Mention),
+    /// The index of this access does not move by one.
+    Index(Mention),
+    ConditionalStore(Mention),
+    /// A store, and an access that reaches its element soon after.
+    Dependence(Mention, Mention),
+    /// An iteration needs a result of the one before.
+    Carried,
+    FloatOrder,
+}
+
+impl Hindrance {
+    pub(super) fn culprit(self) -> Option<Pos> {
+        match self {
+            Self::Operation(inst)
+            | Self::Array(inst)
+            | Self::Index(inst)
+            | Self::ConditionalStore(inst)
+            | Self::Dependence(inst, _) => Some(inst.pos),
+            Self::Shape | Self::TooLarge | Self::Short | Self::NoArray | Self::Carried | Self::FloatOrder => None,
+        }
+    }
 }
 
 /// How an object reaches a use that needs it in the heap.

@@ -68,6 +68,7 @@ impl<'a> Search<'a> {
             Subject::Call => (Cause::NotInlined(self.why_called(inst)), None),
             Subject::Load => self.why_loaded(inst),
             Subject::Store => self.why_stored(inst),
+            Subject::Loop => unreachable!("no instruction is a loop"),
         }
     }
 
