@@ -32,13 +32,15 @@ pub struct Emitter<'f> {
     pub symbols: Option<Symbols>,
     /// The machine address of the space, unless that is 0.
     base: Option<Value>,
+    area_addresses: Vec<Value>,
     jump_arguments: usize,
     signatures: FxHashMap<Signature, SigRef>,
 }
 
 impl<'f> Emitter<'f> {
     pub fn new(cursor: FuncCursor<'f>) -> Self {
-        Self { cursor, symbols: None, base: None, jump_arguments: 0, signatures: FxHashMap::default() }
+        let (area_addresses, signatures) = Default::default();
+        Self { cursor, symbols: None, base: None, area_addresses, jump_arguments: 0, signatures }
     }
 
     /// The address of a symbol; in a listing, its stand-in.
@@ -257,11 +259,23 @@ impl<'f> Emitter<'f> {
         self.cursor.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3))
     }
 
+    /// Comes first in the entry block, once all areas of the frame exist.
+    pub fn start_function(&mut self) {
+        let areas: Vec<_> = self.cursor.func.sized_stack_slots.keys().collect();
+        self.area_addresses = areas.into_iter().map(|area| self.ins().stack_addr(I64, area, 0)).collect();
+    }
+
+    /// For a load or a store, into which Cranelift folds it. Any other use would keep it in a register throughout.
+    pub fn area_address(&self, area: StackSlot) -> Value {
+        self.area_addresses[area.as_u32() as usize]
+    }
+
     pub fn store_frame(&mut self, value: Value, area: StackSlot, offset: u32) {
         let end = offset + self.type_of(value).bytes();
         let size = &mut self.cursor.func.sized_stack_slots[area].size;
         *size = end.next_multiple_of(8).max(*size);
-        self.ins().stack_store(I64, value, area, offset as i32);
+        let start = self.area_address(area);
+        self.ins().store(TRUSTED, value, start, offset as i32);
     }
 
     pub fn call(&mut self, signature: Signature, target: Value, args: &[Value]) -> (Inst, Option<Value>) {

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! exit 7:  jump state(7)
-//! state:   perform the pending stores; copy the live values to the slots; jump tail
+//! state:   perform the pending stores; copy the live values that are not in slots yet; jump tail
 //! tail:    result = runtime_call(Deoptimize, exit, slots); return result
 //! ```
 
@@ -20,12 +20,12 @@ use super::counters::Counted;
 use super::emitter::{Emitter, context};
 use super::lower::{Lowering, is_movable};
 use super::references::SafepointDraft;
-use crate::bytecode::Storage;
+use super::slots::SLOT_SIZE;
 use crate::contract::abi::RuntimeCall;
 use crate::contract::{DeoptFrame, DeoptObject, DeoptState, Exit, Reason, Resume, Source};
 use crate::ir::{FrameState, Graph, Kind, Op, Value};
 
-/// Exits share code if they agree in this: the frame state, and the register of each reference in it.
+/// Exits share code if they agree in this: the frame state, and the register of each reference in it that is not stored.
 type ExitKey = (FrameState, Vec<Option<clif::Value>>);
 
 pub struct Exits {
@@ -33,8 +33,6 @@ pub struct Exits {
     pub states: Vec<DeoptState>,
     /// Under `debuggable`, the slots that hold a frame state during a call.
     pub locals_area: StackSlot,
-    /// The slots of every exit.
-    values_area: StackSlot,
     /// The blocks that store frame states, each with the index of its record. They take the exit's number.
     shared: FxHashMap<ExitKey, (clif::Block, u32)>,
     /// The block that calls the runtime. It takes the exit's number.
@@ -43,12 +41,10 @@ pub struct Exits {
 
 impl Exits {
     pub fn new(out: &mut Emitter) -> Self {
-        let (locals_area, values_area) = (out.frame_area(), out.frame_area());
         Self {
             records: Vec::new(),
             states: Vec::new(),
-            locals_area,
-            values_area,
+            locals_area: out.frame_area(),
             shared: FxHashMap::default(),
             tail: None,
         }
@@ -58,8 +54,20 @@ impl Exits {
 /// Turns a frame state into its record, and gives a slot to each value that is not a constant.
 struct Describer<'a> {
     graph: &'a Graph<'a>,
-    slots: Vec<Value>,
-    indexes: FxHashMap<Value, u32>,
+    new_slot: &'a mut dyn FnMut(Value) -> u32,
+    slots: FxHashMap<Value, u32>,
+    /// In the order of their first mention.
+    values: Vec<(Value, u32)>,
+}
+
+/// The record of a state, and each of its values with the slot that `new_slot` has given it.
+fn describe(
+    graph: &Graph,
+    state: &FrameState,
+    mut new_slot: impl FnMut(Value) -> u32,
+) -> (DeoptState, Vec<(Value, u32)>) {
+    let mut describer = Describer { graph, new_slot: &mut new_slot, slots: FxHashMap::default(), values: Vec::new() };
+    (describer.state(state), describer.values)
 }
 
 impl Describer<'_> {
@@ -68,10 +76,8 @@ impl Describer<'_> {
             Op::Const(constant) => Source::Constant(constant),
             Op::Virtual(index) => Source::Object(index),
             _ => {
-                let slot = self.indexes.entry(value).or_insert_with(|| {
-                    self.slots.push(value);
-                    self.slots.len() as u32 - 1
-                });
+                let slot =
+                    self.slots.entry(value).or_insert_with(|| self.values.push_mut((value, (self.new_slot)(value))).1);
                 Source::Slot(*slot, self.graph.kind(value).storage())
             }
         }
@@ -140,7 +146,7 @@ impl Lowering<'_> {
         let state = self.graph[inst].state.as_deref().expect("what deoptimizes has a state");
         let current = self.out.current();
         let registers =
-            state.values().filter(|&value| is_movable(self.graph, value)).map(|value| self.references.register(value));
+            state.values().filter(|&value| is_movable(self.graph, value)).map(|value| self.references.unstored(value));
         let key = (state.clone(), registers.collect());
         let (stores, state) = match self.exits.shared.get(&key) {
             Some(&shared) if returned.is_none() => shared,
@@ -185,12 +191,26 @@ impl Lowering<'_> {
             self.out.switch_to(done);
             (self.references, self.last_index) = (before, None);
         }
-        let (mut described, slots) = self.store_state(state, self.exits.values_area);
+        let (graph, slots, mut numbers) = (self.graph, &mut self.slots, 0);
+        let (mut described, values) = describe(graph, state, |value| match is_movable(graph, value) {
+            true => slots.of_reference(value),
+            false => {
+                numbers += 1;
+                slots.scratch(numbers - 1)
+            }
+        });
+        for (value, slot) in values {
+            if is_movable(graph, value) {
+                self.store_reference(value)
+            } else {
+                self.store_slot(value, self.spill_area, slot)
+            }
+        }
         if let Some(result) = returned {
-            let slot = slots.len() as u32;
             described.resume = Resume::AfterCall(result.map(|result| {
-                self.out.store_frame(result, self.exits.values_area, 8 * slot);
-                Source::Slot(slot, self.graph.kind(inst).storage())
+                let slot = self.slots.scratch(numbers);
+                self.out.store_frame(result, self.spill_area, SLOT_SIZE * slot);
+                Source::Slot(slot, graph.kind(inst).storage())
             }));
         }
         if let Some(exception) = state.throwing {
@@ -203,25 +223,21 @@ impl Lowering<'_> {
         (block, self.exits.states.len() as u32 - 1)
     }
 
-    fn store_state(&mut self, state: &FrameState, area: StackSlot) -> (DeoptState, Vec<Value>) {
-        let mut describer = Describer { graph: self.graph, slots: Vec::new(), indexes: FxHashMap::default() };
-        let described = describer.state(state);
-        for (&value, index) in describer.slots.iter().zip(0..) {
-            let machine = if self.parked.contains(value) { self.held(value) } else { self.get(value) };
-            self.out.store_frame(machine, area, 8 * index);
-        }
-        (described, describer.slots)
+    fn store_slot(&mut self, value: Value, area: StackSlot, slot: u32) {
+        let machine = if self.parked.contains(value) { self.held(value) } else { self.get(value) };
+        self.out.store_frame(machine, area, SLOT_SIZE * slot);
     }
 
     /// For a debugger, stores the state of an instruction that may throw.
     pub fn save_locals(&mut self, inst: Value) -> Option<(u32, Vec<u32>)> {
         let is_wanted = self.options.debuggable && self.graph.effects(inst).can_throw;
         let state = self.graph[inst].state.as_deref().filter(|_| is_wanted)?;
-        let (described, slots) = self.store_state(state, self.exits.locals_area);
+        let mut slots = 0..;
+        let (described, values) = describe(self.graph, state, |_| slots.next().unwrap_or_default());
+        values.iter().for_each(|&(value, slot)| self.store_slot(value, self.exits.locals_area, slot));
         self.exits.states.push(described);
-        let references =
-            slots.iter().zip(0..).filter(|&(&value, _)| self.graph.kind(value).storage() == Storage::Reference);
-        Some((self.exits.states.len() as u32 - 1, references.map(|(_, index)| 8 * index).collect()))
+        let references = values.iter().filter(|&&(value, _)| self.graph.kind(value) == Kind::Ref);
+        Some((self.exits.states.len() as u32 - 1, references.map(|&(_, slot)| SLOT_SIZE * slot).collect()))
     }
 
     fn exit_tail(&mut self) -> clif::Block {
@@ -231,7 +247,7 @@ impl Lowering<'_> {
         let (current, tail) = (self.out.current(), self.out.cold_block());
         let number = self.out.param(tail, I64);
         self.out.switch_to(tail);
-        let values = self.out.ins().stack_addr(I64, self.exits.values_area, 0);
+        let values = self.out.ins().stack_addr(I64, self.spill_area, 0);
         let (call, _) = self.call_runtime(RuntimeCall::Deoptimize, &[number, values]);
         self.mark_safepoint(call, SafepointDraft { position: None, spills: Vec::new(), locals: None });
         let kind = self.result_kind;

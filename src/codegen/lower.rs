@@ -12,6 +12,7 @@ use super::convention::{machine_type, method_signature, overflow_slots};
 use super::emitter::{Emitter, TRUSTED, context};
 use super::exits::Exits;
 use super::references::{Arrival, References, SafepointDraft};
+use super::slots::Slots;
 use super::symbols::{Owner, Symbol, Symbols};
 use super::{Counted, Counters, Input, Purpose, parking};
 use crate::analysis::{Cfg, Liveness, Loops};
@@ -43,10 +44,9 @@ pub struct Lowering<'a> {
     pub young: Vec<Value>,
     /// The last array index that the block has extended to 64 bits. The next access often has the same.
     pub last_index: Option<(Value, clif::Value)>,
-    /// The part of the frame where references are kept for the collector, each at its offset.
+    /// The part of the frame that has the `slots`.
     pub spill_area: StackSlot,
-    pub spill_offsets: SecondaryMap<Value, Option<u32>>,
-    pub spill_size: u32,
+    pub slots: Slots,
     /// For each merge that has not been started, the jumps to it.
     pub arrivals: SecondaryMap<Block, Vec<Arrival>>,
     /// For each block that has been started: Cranelift's block, and where the references are on entry to it.
@@ -115,8 +115,7 @@ pub fn lower(
         dying: Vec::new(),
         young: Vec::new(),
         last_index: None,
-        spill_offsets: graph.value_table(None),
-        spill_size: 0,
+        slots: Slots::new(graph, cfg, &liveness),
         arrivals: graph.block_table(Vec::new()),
         starts: graph.block_table(None),
         safepoints: Vec::new(),
@@ -143,6 +142,7 @@ impl Lowering<'_> {
         let entry = self.out.block_with_heat(false);
         self.out.switch_to(entry);
         self.out.locate(0);
+        self.out.start_function();
         self.out.param(entry, I64);
         for (&param, slot) in params.iter().zip(overflow_slots(&kinds)) {
             let ty = machine_type(self.graph.kind(param));

@@ -26,6 +26,7 @@ mod memory;
 mod objects;
 mod parking;
 mod references;
+mod slots;
 mod stubs;
 mod switch;
 mod symbols;

@@ -20,6 +20,7 @@ use super::Owner;
 use super::convention::machine_type;
 use super::emitter::TRUSTED;
 use super::lower::Lowering;
+use super::slots::SLOT_SIZE;
 use crate::ir::{Block, Op, Pos, Value};
 
 /// Cranelift reports each call's address with its source location. So a safepoint's call gets its index as its
@@ -77,6 +78,11 @@ impl References {
         self.find(value).ok().and_then(|index| self.0[index].1.register)
     }
 
+    /// The register of a reference that is not in its slot.
+    pub fn unstored(&self, value: Value) -> Option<clif::Value> {
+        self.find(value).ok().and_then(|index| self.0[index].1.register.filter(|_| !self.0[index].1.is_stored))
+    }
+
     fn in_registers(&self) -> impl Iterator<Item = (Value, clif::Value)> + '_ {
         self.0.iter().filter_map(|&(value, place)| Some((value, place.register?)))
     }
@@ -116,21 +122,16 @@ impl Lowering<'_> {
         if let Some(register) = self.references.place(value).register {
             return register;
         }
-        let offset = self.spill_offsets[value].expect("a reference that is in no register has been stored");
-        let area = self.out.ins().stack_addr(I64, self.spill_area, 0);
+        let offset = SLOT_SIZE * self.slots.of_reference(value);
+        let area = self.out.area_address(self.spill_area);
         *self.references.place(value).register.insert(self.out.ins().uload32(TRUSTED, area, offset as i32))
     }
 
     pub fn store_reference(&mut self, value: Value) {
         let place = self.references.place(value);
         if let (false, Some(register)) = (std::mem::replace(&mut place.is_stored, true), place.register) {
-            let offset = *self.spill_offsets[value].get_or_insert_with(|| {
-                self.spill_size += 4;
-                self.spill_size - 4
-            });
-            let register = self.out.as_integer(register);
-            let address = self.out.ins().ireduce(I32, register);
-            self.out.store_frame(address, self.spill_area, offset);
+            let offset = SLOT_SIZE * self.slots.of_reference(value);
+            self.out.store_frame(register, self.spill_area, offset);
         }
     }
 
@@ -154,7 +155,7 @@ impl Lowering<'_> {
         let live = self.references.values();
         live.iter().for_each(|&value| self.store_reference(value));
         let (call, result) = emit(self);
-        let spills = live.iter().filter_map(|&value| self.spill_offsets[value]).collect();
+        let spills = live.iter().map(|&value| SLOT_SIZE * self.slots.of_reference(value)).collect();
         self.mark_safepoint(call, SafepointDraft { position: Some(self.pos), spills, locals });
         self.references.invalidate_registers();
         self.young.clear();

@@ -72,6 +72,7 @@ impl Op {
             Self::Store(_)
             | Self::Load(_)
             | Self::Length
+            | Self::Mirror
             | Self::Narrow
             | Self::Guard { .. }
             | Self::Publish
@@ -91,7 +92,6 @@ impl Op {
             | Self::Foreign(_)
             | Self::Compare(_)
             | Self::Select
-            | Self::Mirror
             | Self::CurrentThread
             | Self::Checkpoint
             | Self::Poll

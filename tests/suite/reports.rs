@@ -15,6 +15,7 @@ pub fn trials() -> Vec<Trial> {
         "reports":
         remarks_name_their_causes,
         a_switch_is_named_as_the_cause,
+        loops_say_whether_they_are_vectorized,
         the_allocations_of_a_benchmark_have_their_true_causes,
         remarks_quote_java_and_smali,
         a_place_is_shown_once,
@@ -24,6 +25,7 @@ pub fn trials() -> Vec<Trial> {
         c1visualizer_text_pairs_its_passes,
         hostile_names_stay_text,
         a_run_reports_its_hottest_code_first,
+        a_run_counts_what_it_executes,
         a_run_keeps_a_log,
         bad_options_are_refused_before_the_run,
     ]
@@ -85,6 +87,48 @@ fn remarks_name_their_causes() -> Outcome {
         checked += 1;
     }
     assert!(checked > 25);
+    Ok(())
+}
+
+fn loops_say_whether_they_are_vectorized() -> Outcome {
+    let source = test_path("programs/optimizer/VectorLoops.java");
+    let program = JavaProgram::new(source.clone(), 17);
+    compile_all([&program].into_iter())?;
+    let classes = program.compiled()?.0;
+    for target in ["x86_64", "aarch64"] {
+        let options = format!("--emit remarks-json --remarks loop,removed --self-check --target {target}");
+        let (remarks, mut checked) = (remarks_in(&compile(&classes, &options)?), 0);
+        for (line, number) in fs::read_to_string(&source)?.lines().zip(1..) {
+            let Some((_, wanted)) = line.split_once(" // ").filter(|_| line.contains("for (")) else { continue };
+            let wanted = if wanted == "vectorized" { "is vectorized" } else { wanted };
+            let here =
+                remarks.iter().filter(|it| it["place"]["line"] == number && it["place"]["inlined_at"][0].is_null());
+            let messages: Vec<_> = here.map(|remark| remark["message"].as_str().unwrap()).collect();
+            let is_said = !messages.is_empty() && messages.iter().all(|message| message.contains(wanted));
+            assert!(is_said, "line {number}: {wanted}\n{messages:#?}");
+            checked += 1;
+        }
+        assert!(checked > 20);
+    }
+    Ok(())
+}
+
+fn a_run_counts_what_it_executes() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let smali = ".class public LMain;\n.super Ljava/lang/Object;\n.field static kept:[I\n\
+        .method public static main([Ljava/lang/String;)V\n.locals 2\nconst v0, 1000\n:again\n\
+        new-array v1, v0, [I\nsput-object v1, LMain;->kept:[I\nmonitor-enter v1\nmonitor-exit v1\n\
+        add-int/lit8 v0, v0, -100\nif-gtz v0, :again\nreturn-void\n.end method\n";
+    fs::write(folder.path().join("Main.smali"), smali)?;
+    let report = |emit| -> Outcome<Value> {
+        let options = format!("--mode compile --jdk none --method Main.main --emit {emit}");
+        Ok(serde_json::from_str(&run("run", folder.path(), &options)?.stderr)?)
+    };
+    let (executed, bytes) = (&report("json")?["executed"], 4 * 5500 + 10 * 16);
+    let counts = ["allocations", "stores", "locks", "branches", "loads", "bytes"].map(|name| executed[name].as_u64());
+    assert_eq!(counts, [10, 10, 10, 10, 0, bytes].map(Some), "{executed}");
+    let allocation = &report("remarks-json")?["remarks"][0];
+    assert_eq!([&allocation["runs"], &allocation["bytes"]], [10, bytes], "{allocation}");
     Ok(())
 }
 

@@ -36,10 +36,8 @@ pub fn generate(dice: &Dice) -> String {
     program.nodes();
     program.initializers();
     program.main();
-    if program.text.contains("LVectors;") {
-        program.text += &vectors::class();
-    }
-    program.text
+    let arrays = vectors::class(&program.text);
+    program.text + &arrays
 }
 
 struct Program<'a> {

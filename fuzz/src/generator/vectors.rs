@@ -4,46 +4,43 @@
 use super::memory::Place;
 use super::method::{Method, emit};
 use super::palette::Statement;
-use super::values::{Label, Ty, Var};
+use super::values::{Label, Ty, Var, access_suffix};
 
 pub const STATEMENTS: &[Statement] = &[(6, |method| method.vector_loop())];
 
-/// Each kind has two arrays in `vectors.smali`.
 const KINDS: [&str; 8] = ["[Z", "[B", "[C", "[S", "[I", "[J", "[F", "[D"];
-/// The length of the shorter one.
+/// The length of the shortest array.
 const LENGTH: i32 = 150;
 /// How far an index may be from the counter.
 const MOST_OFFSET: i32 = 17;
 
-pub fn class() -> String {
+/// The class that holds the arrays which a program names. Each kind has two, of different lengths.
+pub fn class(program: &str) -> String {
     let (mut fields, mut fills) = (String::new(), String::new());
-    for kind in KINDS {
-        let (element, suffix) = (Ty::stored_in(&kind[1..]), super::values::access_suffix(&kind[1..]));
+    for kind in KINDS.into_iter().filter(|kind| program.contains(&format!("LVectors;->{}", &kind[1..]))) {
+        let (letter, spread) = (&kind[1..], "invoke-static {v2}, LVectors;->spread(I)D\nmove-result-wide v2");
+        let convert = match letter {
+            "Z" => "and-int/lit8 v2, v2, 1".to_owned(),
+            "J" => format!("{spread}\ndouble-to-long v2, v2"),
+            "F" => format!("{spread}\ndouble-to-float v2, v2"),
+            "D" => spread.to_owned(),
+            _ => String::new(),
+        };
         for (copy, length) in [LENGTH, LENGTH + 3].into_iter().enumerate() {
-            let field = format!("{}{copy}:{kind}", &kind[1..]);
-            let convert = match (kind, element) {
-                ("[Z", _) => "and-int/lit8 v2, v2, 1".to_owned(),
-                (_, Ty::Int) => "nop".to_owned(),
-                _ => format!(
-                    "invoke-static {{v2}}, LVectors;->spread(I)D\nmove-result-wide v2\n{}",
-                    from_double(element)
-                ),
-            };
-            fields += &format!(".field public static {field}\n");
+            let (name, suffix) = (format!("{letter}{copy}"), access_suffix(letter));
+            fields += &format!(".field public static {name}:{kind}\n");
             fills += &format!(
-                "const v1, {length}\nnew-array v0, v1, {kind}\nsput-object v0, LVectors;->{field}\n:{copy}{element_name}\n\
+                "const v1, {length}\nnew-array v0, v1, {kind}\nsput-object v0, LVectors;->{name}:{kind}\n:{name}\n\
                  add-int/lit8 v1, v1, -1\ninvoke-static {{v4}}, LVectors;->next(I)I\nmove-result v4\n\
                  invoke-static {{v4}}, LVectors;->edgy(I)I\nmove-result v2\n{convert}\naput{suffix} v2, v0, v1\n\
-                 if-nez v1, :{copy}{element_name}\n",
-                element_name = &kind[1..]
+                 if-nez v1, :{name}\n"
             );
         }
     }
-    include_str!("vectors.smali").replace("# fields", &fields).replace("# fills", &fills)
-}
-
-fn from_double(ty: Ty) -> String {
-    if ty == Ty::Double { "nop".to_owned() } else { format!("double-to-{} v2, v2", ty.name()) }
+    match fields.is_empty() {
+        true => fields,
+        false => include_str!("vectors.smali").replace("# fields", &fields).replace("# fills", &fills),
+    }
 }
 
 /// One loop under construction.

@@ -76,7 +76,11 @@ impl<'vm> Thread<'vm> {
     }
 
     pub fn new_string(&mut self, text: &str) -> Result<Ref> {
-        self.new_string_utf16(&text.encode_utf16().collect::<Vec<_>>())
+        if !text.is_ascii() {
+            return self.new_string_utf16(&text.encode_utf16().collect::<Vec<_>>());
+        }
+        let string = strings::from_bytes(self.classes, &mut self.mutator, &mut self.stack, text.as_bytes(), false);
+        string.map_err(|_| self.out_of_memory())
     }
 
     pub fn new_string_utf16(&mut self, text: &[u16]) -> Result<Ref> {
@@ -96,6 +100,6 @@ impl<'vm> Thread<'vm> {
 
     /// Lone surrogates become replacement characters.
     pub fn string(&self, string: Ref) -> String {
-        String::from_utf16_lossy(&strings::text(self.classes, string))
+        strings::to_rust(self.classes, string)
     }
 }

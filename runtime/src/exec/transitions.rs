@@ -12,7 +12,7 @@ use dexlift_compiler::host::{ClassId, MethodId};
 
 use super::invoke::{self, Arguments};
 use super::{Result, Thread, Thrown, deopt, native_stack};
-use crate::classes::{Method, Prepared};
+use crate::classes::{Method, Prepared, Target};
 use crate::jit::{ExitFrame, Installed, copy_slots};
 use crate::memory::{Mutator, Ref};
 
@@ -120,6 +120,13 @@ unsafe extern "C" fn call_method(context: *mut ThreadContext, method: Address, a
     let ((t, exit_frame), registers) = unsafe { (calling_thread(context), &*args) };
     above(t, exit_frame, |t| {
         let method = t.classes.method(MethodId(method));
+        // Most natives take only a few ints and references, whose registers are their arguments as they stand.
+        if let Some(prepared @ Prepared { target: Target::Native(_), .. }) = method.prepared()
+            && let Some(args) = registers.ints.get(..prepared.params.len())
+            && !prepared.params.iter().copied().any(is_float)
+        {
+            return invoke::run(t, method, prepared, args);
+        }
         let (mut bits, mut unprepared) = (Arguments::new(), None);
         let params = method.prepared().map_or_else(|| &**unprepared.insert(method.params()), |it| &it.params);
         for place in places(params) {

@@ -20,12 +20,25 @@ pub fn decode(bytes: &[u8], coder: u8) -> Vec<u16> {
     }
 }
 
-/// A string whose constructor has not run is empty.
-pub fn text(classes: &Classes, string: Ref) -> Vec<u16> {
+/// A string's bytes and its coder. One whose constructor has not run is empty.
+fn stored(classes: &Classes, string: Ref) -> (Vec<u8>, u8) {
     let space = classes.space();
     match space.field(string, classes.offset(KnownField::StringValue)) {
-        Ref::NULL => Vec::new(),
-        value => decode(&space.to_vec(value), space.field(string, classes.offset(KnownField::StringCoder))),
+        Ref::NULL => (Vec::new(), 0),
+        value => (space.to_vec(value), space.field(string, classes.offset(KnownField::StringCoder))),
+    }
+}
+
+pub fn text(classes: &Classes, string: Ref) -> Vec<u16> {
+    let (bytes, coder) = stored(classes, string);
+    decode(&bytes, coder)
+}
+
+/// Lone surrogates become U+FFFD.
+pub fn to_rust(classes: &Classes, string: Ref) -> String {
+    match stored(classes, string) {
+        (bytes, 0) if bytes.is_ascii() => String::from_utf8(bytes).unwrap_or_default(),
+        (bytes, coder) => String::from_utf16_lossy(&decode(&bytes, coder)),
     }
 }
 
@@ -35,14 +48,26 @@ pub fn make(
     roots: &mut impl Roots,
     text: &[u16],
 ) -> Result<Ref, OutOfMemory> {
-    let (space, is_wide) = (classes.space(), text.iter().any(|&unit| unit > 0xff));
+    let is_wide = text.iter().any(|&unit| unit > 0xff);
     let bytes: Vec<u8> = match is_wide {
         true => text.iter().flat_map(|unit| unit.to_le_bytes()).collect(),
         false => text.iter().map(|&unit| unit as u8).collect(),
     };
+    from_bytes(classes, mutator, roots, &bytes, is_wide)
+}
+
+/// A string of Latin-1, or of UTF-16 that does not fit in that.
+pub fn from_bytes(
+    classes: &Classes,
+    mutator: &mut Mutator,
+    roots: &mut impl Roots,
+    bytes: &[u8],
+    is_wide: bool,
+) -> Result<Ref, OutOfMemory> {
+    let space = classes.space();
     let length = i32::try_from(bytes.len()).map_err(|_| OutOfMemory)?;
     let mut value = mutator.new_array(classes.core(Known::ByteArray).id, length as u32, roots)?;
-    space.write_elements(value, 0, &bytes);
+    space.write_elements(value, 0, bytes);
     let string = mutator.new_instance(classes.core(Known::String).id, &mut (roots, &mut value))?;
     space.set_field(string, classes.offset(KnownField::StringValue), value);
     space.set_field(string, classes.offset(KnownField::StringCoder), u8::from(is_wide));

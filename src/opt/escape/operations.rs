@@ -12,6 +12,7 @@ use super::layouts::{CellLayout, Layout};
 use super::objects::{Content, Object, ObjectId, Status};
 use super::path::Path;
 use crate::analysis::alias::written_cells;
+use crate::contract::host::Constant;
 use crate::ir::{Kind, Location, Math, Op, Relation, Value};
 use crate::opt::tools::evaluate::evaluate;
 use crate::trace::Event;
@@ -100,7 +101,14 @@ impl Round<'_, '_> {
                 let own = path.objects[&id].layout.shape.class;
                 let holds =
                     if let Op::HasClass(_) = op { own == class } else { self.graph.host.is_subtype(own, class) };
-                self.test_class(path, id, op, holds)
+                let holds = self.graph.int(holds.into());
+                Content::Value(self.inspect(path, id, op, holds))
+            }
+            Op::Mirror => {
+                let (id, host) = (object()?, self.graph.host);
+                let class = path.objects[&id].layout.shape.class;
+                let mirror = self.graph.constant(Constant::Object(host.mirror_for(class, &host.class(class).name)?));
+                Content::Value(self.inspect(path, id, op, mirror))
             }
             Op::Publish | Op::Lock | Op::Unlock => return self.synchronize(path, object()?, op),
             // These need their operands in the heap.
@@ -116,7 +124,6 @@ impl Round<'_, '_> {
             | Op::Select
             | Op::CanStore
             | Op::SameClass
-            | Op::Mirror
             | Op::CurrentThread
             | Op::Checkpoint
             | Op::Poll
@@ -183,13 +190,13 @@ impl Round<'_, '_> {
         Some(())
     }
 
-    fn test_class(&mut self, path: &mut Path, id: ObjectId, test: Op, if_virtual: bool) -> Content {
-        let if_virtual = self.graph.int(if_virtual.into());
+    /// The value of an operation that looks only at an object's class.
+    fn inspect(&mut self, path: &mut Path, id: ObjectId, test: Op, if_virtual: Value) -> Value {
         let outcome = self.access_if_in_heap(path, id, Some(if_virtual), |round, path, reference| {
             let reference = if test.dereferences() { round.non_null(path, reference) } else { reference };
             Some(round.emit(path, test, &[reference]))
         });
-        Content::Value(outcome.unwrap_or(if_virtual))
+        outcome.unwrap_or(if_virtual)
     }
 
     /// The index of the cell that an access names, if that is known. Dead code may name one that is not there.

@@ -5,10 +5,10 @@
 //! | The receiver's exact class is known | A direct call |
 //! | Only one loaded method can be the target | A direct call, and an assumption that the runtime watches |
 //! | The profile has one class | `guard has-class A; call A.f` |
-//! | The profile has two, or is mostly one or two | `if has-class A { call A.f } else ..`, ending in a guard or the
+//! | The profile has two, or is mostly a few | `if has-class A { call A.f } else ..`, ending in a guard or the
 //! virtual call |
 
-use super::policy::COLD;
+use super::policy::{COLD, TINY};
 use super::{Inliner, Site};
 use crate::contract::Reason;
 use crate::contract::host::{Assumption, Callee, ClassId, ClassKind, Dispatch, Failures, MethodId};
@@ -19,6 +19,8 @@ use crate::trace::{Event, Refusal};
 
 /// The least share of a call's receivers for which a class gets a test, if other classes come too.
 const LEAST_SHARE: f32 = 0.3;
+/// The same where the target is tiny, so that its test and its body cost less than a call.
+const LEAST_TINY_SHARE: f32 = 0.05;
 /// The least share that the tested classes must have together, if other classes come too.
 const LEAST_COVERAGE: f32 = 0.7;
 
@@ -107,8 +109,8 @@ impl Inliner<'_, '_> {
         cases.sort_by(|a, b| b.share.total_cmp(&a.share));
         let is_all = seen.other_classes == 0 && (1..=2).contains(&cases.len()) && cases.len() == possible.count();
         if !is_all {
-            cases.truncate(2);
-            cases.retain(|case| case.share >= LEAST_SHARE);
+            let is_tiny = |case: &Case| host.code(case.target).is_some_and(|code| code.insns.len() <= TINY);
+            cases.retain(|case| case.share >= if is_tiny(case) { LEAST_TINY_SHARE } else { LEAST_SHARE });
             if cases.iter().map(|case| case.share).sum::<f32>() < LEAST_COVERAGE {
                 return Err(Refusal::Megamorphic);
             }

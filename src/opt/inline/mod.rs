@@ -68,7 +68,7 @@ pub fn run(unit: &mut Unit) -> bool {
         let site = |call| Site { call, frequency: frequency[block], is_nested: false, is_guessed: false };
         calls_in(graph, block).for_each(|call| sites.push(site(call)));
     }
-    let mut inliner = Inliner { policy: Policy::new(graph, &cfg), homes: cfg.homes(graph), sites, unit };
+    let mut inliner = Inliner { policy: Policy::new(graph, &cfg, frequency), homes: cfg.homes(graph), sites, unit };
     let mut changed = false;
     while let Some(site) = inliner.sites.pop() {
         changed |= inliner.visit(site);

@@ -2,20 +2,26 @@
 
 use std::rc::Rc;
 
+use cranelift_entity::SecondaryMap;
+
 use super::Site;
 use crate::analysis::Cfg;
 use crate::bytecode::{Insn, MethodRef};
 use crate::contract::host::{Constant, MethodId};
 use crate::contract::{Inlining, Options};
-use crate::ir::{Graph, Op, Value};
+use crate::ir::{Block, Graph, Op, Value};
 use crate::opt::Unit;
 use crate::ssa::Body;
 use crate::trace::Refusal;
 
 /// A callee this small is no larger than its call.
-const TINY: usize = 10;
+pub const TINY: usize = 10;
 /// By inlining tiny callees, a large method may grow to this many IR instructions for each DEX instruction.
 const TINY_GROWTH: usize = 12;
+/// What each DEX instruction of the method itself adds to its budget, so that a large one can inline its hottest calls.
+const OWN_GROWTH: usize = 2;
+/// In a method that runs more IR instructions than this for each entry, a call must be hotter in proportion to be `HOT`.
+const USUAL_WORK: f32 = 400.0;
 /// A call that runs less often than this for each entry is left alone.
 pub const COLD: f32 = 0.004;
 /// A call that runs this often may take a large callee.
@@ -24,7 +30,9 @@ const HOT: f32 = 0.15;
 const LONG_LOOP: u32 = 40;
 /// A method that has been compiled to this many bytes is not worth compiling again inside another.
 const LARGE_CODE: usize = 3000;
+/// How deep calls are inlined, and how much deeper tiny ones.
 const MOST_DEPTH: usize = 16;
+const TINY_DEPTH: usize = 8;
 /// How many levels of a recursion are inlined.
 const MOST_RECURSION: usize = 1;
 
@@ -33,7 +41,7 @@ struct Limits {
     hot_callee: usize,
     /// For a callee that receives or returns a new object, which inlining may remove.
     allocating_callee: usize,
-    /// The instructions of the IR, with all that is inlined.
+    /// The instructions of the IR, for a small method.
     graph: usize,
 }
 
@@ -43,17 +51,28 @@ const WITHOUT_PROFILE: Limits = Limits { warm_callee: 16, hot_callee: 24, alloca
 pub struct Policy {
     limits: &'static Limits,
     size: usize,
+    /// The most IR instructions with all that is inlined.
+    budget: usize,
+    /// How many times `USUAL_WORK` an entry of the method runs, and at least 1.
+    length_of_run: f32,
     /// The most IR instructions where the callee is tiny, or only constructors are inlined. It grows with the method:
     /// otherwise a large one could not inline its constructors, and all its objects would escape.
     wide_budget: usize,
 }
 
 impl Policy {
-    pub fn new(graph: &Graph, cfg: &Cfg) -> Self {
+    pub fn new(graph: &Graph, cfg: &Cfg, frequency: &SecondaryMap<Block, f32>) -> Self {
         let size = cfg.order.iter().map(|&block| graph[block].insts.len()).sum();
         let limits = if graph.is_profiled() { &WITH_PROFILE } else { &WITHOUT_PROFILE };
         let own_size = graph.host.code(graph.method).map_or(0, |code| code.insns.len());
-        Self { limits, size, wide_budget: (4 * limits.graph).max(TINY_GROWTH * own_size) }
+        let work: f32 = cfg.order.iter().map(|&block| frequency[block] * graph[block].insts.len() as f32).sum();
+        Self {
+            limits,
+            size,
+            budget: limits.graph + OWN_GROWTH * own_size,
+            length_of_run: if graph.is_profiled() { (work / USUAL_WORK).max(1.0) } else { 1.0 },
+            wide_budget: (4 * limits.graph).max(TINY_GROWTH * own_size),
+        }
     }
 
     /// Gives the code to inline and charges it to the budget, or says why not.
@@ -74,7 +93,7 @@ impl Policy {
             return Err(Refusal::Cold);
         }
         let code = graph.host.code(target).ok_or(Refusal::NoBytecode)?;
-        check_nesting(graph, site, target)?;
+        check_nesting(graph, site, target, code.insns.len())?;
         let args = &graph[site.call].args;
         let is_new_or_constant =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
@@ -94,11 +113,11 @@ impl Policy {
             _ if site.is_guessed => TINY,
             _ if only_constructors => self.limits.allocating_callee,
             HOT.. if returns_new() || args.iter().any(|&arg| may_be_new(graph, arg)) => self.limits.allocating_callee,
-            HOT.. => self.limits.hot_callee,
+            frequency if frequency >= HOT * self.length_of_run => self.limits.hot_callee,
             _ => self.limits.warm_callee,
         };
         let size = code.insns.len();
-        let budget = if size <= TINY || only_constructors { self.wide_budget } else { self.limits.graph };
+        let budget = if size <= TINY || only_constructors { self.wide_budget } else { self.budget };
         match (size > largest, self.size + size > budget) {
             (true, _) => Err(Refusal::TooLarge),
             (_, true) => Err(Refusal::CallerTooLarge),
@@ -117,11 +136,11 @@ fn check_options(options: &Options, callee: &MethodRef) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn check_nesting(graph: &Graph, site: Site, target: MethodId) -> Result<(), Refusal> {
+fn check_nesting(graph: &Graph, site: Site, target: MethodId, size: usize) -> Result<(), Refusal> {
     let callers = std::iter::successors(Some(graph.position(graph[site.call].pos)), |inner| {
         inner.caller.map(|caller| graph.positions[caller as usize])
     });
-    if callers.clone().count() > MOST_DEPTH {
+    if callers.clone().count() > MOST_DEPTH + if size <= TINY { TINY_DEPTH } else { 0 } {
         return Err(Refusal::TooDeep);
     }
     if callers.filter(|caller| caller.method == target).count() > MOST_RECURSION {

@@ -26,12 +26,17 @@ use crate::contract::host::Constant;
 use crate::ir::{Arith, Block, Graph, Op, Pos, Relation, Value};
 use crate::trace::Event;
 
+/// If the profile shows fewer iterations, the guards ahead of a loop cost more than the checks in it.
+const FEWEST_ITERATIONS: f32 = 4.0;
+
 pub fn run(unit: &mut Unit) -> bool {
     let (cfg, loops) = (unit.cfg(), unit.loops());
-    let homes = cfg.homes(&unit.graph);
+    let (homes, is_profiled) = (cfg.homes(&unit.graph), unit.graph.is_profiled());
     let mut changed = false;
     for lp in &loops.all {
-        if let Some(counted) = CountedLoop::find(&unit.graph, &cfg, &loops, &homes, lp) {
+        if let Some(counted) = CountedLoop::find(&unit.graph, &cfg, &loops, &homes, lp)
+            && !(is_profiled && loops.frequency[lp.header] < FEWEST_ITERATIONS * loops.frequency[counted.entry])
+        {
             let predicator = Predicator { cfg: &cfg, loops: &loops, homes: &homes, lp, counted };
             changed |= predicator.replace_checks(unit);
         }

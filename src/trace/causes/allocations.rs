@@ -47,14 +47,20 @@ impl Search<'_> {
         }
         let start = Trail { value: allocation, stored_by: None, holders: 0, merged: None };
         let (mut work, mut seen, mut first_merge) = (VecDeque::from([start]), FxHashSet::default(), None);
+        // A size or a length is to blame only if the object would not escape anyway.
+        let mut obstacle = None;
         while let Some(trail) = work.pop_front() {
             if !seen.insert(trail.value) {
                 continue;
             }
             first_merge = first_merge.or(trail.merged.map(|merged| (trail, merged)));
-            if let Some(by) = self.never_virtual(trail.value).or_else(|| self.follow(trail, &mut work)) {
+            obstacle = obstacle.or_else(|| Some((trail, self.never_virtual(trail.value)?)));
+            if let Some(by) = self.follow(trail, &mut work, obstacle.is_some()) {
                 return self.escape(trail, by);
             }
+        }
+        if let Some((trail, by)) = obstacle {
+            return self.escape(trail, by);
         }
         match first_merge {
             Some((trail, (block, other))) => self.escape(Trail { merged: None, ..trail }, self.merge(block, other)),
@@ -79,8 +85,9 @@ impl Search<'_> {
         shape.err().map(EscapingUse::NeverVirtual)
     }
 
-    /// Gives the first use that needs the value in the heap, and queues the values that it flows to.
-    fn follow(&self, trail: Trail, work: &mut VecDeque<Trail>) -> Option<EscapingUse> {
+    /// Gives the first use that needs the value in the heap, and queues the values that it flows to. With
+    /// `only_escapes`, a use counts only if other code can reach the object through it.
+    fn follow(&self, trail: Trail, work: &mut VecDeque<Trail>, only_escapes: bool) -> Option<EscapingUse> {
         let graph = self.graph;
         self.uses[trail.value].iter().find_map(|&used| match used {
             Use::End(block, index) if graph[block].end.is_jump() => {
@@ -110,7 +117,9 @@ impl Search<'_> {
                 work.push_back(Trail { value, stored_by, holders: trail.holders + 1, ..trail });
                 None
             }
-            Use::Inst(inst, index) => self.operand(inst, index, trail.value),
+            Use::Inst(inst, index) => self
+                .operand(inst, index, trail.value)
+                .filter(|by| !only_escapes || matches!(by, EscapingUse::Argument { .. } | EscapingUse::Stored(_))),
         })
     }
 

@@ -75,6 +75,12 @@ final class Chars {
         return sum;
     }
 
+    static byte[] replace(byte[] bytes, byte old, byte replacement) {
+        byte[] result = new byte[bytes.length];
+        for (int i = 0; i < bytes.length; i++) result[i] = bytes[i] == old ? replacement : bytes[i];
+        return result;
+    }
+
     static byte[] slice(byte[] bytes, int from, int length) {
         byte[] slice = new byte[length];
         System.arraycopy(bytes, from, slice, 0, length);

@@ -292,9 +292,10 @@ public final class String implements Serializable, Comparable<String>, CharSeque
 
     public String replace(char old, char replacement) {
         if (old == replacement || indexOf(old) < 0) return this;
+        if (coder == LATIN1 && replacement <= 0xff) return new String(Chars.replace(value, (byte) old, (byte) replacement), LATIN1);
         char[] chars = toCharArray();
         for (int i = 0; i < chars.length; i++) {
-            if (chars[i] == old) chars[i] = replacement;
+            chars[i] = chars[i] == old ? replacement : chars[i];
         }
         return valueOf(chars);
     }
