@@ -14,7 +14,7 @@ use crate::contract::{
 };
 use crate::ir::Graph;
 use crate::opt::{self, Unit};
-use crate::report::{Detail, Effort, MethodReport, Recorder};
+use crate::report::{Detail, Effort, MethodReport, Recorder, Verdict};
 use crate::ssa::Bodies;
 use crate::trace::{Stage, Trace};
 
@@ -97,6 +97,8 @@ impl Compiler {
             let code = self.run(&mut unit, entry, &mut recorder);
             let mut report = recorder.finish(&unit.graph, &unit.trace, start.elapsed());
             (report.steps, report.effort) = (budget.spent(), effort);
+            let is_judged = options.validate && (code.is_ok() || unit.doubt.is_some_and(|it| it.1.is_refutation));
+            report.verdict = is_judged.then(|| Verdict::new(&unit.graph, unit.doubt));
             (code, report)
         };
         let (code, report) = attempt(&self.options, Effort::Full);

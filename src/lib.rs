@@ -36,6 +36,7 @@ pub mod outline;
 pub mod report;
 mod ssa;
 mod trace;
+mod validate;
 
 pub use analysis::live_registers::LiveRegisters;
 pub use compiler::{Compiler, Target};

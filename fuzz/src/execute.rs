@@ -8,6 +8,7 @@ use std::time::Duration;
 use dexlift::{Builder, Capture, Error, Event, JdkChoice, Method, Mode, Tiering, Value, Vm};
 use dexlift_compiler::bytecode::{Program, Storage};
 use dexlift_compiler::report::{Detail, MethodReport};
+use dexlift_compiler::{Compiler, Target};
 
 use crate::generator::LATE_BITS;
 use crate::verdict::add;
@@ -89,6 +90,7 @@ struct Log {
 impl Log {
     fn take_in(&mut self, report: &MethodReport) {
         add(&mut self.totals, report.events.iter().map(|(&name, &count)| (name, count.into())));
+        add(&mut self.totals, report.verdict.iter().map(|verdict| (format!("validate.{}", verdict.name()), 1)));
         for (pass, ir) in report.passes.iter().filter_map(|pass| Some((pass.name, pass.ir.as_ref()?))) {
             self.trace += &format!("\n== {} after {pass}\n{ir}", report.method);
         }
@@ -249,6 +251,28 @@ pub fn compare_output(path: &Path, expected: &[u8], schedule: &Schedule) -> Verd
             run.finish(verdict)
         }
     }
+}
+
+/// Compiles each method of a program under the validator, and runs nothing.
+pub fn validate(text: &[u8], schedule: &Schedule) -> Verdict {
+    let mut program = Program::default();
+    let vm = program.add_bytes("input.smali", text.to_vec()).map_err(Error::from);
+    let vm = match vm.and_then(|()| without_jdk(&program, TIMEOUT).mode(Mode::Interpret).build()) {
+        Ok(vm) => vm,
+        Err(error) => return Verdict::new(Outcome::Invalid, error),
+    };
+    let mut options = schedule.options();
+    (options.validate, options.self_check) = (true, false);
+    let compiler = Compiler::new(Target::Native, options).expect("a schedule names only passes that exist");
+    let (inspector, mut log) = (vm.inspector(), Log::default());
+    for method in inspector.methods().flatten() {
+        let Ok((code, report)) = inspector.compile(&compiler, &method, Detail::default()) else { continue };
+        log.take_in(&report);
+        log.bailout = log.bailout.or(code.err().map(|error| format!("{method}: {error}")));
+    }
+    let verdict =
+        log.bailout.map_or(Verdict::new(Outcome::Agrees, ""), |reason| Verdict::new(Outcome::Bailout, reason));
+    Verdict { totals: log.totals, ..verdict }
 }
 
 /// Reads and verifies a damaged input, and calls some of its static methods. Any error will do, but no crash.

@@ -7,7 +7,7 @@ use dexlift_compiler::{Checks, Inlining, Options, pass_names};
 
 use crate::Dice;
 
-const SWITCHES: [&str; 13] = [
+const SWITCHES: [&str; 14] = [
     "interpret",
     "compile",
     "throw",
@@ -17,6 +17,7 @@ const SWITCHES: [&str; 13] = [
     "always",
     "shifted",
     "library",
+    "validate",
     "trace",
     "hasty",
     "inline-constructors",
@@ -58,6 +59,7 @@ impl Schedule {
         if dice.one_in(4) {
             words.extend(pass_names().into_iter().filter(|_| dice.one_in(4)).map(|pass| format!("no-{pass}")));
         }
+        words.extend(dice.one_in(3).then(|| "validate".to_owned()));
         Self(words)
     }
 
@@ -90,6 +92,7 @@ impl Schedule {
         }
         options.debuggable = self.has("debuggable");
         options.stress_deopt = self.has("deopt");
+        options.validate = self.has("validate");
         options.self_check = true;
         options
     }

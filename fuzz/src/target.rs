@@ -25,6 +25,8 @@ pub enum Target {
     Programs,
     /// Generated Java against HotSpot's interpreter.
     Java,
+    /// Generated smali, compiled under the validator and not run.
+    Validator,
     /// Generated smali with damaged instructions; what the verifier takes must run safely.
     Verifier,
     /// Damaged DEX files.
@@ -41,7 +43,7 @@ impl Target {
     /// The file extension for such an input.
     pub(crate) fn extension(self) -> &'static str {
         match self {
-            Self::Programs | Self::Verifier | Self::Smali => "smali",
+            Self::Programs | Self::Validator | Self::Verifier | Self::Smali => "smali",
             Self::Java => "java",
             Self::Dex => "dex",
             Self::Class => "class",
@@ -52,7 +54,7 @@ impl Target {
     /// Makes an input. Java programs come in batches instead.
     pub(crate) fn input(self, dice: &Dice) -> Vec<u8> {
         match self {
-            Self::Programs | Self::Java => generate(dice).into_bytes(),
+            Self::Programs | Self::Java | Self::Validator => generate(dice).into_bytes(),
             Self::Verifier => mutate::instructions(dice, &generate(dice)).into_bytes(),
             Self::Dex => mutate::bytes(dice, dice.pick(&DEX)),
             Self::Smali => mutate::bytes(dice, dice.pick(&SMALI)),
@@ -64,6 +66,7 @@ impl Target {
     fn judge(self, judge: &mut Judge, input: &[u8], schedule: &Schedule) -> Verdict {
         match self {
             Self::Programs | Self::Java => judge.compare(input, schedule),
+            Self::Validator => execute::validate(input, schedule),
             _ => execute::survive(&format!("input.{}", self.extension()), input, schedule),
         }
     }
@@ -84,7 +87,7 @@ impl Target {
         let dice = Dice::scripted(data);
         let schedule = Schedule::random(&dice, dice.below(2));
         let verdict = match self {
-            Self::Programs | Self::Java | Self::Verifier => {
+            Self::Programs | Self::Java | Self::Validator | Self::Verifier => {
                 self.judge(&mut Judge::default(), &self.input(&dice), &schedule)
             }
             _ => self.judge(&mut Judge::default(), data, &"compile".parse().expect("it is a schedule")),
@@ -94,7 +97,8 @@ impl Target {
 
     /// Whether a verdict is a failure. A refused input is one only if the generator meant it to be valid.
     pub(crate) fn is_failed_by(self, verdict: &Verdict) -> bool {
-        verdict.is_failure() || matches!(self, Self::Programs | Self::Java) && verdict.outcome == Outcome::Invalid
+        verdict.is_failure()
+            || matches!(self, Self::Programs | Self::Java | Self::Validator) && verdict.outcome == Outcome::Invalid
     }
 }
 

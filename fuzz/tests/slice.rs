@@ -45,6 +45,11 @@ fn programs_agree_and_reach_every_pass() {
     }
 }
 
+fn the_validator_proves_generated_programs() {
+    let totals = campaign("--target=validator --count=20").totals;
+    assert!(totals["validate.proved"] > 100 * totals.get("validate.unknown").unwrap_or(&0), "{totals:?}");
+}
+
 fn java_agrees_with_hotspot() {
     assert_counted(&campaign("--target=java --count=6").totals, "vm.compiled-methods");
 }
@@ -125,6 +130,7 @@ fn main() {
     let lacks_jdk = judging_jdk().is_none() && std::env::var_os("CI").is_none();
     let trials = vec![
         trial!(programs_agree_and_reach_every_pass),
+        trial!(the_validator_proves_generated_programs),
         trial!(java_agrees_with_hotspot).with_ignored_flag(lacks_jdk).with_kind(if lacks_jdk {
             "needs JDK 19+"
         } else {

@@ -7,7 +7,7 @@ use crate::ir::{Arith, Graph, Math, Op, Value};
 const MAX_DEPTH: u32 = 3;
 
 /// The least and the greatest value that an int can have, both included.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range(pub i64, pub i64);
 
 impl Range {
@@ -45,7 +45,10 @@ impl Range {
                 _ => graph.as_integer(value).map_or(Self::ANY, |number| Self(number, number)),
             };
         };
-        let (a, b) = (operand(inst.args[0]), operand(inst.args[1]));
+        Self::of_operation(op, operand(inst.args[0]), operand(inst.args[1]))
+    }
+
+    fn of_operation(op: Arith, a: Self, b: Self) -> Self {
         let distance = (b.0 == b.1).then_some(b.0 & 31);
         let exact = match (op, distance) {
             (Arith::Add, _) => Self(a.0 + b.0, a.1 + b.1),
@@ -87,5 +90,40 @@ impl Range {
         });
         // An empty range belongs to code that never runs. Forgetting it keeps the arithmetic in bounds.
         known(value).map(|known| known.intersect(derived)).filter(|range| range.0 <= range.1).unwrap_or(derived)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Arith::{Add, And, Div, Max, Min, Mul, MulHigh, Or, Rem, RotateLeft, Shl, Shr, Sub, Ushr, Xor};
+    use super::*;
+    use crate::contract::host::Constant::Int;
+    use crate::ir::evaluate;
+
+    /// Every range between two of these points, with every such point in it. Near zero that is exhaustive.
+    #[test]
+    fn the_range_of_an_operation_holds_its_results() {
+        let far = [31, 32, 33, 255, 256, 46_341, 1 << 30, i32::MAX - 1, i32::MAX];
+        let points: Vec<_> = far.iter().rev().map(|point| !point).chain(-9..=9).chain(far).collect();
+        let spans = || (0..points.len()).flat_map(|first| (first..points.len()).map(move |last| (first, last)));
+        let range = |(first, last): (usize, usize)| Range(points[first].into(), points[last].into());
+        for op in [Add, Sub, Mul, MulHigh, Div, Rem, And, Or, Xor, Shl, Shr, Ushr, RotateLeft, Min, Max] {
+            for left in spans() {
+                // For each right operand, the results over all left ones.
+                let results =
+                    |b| points[left.0..=left.1].iter().filter_map(move |&a| evaluate(Op::Arith(op), &[Int(a), Int(b)]));
+                let extremes = |&b: &i32| {
+                    let numbers =
+                        results(b).map(|result| if let Int(number) = result { i64::from(number) } else { panic!() });
+                    numbers.fold(Range(i64::MAX, i64::MIN), |all, number| Range(all.0.min(number), all.1.max(number)))
+                };
+                let columns: Vec<_> = points.iter().map(extremes).collect();
+                for right in spans() {
+                    let claimed = Range::of_operation(op, range(left), range(right));
+                    let holds = columns[right.0..=right.1].iter().all(|&column| claimed.contains(column));
+                    assert!(holds, "{op:?} of {:?} and {:?} is not within {claimed:?}", range(left), range(right));
+                }
+            }
+        }
     }
 }

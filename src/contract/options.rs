@@ -96,6 +96,9 @@ pub struct Options {
     pub stress_deopt: bool,
     /// Run the IR checker after every pass, and Cranelift's verifier.
     pub self_check: bool,
+    /// Try to prove each compilation right, and give up on one that is refuted. See
+    /// [`MethodReport::verdict`](crate::report::MethodReport::verdict).
+    pub validate: bool,
 }
 
 impl Options {

@@ -207,6 +207,11 @@ impl<'h> Graph<'h> {
         }
     }
 
+    /// Whether a field counts as constant, but the code would not hear of a write to it.
+    pub fn lacks_assumption(&self, location: Location) -> bool {
+        matches!(location, Location::Static(field) | Location::Field(field) if self[field].needs_assumption)
+    }
+
     /// From now on, a field that would need a new assumption is mutable.
     pub fn stop_assuming(&mut self) {
         self.may_assume = false;
@@ -240,6 +245,11 @@ impl<'h> Graph<'h> {
 
     pub fn constant(&mut self, constant: Constant) -> Value {
         self.floating(Op::Const(constant))
+    }
+
+    /// The value of a constant, if anything has used it.
+    pub fn known_constant(&self, constant: Constant) -> Option<Value> {
+        self.floating.get(&Op::Const(constant)).copied()
     }
 
     pub fn int(&mut self, number: i32) -> Value {

@@ -26,6 +26,7 @@
 //!   before control merges. So a pass can add or move a guard without building a frame state.
 
 mod effects;
+mod evaluate;
 mod graph;
 pub mod kernel;
 mod op;
@@ -37,7 +38,8 @@ mod typing;
 mod well_known;
 
 pub use effects::{Heap, OperandUse};
-pub use graph::{Block, FieldId, Graph, OnThrow, Pos, Value, Values};
+pub use evaluate::evaluate;
+pub use graph::{Block, FieldId, Graph, Inst, OnThrow, Pos, Value, Values};
 pub use op::{Arith, Location, Math, Op, Relation};
 pub use registers::{Chunk, UpdatedChunks};
 pub use state::{Frame, FrameState, PendingStore, Shape, VirtualObject};

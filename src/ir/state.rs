@@ -98,6 +98,13 @@ pub struct FrameState {
 }
 
 impl FrameState {
+    /// The start of a method, with no registers.
+    pub fn empty(method: MethodId) -> Self {
+        let frame = Rc::new(Frame { method, pc: 0, live: 0, caller: None });
+        let (registers, throwing, objects, pending, holds) = Default::default();
+        Self { frame, registers, throwing, objects, pending, holds }
+    }
+
     pub fn values(&self) -> impl Iterator<Item = Value> + '_ {
         let shared = self.registers.shared.iter().flat_map(|chunk| chunk.iter());
         shared.map(|&(_, value)| value).chain(self.own_values())

@@ -27,18 +27,18 @@ mod vectorize;
 
 use self::step::{Step, finish_stage, run_steps, step};
 pub use self::tools::cleanup::run as clean_up;
-pub use self::tools::evaluate::evaluate;
 pub use self::unit::Unit;
 use crate::contract::{CompileError, Entry, Pass};
 use crate::ssa;
 use crate::trace::{Observer, Stage};
+use crate::validate::Proof;
 
 // The steps that also follow up on others.
-const LOAD_ELIMINATION: Step = step("load-elimination", Pass::LoadElimination, forward::early);
-const SIMPLIFY: Step = step("simplify", Pass::Simplify, simplify::run);
+const LOAD_ELIMINATION: Step = step("load-elimination", Pass::LoadElimination, forward::early).proving(Proof::Loads);
+const SIMPLIFY: Step = step("simplify", Pass::Simplify, simplify::run).proving(Proof::Branches);
 const TWIN_PHIS: Step = step("twin-phis", Pass::TwinPhis, twin_phis::run);
-const HOIST: Step = step("hoist", Pass::Hoist, hoist::run).needs_loops().without_cleanup();
-const LSE_LOADS: Step = step("lse-loads", Pass::Lse, forward::late);
+const HOIST: Step = step("hoist", Pass::Hoist, hoist::run).proving(Proof::Loads).needs_loops().without_cleanup();
+const LSE_LOADS: Step = step("lse-loads", Pass::Lse, forward::late).proving(Proof::Loads);
 const SELECT_NESTED: Step = step("select-nested", Pass::Select, select::run);
 
 /// These steps may add and move guards, since checkpoints still stand in for frame states.
@@ -49,23 +49,23 @@ const WITH_CHECKPOINTS: &[Step] = &[
     SIMPLIFY,
     step("inline", Pass::Inline, inline::run).then(&[LOAD_ELIMINATION, SIMPLIFY]).rounds(8),
     // Before escape analysis: an array stays virtual only if its indexes are constants.
-    step("unroll-arrays", Pass::Unroll, unroll::flatten_over_new_arrays).needs_loops().then(&[SIMPLIFY]).rounds(2),
+    step("unroll-arrays", Pass::Unroll, unroll::flatten_over_new_arrays).proving(Proof::Copies).needs_loops().then(&[SIMPLIFY]).rounds(2),
     // Before escape analysis: a merge that is split away cannot force an object into the heap.
-    step("split-branches", Pass::SplitBranches, split_branches::run).then(&[SIMPLIFY]).rounds(3),
-    step("escape", Pass::Escape, escape::run).then(&[TWIN_PHIS, SIMPLIFY]),
+    step("split-branches", Pass::SplitBranches, split_branches::run).proving(Proof::Copies).then(&[SIMPLIFY]).rounds(3),
+    step("escape", Pass::Escape, escape::run).proving(Proof::Objects).then(&[TWIN_PHIS, SIMPLIFY]),
     // Fields that became values decide more branches. Objects may have escaped only on the paths that those remove.
-    step("split-branches-again", Pass::SplitBranches, split_branches::run).if_changed_by(Pass::Escape).then(&[SIMPLIFY]).rounds(3),
-    step("escape-again", Pass::Escape, escape::run_again).if_changed_by(Pass::Escape).then(&[TWIN_PHIS, SIMPLIFY]),
+    step("split-branches-again", Pass::SplitBranches, split_branches::run).proving(Proof::Copies).if_changed_by(Pass::Escape).then(&[SIMPLIFY]).rounds(3),
+    step("escape-again", Pass::Escape, escape::run_again).proving(Proof::Objects).if_changed_by(Pass::Escape).then(&[TWIN_PHIS, SIMPLIFY]),
     // Once objects are virtual or not, and before the passes that a lock is a barrier to.
-    step("locks-nested", Pass::Locks, locks::remove_nested),
+    step("locks-nested", Pass::Locks, locks::remove_nested).proving(Proof::Locks),
     // Before `lse`: once its address is computed outside a loop, a cell is visibly the same in each iteration.
     HOIST,
     LSE_LOADS.then(&[SIMPLIFY]),
     // A forwarded load can make another address invariant.
     HOIST.named("hoist-again").if_changed_by(Pass::Lse),
-    step("lse-loads-again", Pass::Lse, forward::late).if_changed_by(Pass::Hoist).then(&[SIMPLIFY, HOIST]),
+    step("lse-loads-again", Pass::Lse, forward::late).proving(Proof::Loads).if_changed_by(Pass::Hoist).then(&[SIMPLIFY, HOIST]),
     // After hoisting, which has taken the tests out of the loop. Each copy has fewer paths, so more can leave it.
-    step("unswitch", Pass::Unswitch, unswitch::run).needs_loops().then(&[SIMPLIFY, HOIST]).rounds(2),
+    step("unswitch", Pass::Unswitch, unswitch::run).proving(Proof::Copies).needs_loops().then(&[SIMPLIFY, HOIST]).rounds(2),
     step("predicate-long-counters", Pass::Predicate, predicate::narrow_counters).needs_loops().then(&[SIMPLIFY, HOIST]),
     // After hoisting: it needs an array's length outside the loop.
     step("predicate", Pass::Predicate, predicate::run).needs_loops().then(&[SIMPLIFY, HOIST]),
@@ -73,11 +73,11 @@ const WITH_CHECKPOINTS: &[Step] = &[
 
 /// These remove stores, so they must know which instructions really have a frame state.
 const WITH_FRAME_STATES: &[Step] = &[
-    step("locks-merge", Pass::Locks, locks::merge_neighbours).then(&[LSE_LOADS, SIMPLIFY]),
-    step("lse-sink-stores", Pass::Lse, stores::sink).needs_loops().rounds(3),
-    step("lse-dead-stores", Pass::Lse, stores::remove_dead),
+    step("locks-merge", Pass::Locks, locks::merge_neighbours).proving(Proof::Locks).then(&[LSE_LOADS, SIMPLIFY]),
+    step("lse-sink-stores", Pass::Lse, stores::sink).proving(Proof::Stores).needs_loops().rounds(3),
+    step("lse-dead-stores", Pass::Lse, stores::remove_dead).proving(Proof::Stores),
     // With a dead store gone, the next one may only put back what the cell holds.
-    step("lse-same-values", Pass::Lse, forward::last).then(&[SIMPLIFY]),
+    step("lse-same-values", Pass::Lse, forward::last).proving(Proof::Loads).then(&[SIMPLIFY]),
     // Last: the passes above make a loop simple enough, and none of them understands a vector loop.
     step("vectorize", Pass::Vectorize, vectorize::run).needs_loops().then(&[SIMPLIFY]),
 ];
@@ -85,10 +85,10 @@ const WITH_FRAME_STATES: &[Step] = &[
 /// These trade size for speed, so they run after a report has counted what is left.
 const BEFORE_LOWERING: &[Step] = &[
     step("select", Pass::Select, select::run).then(&[SELECT_NESTED, SIMPLIFY]),
-    step("unroll-short", Pass::Unroll, unroll::flatten_short).needs_loops().then(&[SIMPLIFY]),
-    step("unroll-hot", Pass::Unroll, unroll::repeat_hot).needs_loops().then(&[SIMPLIFY]),
+    step("unroll-short", Pass::Unroll, unroll::flatten_short).proving(Proof::Copies).needs_loops().then(&[SIMPLIFY]),
+    step("unroll-hot", Pass::Unroll, unroll::repeat_hot).proving(Proof::Copies).needs_loops().then(&[SIMPLIFY]),
     // The copies of a loop's body are neighbours.
-    step("locks-unrolled", Pass::Locks, locks::merge_neighbours).if_changed_by(Pass::Unroll),
+    step("locks-unrolled", Pass::Locks, locks::merge_neighbours).proving(Proof::Locks).if_changed_by(Pass::Unroll),
     // Last: value numbering would undo its copies of comparisons.
     step("schedule", Pass::Schedule, schedule::run),
 ];

@@ -20,9 +20,8 @@ use super::Unit;
 use crate::analysis::Cfg;
 use crate::contract::Reason;
 use crate::contract::host::Constant;
-use crate::ir::{Block, Graph, OnThrow, Op, Relation, Terminator, Value};
+use crate::ir::{Block, Graph, OnThrow, Op, Relation, Terminator, Value, evaluate};
 use crate::opt::tools::duplicate::{Copies, Renaming, copy_last_checkpoint, make_target_a_merge};
-use crate::opt::tools::evaluate::evaluate;
 use crate::trace::Event;
 
 /// The most instructions in a copy, apart from checkpoints and `narrow`s.
@@ -44,7 +43,8 @@ pub fn run(unit: &mut Unit) -> bool {
         if plan.preds.iter().all(|&(pred, _)| !is_edited.contains(pred)) {
             is_edited.insert(plan.block);
             plan.preds.iter().for_each(|_| unit.trace.count(Event::SplitBranchesCopy));
-            split(graph, &mut copies, plan);
+            let decided = split(graph, &mut copies, plan);
+            unit.witness.iter_mut().for_each(|witness| witness.decided.extend(decided.iter().copied()));
             changed = true;
         }
     }
@@ -171,8 +171,9 @@ impl<'a> EdgeView<'a> {
     }
 }
 
-fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: Plan) {
-    let pos = graph[block].end.pos;
+/// Gives the copies whose branch is decided, each with the index of its target.
+fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: Plan) -> Vec<(Block, usize)> {
+    let (pos, mut jumping) = (graph[block].end.pos, Vec::new());
     if let Some(length) = length {
         let rest = graph.split_block(block, length);
         graph[block].end = Terminator::jump(rest, &[], pos);
@@ -193,6 +194,7 @@ fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: 
         };
         if let Some(index) = decided {
             graph[copy].end = Terminator::jump(open(graph, index), &[], pos);
+            jumping.push((copy, index));
             continue;
         }
         for index in 0..branches {
@@ -201,4 +203,5 @@ fn split(graph: &mut Graph, copies: &mut Copies, Plan { block, length, preds }: 
             graph[copy].end.targets[index] = edge;
         }
     }
+    jumping
 }

@@ -4,6 +4,7 @@ use super::unit::Unit;
 use crate::analysis::{self, Cfg};
 use crate::contract::{CompileError, Pass};
 use crate::trace::{Observer, Stage};
+use crate::validate::{Proof, Witness, validate};
 
 /// One run of a pass, or of a part of one.
 #[derive(Clone, Copy)]
@@ -14,6 +15,7 @@ pub struct Step {
     pub pass: Pass,
     pub follow_ups: &'static [Step],
     run: fn(&mut Unit) -> bool,
+    proof: Option<Proof>,
     rounds: usize,
     condition: Option<Pass>,
     needs_loops: bool,
@@ -22,7 +24,17 @@ pub struct Step {
 
 /// A step that runs once. `run` tells whether it changed the graph.
 pub const fn step(name: &'static str, pass: Pass, run: fn(&mut Unit) -> bool) -> Step {
-    Step { name, pass, run, follow_ups: &[], rounds: 1, condition: None, needs_loops: false, needs_cleanup: true }
+    Step {
+        name,
+        pass,
+        run,
+        proof: None,
+        follow_ups: &[],
+        rounds: 1,
+        condition: None,
+        needs_loops: false,
+        needs_cleanup: true,
+    }
 }
 
 impl Step {
@@ -45,6 +57,11 @@ impl Step {
         Self { condition: Some(pass), ..self }
     }
 
+    /// Under [`Options::validate`](crate::Options), this is proved of each run that changes the graph.
+    pub const fn proving(self, proof: Proof) -> Self {
+        Self { proof: Some(proof), ..self }
+    }
+
     /// It is skipped in a method without loops.
     pub const fn needs_loops(self) -> Self {
         Self { needs_loops: true, ..self }
@@ -61,7 +78,18 @@ impl Step {
             return Ok(false);
         }
         debug_assert!(unit.cfg().is_same_as(&Cfg::without_dominators(&unit.graph)), "a pass has hidden a change");
+        let proof = self.proof.filter(|_| unit.options.validate).map(|proof| (proof, unit.graph.clone()));
+        unit.witness = proof.as_ref().map(|_| Witness::default());
         let changed = (self.run)(unit);
+        if let Some(((proof, before), witness)) = proof.zip(unit.witness.take()).filter(|_| changed)
+            && let Err(doubt) = validate(proof, &before, &unit.graph, &witness, unit.options)
+        {
+            unit.doubt.take_if(|_| doubt.is_refutation);
+            unit.doubt.get_or_insert((self.name, doubt));
+            if doubt.is_refutation {
+                return Err(CompileError::new(format_args!("`{}` is refuted: {}", self.name, doubt.reason)));
+            }
+        }
         if changed && self.needs_cleanup {
             unit.clean_up();
         }

@@ -12,6 +12,7 @@ use crate::contract::{Budget, CompileError, Options, Work};
 use crate::ir::{Block, Graph, Value};
 use crate::ssa::Bodies;
 use crate::trace::Trace;
+use crate::validate::{Doubt, Witness};
 
 /// An instruction or a block costs a pass as much as this many operands of a jump or a frame state.
 const INSTRUCTION_SIZE: usize = 8;
@@ -29,6 +30,10 @@ pub struct Unit<'a> {
     pub may_have_same_value_stores: bool,
     /// The headers of the loops that only finish what a vector loop has left.
     pub vector_tails: EntitySet<Block>,
+    /// What the running step tells the validator, if that will check it.
+    pub witness: Option<Witness>,
+    /// The step that the validator has refuted, or else the first that it could not prove.
+    pub doubt: Option<(&'static str, Doubt)>,
     /// What a pass has to walk, in [`Work::Node`]s.
     size: usize,
     /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
@@ -50,6 +55,8 @@ impl<'a> Unit<'a> {
             has_virtual_loads: false,
             may_have_same_value_stores: false,
             vector_tails: EntitySet::new(),
+            witness: None,
+            doubt: None,
         }
     }
 

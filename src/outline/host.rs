@@ -21,14 +21,17 @@ pub enum Symbol {
 }
 
 pub struct Symbols {
-    code: Arc<Code>,
+    /// The method that is outlined, and its code.
+    pub method: MethodId,
+    pub code: Arc<Code>,
     all: RefCell<Vec<Symbol>>,
     ids: RefCell<FxHashMap<Symbol, Address>>,
 }
 
 impl Symbols {
-    pub fn new(code: Arc<Code>) -> Self {
-        Self { code, all: RefCell::default(), ids: RefCell::default() }
+    pub fn new(method: MethodRef, is_static: bool, code: Arc<Code>) -> Self {
+        let symbols = Self { method: MethodId(0), code, all: RefCell::default(), ids: RefCell::default() };
+        Self { method: MethodId(symbols.id(Symbol::Method { method, is_static })), ..symbols }
     }
 
     pub fn id(&self, symbol: Symbol) -> Address {

@@ -9,9 +9,9 @@ mod host;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::host::{NoClasses, Symbol, Symbols};
+use self::host::{NoClasses, Symbols};
 use crate::bytecode::{AccessFlags, ArrayData, Class, FieldRef, JavaString, Method, MethodRef, Storage, Type, verify};
-use crate::contract::host::{Constant, MethodId};
+use crate::contract::host::Constant;
 use crate::contract::{Checks, CompileError, Entry, Options};
 use crate::ir::{Graph, Op};
 use crate::{opt, ssa};
@@ -110,7 +110,7 @@ pub struct Arithmetic(Op);
 impl Arithmetic {
     /// `None` for a division by zero, and for a result that is not a number.
     pub fn evaluate(self, operands: &[Constant]) -> Option<Constant> {
-        opt::evaluate(self.0, operands)
+        crate::ir::evaluate(self.0, operands)
     }
 }
 
@@ -146,18 +146,10 @@ pub enum End {
 impl Outline {
     /// Fails if the method has no code, or code that is malformed or too large to compile.
     pub fn new(class: &Class, method: &Method) -> Result<Self, CompileError> {
-        let source = method.code.as_ref().ok_or_else(|| CompileError::new("the method has no code"))?;
-        let code = source.load().map_err(CompileError::new)?;
-        let code = Arc::new(verify(&NoClasses, class, method, code).map_err(CompileError::new)?);
-        let host = Symbols::new(Arc::clone(&code));
-        let id = MethodId(host.id(Symbol::Method {
-            method: MethodRef { class: class.name.clone(), name: method.name.clone(), proto: method.proto.clone() },
-            is_static: method.flags.contains(AccessFlags::STATIC),
-        }));
-        let (mut graph, body) = (Graph::new(&host, id), ssa::Bodies::default().get(&host, id)?);
-        ssa::build(&mut graph, &Options { checks: Checks::Throw, ..Options::default() }, &body, Entry::Call)?;
+        let host = symbols_of(class, method)?;
+        let mut graph = build(&host)?;
         let cfg = opt::clean_up(&mut graph).with_dominators();
-        Ok(export::export(&graph, &cfg, &host, &code))
+        Ok(export::export(&graph, &cfg, &host, &host.code))
     }
 
     /// The nearest block through which every path to either block leads.
@@ -167,4 +159,18 @@ impl Outline {
         }
         a
     }
+}
+
+pub(crate) fn symbols_of(class: &Class, method: &Method) -> Result<Symbols, CompileError> {
+    let source = method.code.as_ref().ok_or_else(|| CompileError::new("the method has no code"))?;
+    let code = source.load().map_err(CompileError::new)?;
+    let code = verify(&NoClasses, class, method, code).map_err(CompileError::new)?;
+    let reference = MethodRef { class: class.name.clone(), name: method.name.clone(), proto: method.proto.clone() };
+    Ok(Symbols::new(reference, method.flags.contains(AccessFlags::STATIC), Arc::new(code)))
+}
+
+pub(crate) fn build(host: &Symbols) -> Result<Graph<'_>, CompileError> {
+    let (mut graph, body) = (Graph::new(host, host.method), ssa::Bodies::default().get(host, host.method)?);
+    ssa::build(&mut graph, &Options { checks: Checks::Throw, ..Options::default() }, &body, Entry::Call)?;
+    Ok(graph)
 }

@@ -15,6 +15,7 @@ mod remarks;
 mod runs;
 mod snapshot;
 mod sources;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub use remarks::{Outcome, Remark, RemarkPrinter};
 pub use runs::Executed;
 use serde_json::json;
 pub use sources::Sources;
+pub use verdict::{Objection, Verdict, Verdicts};
 
 use self::assembly::Row;
 use self::place::Places;
@@ -104,6 +106,8 @@ pub struct MethodReport {
     pub steps: u64,
     /// Which attempt the rest of the report describes.
     pub effort: Effort,
+    /// Under [`Options::validate`](crate::Options), unless the compiler has given up for another reason.
+    pub verdict: Option<Verdict>,
     /// The IR that `after` counts.
     pub ir: Option<String>,
     /// Cranelift's IR, with names in the place of addresses.
@@ -159,6 +163,9 @@ impl MethodReport {
                 json!({ "method": method, "status": "bailout", "reason": error.to_string(), "steps": self.steps })
             }
         };
+        if let Some(verdict) = &self.verdict {
+            line["verdict"] = verdict.name().into();
+        }
         if let Some(executed) = self.executed() {
             line["executed"] = executed.json();
         }

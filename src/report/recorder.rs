@@ -34,6 +34,7 @@ impl Recorder {
             time: Duration::ZERO,
             steps: 0,
             effort: Effort::Full,
+            verdict: None,
             ir: None,
             clif: None,
             asm: None,

@@ -47,13 +47,13 @@ const REDUCED: Option<&str> = Some("reduced");
 
 #[rustfmt::skip]
 const CASES: [Case; 8] = [
-    Case { name: "objects that escape rarely", live: (200, OBJECTS), across: (600, ESCAPES), options: "", effort: REDUCED },
-    Case { name: "ints across checks", live: (400, INTS), across: (1000, CHECKS), options: "", effort: REDUCED },
+    Case { name: "objects that escape rarely", live: (200, OBJECTS), across: (2000, ESCAPES), options: "", effort: REDUCED },
+    Case { name: "ints across checks", live: (700, INTS), across: (1200, CHECKS), options: "", effort: REDUCED },
     Case { name: "ints across calls", live: (300, INTS), across: (1000, CALLS), options: "--inline none", effort: Some("full") },
     Case { name: "more ints across calls", live: (1500, INTS), across: (1500, CALLS), options: "--inline none", effort: None },
     Case { name: "debuggable calls", live: (800, INTS), across: (1000, CALLS), options: "--inline none --debuggable", effort: None },
     Case { name: "ints across handlers", live: (1500, INTS), across: (1500, HANDLERS), options: "", effort: None },
-    Case { name: "objects across loops", live: (1000, OBJECTS), across: (1000, LOOPS), options: "", effort: None },
+    Case { name: "objects across loops", live: (1000, OBJECTS), across: (1000, LOOPS), options: "", effort: REDUCED },
     Case { name: "loops alone", live: (0, NOTHING), across: (15_000, LOOPS), options: "", effort: None },
 ];
 

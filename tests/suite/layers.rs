@@ -6,18 +6,26 @@ use std::path::Path;
 use dexlift_compiler::bytecode::files_below;
 use libtest_mimic::Trial;
 
-use crate::support::{Outcome, Problem, test_path, trial};
+use crate::support::{Outcome, Problem, test_path, trial, trials};
 
 /// The folder of each crate's sources, and its top-level modules from the lowest up.
 const CRATES: [(&str, &str); 3] = [
     ("bytecode/src", "limits text error model call_sites opcodes verify reading classfile dex smali input jdk"),
-    ("src", "contract ir analysis trace ssa opt outline codegen report compiler"),
+    ("src", "contract ir analysis trace ssa validate opt outline codegen report compiler"),
     ("runtime/src", "random math gaps streams files memory decoded classes objects jit exec natives api strings cli"),
 ];
 
 pub fn trials() -> Vec<Trial> {
     let each = CRATES.map(|(folder, order)| trial(format!("layers::{folder}"), move || check(folder, order)));
-    each.into_iter().chain([trial("layers::a_back_arrow_is_found", a_back_arrow_is_found)]).collect()
+    each.into_iter().chain(trials!["layers": a_back_arrow_is_found, the_validator_shares_no_analysis]).collect()
+}
+
+fn the_validator_shares_no_analysis() -> Outcome {
+    for file in files_below(&test_path("../src/validate"))? {
+        let text = fs::read_to_string(&file)?;
+        assert!(!text.contains("analysis::") && !text.contains(".effects("), "{}", file.display());
+    }
+    Ok(())
 }
 
 fn check(folder: &str, order: &str) -> Outcome {

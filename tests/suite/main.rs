@@ -3,6 +3,7 @@
 //! This binary doubles as `dexlift`: a test starts it again with [`support::ROLE`] set, so a crash ends only that test.
 
 mod android;
+mod arithmetic;
 mod browser;
 mod budget;
 mod cli;
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
     let mut trials = programs::trials(&arguments);
     trials.extend(android::trials());
     trials.extend(passes::trials());
+    trials.extend(arithmetic::trials());
     trials.extend(growth::trials());
     trials.extend(budget::trials());
     trials.extend(cli::trials());

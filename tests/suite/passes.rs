@@ -86,7 +86,7 @@ fn check(folder: &Path, cases: &[Case]) -> Outcome {
     let mut outputs = HashMap::new();
     let mut compile = |options: &str| -> Outcome<String> {
         if !outputs.contains_key(options) {
-            let mut command = dexlift(["compile", "--jdk", "none"]);
+            let mut command = dexlift(["compile", "--jdk", "none", "--validate"]);
             let output = execute(command.arg(folder).args(options.split_whitespace()), "")?.success()?;
             outputs.insert(options.to_owned(), output);
         }

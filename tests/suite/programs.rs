@@ -25,7 +25,7 @@ pub struct Mode {
 
 pub const MODES: [Mode; 6] = [
     Mode { name: "interpret", options: "--mode interpret", proof: None },
-    Mode { name: "tiered", options: "--mode tiered", proof: None },
+    Mode { name: "tiered", options: "--mode tiered --validate", proof: None },
     Mode { name: "compile", options: "--mode compile", proof: Some("compiled_methods") },
     Mode { name: "throw", options: "--mode compile --checks throw", proof: Some("compiled_methods") },
     Mode { name: "deopt", options: "--mode compile --stress deopt", proof: Some("deopts") },

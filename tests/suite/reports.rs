@@ -27,6 +27,7 @@ pub fn trials() -> Vec<Trial> {
         a_run_reports_its_hottest_code_first,
         a_run_counts_what_it_executes,
         a_run_keeps_a_log,
+        the_validator_counts_each_compilation,
         bad_options_are_refused_before_the_run,
     ]
 }
@@ -307,6 +308,18 @@ fn a_run_keeps_a_log() -> Outcome {
         &format!("total       1 x {exit}"),
     ] {
         assert!(log.contains(wanted), "{wanted}\n{log}");
+    }
+    Ok(())
+}
+
+fn the_validator_counts_each_compilation() -> Outcome {
+    for command in ["compile", "run"] {
+        let stats = tempfile::NamedTempFile::new()?;
+        let finished =
+            run(command, &data_classes("Surprise")?, &format!("--validate --stats {}", stats.path().display()))?;
+        let compiled = serde_json::from_slice::<Value>(&fs::read(stats.path())?)?["compiled_methods"].as_u64().unwrap();
+        assert!(compiled > 0 && finished.status == Some(0), "{finished:?}");
+        assert_eq!(finished.stderr, format!("{compiled} proved, 0 refuted, 0 unknown\n"));
     }
     Ok(())
 }

@@ -324,7 +324,7 @@ fn a_run_opens_on_what_it_did_most_often() -> Outcome {
 }
 
 fn copies_of_an_instruction_count_for_it() -> Outcome {
-    on_page(&page_of_run("Unrolled", "--method Unrolled.sum")?, |page| {
+    on_page(&page_of_run("Unrolled", "--method Unrolled.sum --disable vectorize")?, |page| {
         let sites = page.evaluate("[...document.querySelectorAll('[data-kind=load] .count')].map(it => it.title)")?;
         let entries = page.evaluate("document.querySelector('[data-kind=store] .count').title")?;
         let count = |title: &serde_json::Value| -> u64 {

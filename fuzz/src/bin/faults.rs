@@ -10,6 +10,22 @@ use dexlift_fuzz::{FAULT_VARIABLE, Fault};
 /// The copy shares the target folder, so that dependencies are not built again.
 const BINARY: &str = "campaign-with-faults";
 
+/// The passes whose work the validator checks, and their analyses.
+const VALIDATED: [&str; 12] = [
+    "src/analysis/alias.rs",
+    "src/analysis/cell_map.rs",
+    "src/analysis/ranges.rs",
+    "src/opt/escape/",
+    "src/opt/forward/",
+    "src/opt/hoist.rs",
+    "src/opt/locks/",
+    "src/opt/split_branches.rs",
+    "src/opt/stores/",
+    "src/opt/tools/duplicate.rs",
+    "src/opt/tools/variable.rs",
+    "src/opt/unswitch.rs",
+];
+
 /// Reports whether and how fast the campaign catches each fault. Exits 0 only if it catches all.
 #[derive(Parser)]
 struct Arguments {
@@ -21,29 +37,41 @@ struct Arguments {
     /// The first seed.
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Only compile, and see whether the validator refutes the faults in the passes that it covers.
+    #[arg(long)]
+    validator: bool,
 }
 
 fn main() -> io::Result<ExitCode> {
-    let Arguments { names, seconds, seed } = Arguments::parse();
+    let Arguments { names, seconds, seed, validator } = Arguments::parse();
     let faults = Fault::all();
     if let Some(name) = names.iter().find(|name| faults.iter().all(|fault| fault.name != *name)) {
         return Err(io::Error::other(format!("there is no fault {name}")));
     }
     let campaign = build(&faults)?;
-    let run = |fault: &str, limit: String| {
+    let run = |fault: &str, limit: &str, seed: &str| {
         let mut command = Command::new(&campaign);
-        command.args([limit, format!("--seed={seed}")]).args(["--max-failures=1", "--reduce-seconds=0", "--failures"]);
-        command.arg(campaign.with_extension("failures")).env(FAULT_VARIABLE, fault).output()
+        command.args(["--target", if validator { "validator" } else { "programs" }, limit, "--seed", seed]);
+        command.args(["--max-failures=1", "--reduce-seconds=0", "--failures"]).arg(campaign.with_extension("failures"));
+        command.env(FAULT_VARIABLE, fault).output()
+    };
+    let is_wanted = |fault: &&Fault| match names.is_empty() {
+        true => !validator || VALIDATED.iter().any(|place| fault.file.starts_with(place)),
+        false => names.iter().any(|name| name == fault.name),
     };
     let mut missed = 0;
-    for fault in faults.iter().filter(|fault| names.is_empty() || names.iter().any(|name| name == fault.name)) {
-        let report = String::from_utf8_lossy(&run(fault.name, format!("--seconds={seconds}"))?.stdout).into_owned();
+    for fault in faults.iter().filter(is_wanted) {
+        let report = run(fault.name, &format!("--seconds={seconds}"), &seed.to_string())?.stdout;
+        let report = String::from_utf8_lossy(&report);
         // A failure counts only if the same seed passes without the fault.
         let failure = report.lines().find_map(|line| line.strip_prefix("seed ")?.split_once(": "));
-        let passes =
-            |seed: &str| Command::new(&campaign).args(["--count=1", "--reduce-seconds=0", "--seed", seed]).output();
         let outcome = match failure {
-            Some((seed, verdict)) if passes(seed)?.status.success() => verdict.split(':').next().unwrap_or(verdict),
+            Some((seed, verdict)) if run("", "--count=1", seed)?.status.success() => {
+                match verdict.contains("is refuted") {
+                    true => "refuted",
+                    false => verdict.split(':').next().unwrap_or(verdict),
+                }
+            }
             Some(_) => "UNRELATED",
             None => "MISSED",
         };

@@ -325,6 +325,9 @@ pub struct Optimizer {
     /// Check the IR after every pass
     #[arg(long)]
     pub self_check: bool,
+    /// Try to prove each compilation right, and end with how many were proved, refuted and unknown
+    #[arg(long)]
+    pub validate: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

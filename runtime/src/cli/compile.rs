@@ -9,7 +9,7 @@ use super::output::{Stdout, create, note};
 use super::reports::Document;
 use super::verify::readable_methods;
 use super::{Failure, Result, parallel};
-use crate::compiler::report::{Counts, MethodReport, one_line};
+use crate::compiler::report::{Counts, MethodReport, Verdict, Verdicts, one_line};
 use crate::compiler::{Compiler, Target};
 use crate::{Inspector, Method, Mode, Stats};
 
@@ -43,12 +43,20 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     out.write_all(document.start().as_bytes())?;
     let mut totals = Totals::default();
     let work = |method: &Method| (compile_one(&inspector, &compiler, method, arguments.emit), size(method));
-    parallel::for_each("Compiling", &methods, work, |((line, verdict), size), progress| {
-        totals.add(&verdict);
-        let text = match (arguments.emit, &verdict) {
+    parallel::for_each("Compiling", &methods, work, |((line, fate), size), progress| {
+        totals.add(&fate);
+        if let Fate::Compiled { report, .. } | Fate::Bailout(report) = &fate
+            && let Some(verdict) = &report.verdict
+        {
+            totals.verdicts.add(verdict);
+            if !matches!(verdict, Verdict::Proved) {
+                progress.suspend(|| note(&format!("{}: {}", report.title(), one_line(verdict))));
+            }
+        }
+        let text = match (arguments.emit, &fate) {
             (Emit::Summary | Emit::Json, _) => line.map(|line| one_line(line) + "\n").unwrap_or_default(),
-            (Emit::Html, Verdict::Compiled { report, .. }) => document.add(report, &format!("bytecode size {size}")),
-            (_, Verdict::Compiled { report, .. }) => document.add(report, ""),
+            (Emit::Html, Fate::Compiled { report, .. }) => document.add(report, &format!("bytecode size {size}")),
+            (_, Fate::Compiled { report, .. }) => document.add(report, ""),
             _ => {
                 progress.suspend(|| note(&one_line(line.unwrap_or_default())));
                 String::new()
@@ -66,36 +74,33 @@ pub fn compile(arguments: &Compile) -> Result<u8> {
     }
     out.flush()?;
     stats_file.write(&totals.stats())?;
-    Ok(status)
+    Ok(arguments.execution.tell_verdicts(|| totals.verdicts, status))
 }
 
-enum Verdict {
+enum Fate {
     Compiled { code_bytes: usize, report: Box<MethodReport> },
-    Bailout,
+    Bailout(Box<MethodReport>),
     Rejected,
 }
 
 /// The method's line of JSON or of the summary, and how it fared.
-fn compile_one(
-    inspector: &Inspector<'_>,
-    compiler: &Compiler,
-    method: &Method,
-    emit: Emit,
-) -> (Option<String>, Verdict) {
+fn compile_one(inspector: &Inspector<'_>, compiler: &Compiler, method: &Method, emit: Emit) -> (Option<String>, Fate) {
     match inspector.compile(compiler, method, emit.detail()) {
         Err(reason) if emit == Emit::Json => {
             let line = serde_json::json!({ "method": method.to_string(), "status": "rejected", "reason": reason });
-            (Some(line.to_string()), Verdict::Rejected)
+            (Some(line.to_string()), Fate::Rejected)
         }
-        Err(reason) => (Some(format!("rejected: {reason}")), Verdict::Rejected),
+        Err(reason) => (Some(format!("rejected: {reason}")), Fate::Rejected),
         Ok((code, report)) => {
             let line = match &code {
                 _ if emit == Emit::Json => Some(report.json(&code)),
                 Err(error) => Some(format!("bailout: {method}: {error}")),
                 Ok(_) => None,
             };
-            let compiled = |code_bytes| Verdict::Compiled { code_bytes, report: Box::new(report) };
-            (line, code.map(|code| code.bytes.len()).map_or(Verdict::Bailout, compiled))
+            match code {
+                Ok(code) => (line, Fate::Compiled { code_bytes: code.bytes.len(), report: Box::new(report) }),
+                Err(_) => (line, Fate::Bailout(Box::new(report))),
+            }
         }
     }
 }
@@ -109,25 +114,26 @@ struct Totals {
     time: Duration,
     before: Counts,
     after: Counts,
+    verdicts: Verdicts,
 }
 
 impl Totals {
-    fn add(&mut self, verdict: &Verdict) {
-        match verdict {
-            Verdict::Compiled { code_bytes, report } => {
+    fn add(&mut self, fate: &Fate) {
+        match fate {
+            Fate::Compiled { code_bytes, report } => {
                 self.compiled += 1;
                 self.code_bytes += code_bytes;
                 self.time += report.time;
                 self.before += report.before;
                 self.after += report.after;
             }
-            Verdict::Bailout => self.bailouts += 1,
-            Verdict::Rejected => self.rejected += 1,
+            Fate::Bailout(_) => self.bailouts += 1,
+            Fate::Rejected => self.rejected += 1,
         }
     }
 
     fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let Self { compiled, bailouts, rejected, code_bytes, time, before, after } = self;
+        let Self { compiled, bailouts, rejected, code_bytes, time, before, after, .. } = self;
         writeln!(out, "{compiled} methods compiled, {bailouts} bailouts, {rejected} rejected")?;
         writeln!(out, "{code_bytes} bytes of code in {time:.1?} of compiler time\n")?;
         writeln!(out, "{:12}{:>10}{:>16}", "", "as built", "after passes")?;

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::arguments::{Checks, Execution, Inline, Mode, Stress};
 use super::output::create;
 use super::{Failure, Result};
+use crate::compiler::report::Verdicts;
 use crate::compiler::{self, Options};
 use crate::{Builder, Stats, Vm};
 
@@ -27,6 +28,7 @@ impl Execution {
         };
         options.debuggable = optimizer.debuggable;
         options.self_check = optimizer.self_check;
+        options.validate = optimizer.validate;
         options.stress_deopt = self.stress.contains(&Stress::Deopt);
         options
     }
@@ -67,6 +69,13 @@ impl Execution {
         Ok(StatsFile(self.stats.as_deref().map(create).transpose()?))
     }
 
+    /// Under `--validate`, prints the totals. A refutation turns a status of success into one of failure.
+    pub fn tell_verdicts(&self, verdicts: impl FnOnce() -> Verdicts, status: u8) -> u8 {
+        let Some(verdicts) = self.optimizer.validate.then(verdicts) else { return status };
+        writeln!(io::stderr(), "{verdicts}").ok();
+        status.max((verdicts.refuted > 0).into())
+    }
+
     /// Does `work`, which a signal may end, then writes the counters whatever came of it.
     pub fn with_stats(&self, mut vm: Vm, work: impl FnOnce(&mut Vm) -> Result<u8>) -> Result<u8> {
         let file = self.stats_file()?;
@@ -75,6 +84,7 @@ impl Execution {
         if self.stats.is_some() {
             file.write(&vm.stats())?;
         }
+        let outcome = outcome.map(|status| self.tell_verdicts(|| vm.stats().verdicts, status));
         // The process is about to end, which is quicker than stopping its threads and freeing its memory.
         vm.canceller().remove_private_files();
         std::mem::forget(vm);

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use dexlift_compiler::codegen::{CodeMemory, CompiledCode, InstalledStubs};
 use dexlift_compiler::host::MethodId;
-use dexlift_compiler::report::MethodReport;
+use dexlift_compiler::report::{MethodReport, Verdict, one_line};
 use dexlift_compiler::{Compiler, Entry, Options, Pass, Target};
 
 use super::host::{CompilationHost, Knowledge};
@@ -121,6 +121,12 @@ impl Compilation<'_> {
         host.start(self.method);
         let (code, report) =
             compiler.compile_with_report(&host, method, entry, jit.settings.report.unwrap_or_default());
+        if let Some(verdict) = &report.verdict {
+            jit.counters.verdicts.lock().add(verdict);
+            if !matches!(verdict, Verdict::Proved) {
+                warn(jit, format_args!("{}: {}", report.title(), one_line(verdict)));
+            }
+        }
         self.report = Some(report);
 
         let mut records = code.map_err(|error| error.to_string())?;

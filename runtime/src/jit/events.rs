@@ -6,7 +6,7 @@ use std::time::Duration;
 use dexlift_compiler::Entry;
 use dexlift_compiler::bytecode::{MethodRef, Type};
 use dexlift_compiler::codegen::{CompiledCode, Reason};
-use dexlift_compiler::report::{MethodReport, Place};
+use dexlift_compiler::report::{MethodReport, Place, Verdicts};
 
 use crate::memory::Collection;
 
@@ -85,4 +85,6 @@ pub struct Stats {
     pub collections: u64,
     /// The time spent compiling, in microseconds.
     pub compile_us: u64,
+    /// What the validator has found, under [`Options::validate`](dexlift_compiler::Options).
+    pub verdicts: Verdicts,
 }

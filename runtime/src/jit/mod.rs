@@ -24,6 +24,7 @@ use std::sync::{Arc, OnceLock};
 use dexlift_compiler::Options;
 use dexlift_compiler::abi::Upcalls;
 use dexlift_compiler::host::{ClassId, ClassInfo, MethodId};
+use dexlift_compiler::report::Verdicts;
 use parking_lot::{Condvar, Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
@@ -100,6 +101,7 @@ struct Counters {
     deopts: AtomicU64,
     osr_entries: AtomicU64,
     compile_us: AtomicU64,
+    verdicts: Mutex<Verdicts>,
 }
 
 impl Jit {
@@ -138,13 +140,14 @@ impl Jit {
 
     /// All but the heap's counters.
     pub fn stats(&self) -> Stats {
-        let Counters { compiled_methods, bailouts, deopts, osr_entries, compile_us } = &self.counters;
+        let Counters { compiled_methods, bailouts, deopts, osr_entries, compile_us, verdicts } = &self.counters;
         Stats {
             compiled_methods: compiled_methods.load(Ordering::Relaxed),
             bailouts: bailouts.load(Ordering::Relaxed),
             deopts: deopts.load(Ordering::Relaxed),
             osr_entries: osr_entries.load(Ordering::Relaxed),
             compile_us: compile_us.load(Ordering::Relaxed),
+            verdicts: *verdicts.lock(),
             ..Stats::default()
         }
     }

@@ -73,6 +73,7 @@
 //! | `lazy` | The tests of a lazy object's flag |
 //! | `hints` | What one round tells the next |
 //! | `layouts`, `candidates` | What is worked out once, before the first round |
+//! | `witness` | What the validator is told |
 
 mod candidates;
 mod fit;
@@ -86,6 +87,7 @@ mod objects;
 mod operations;
 mod path;
 mod plan;
+mod witness;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -99,6 +101,7 @@ use crate::analysis::{Cfg, Liveness, Loops};
 use crate::contract::{Budget, CompileError, MOST_STEPS, Work};
 use crate::ir::{Block, Graph, Value};
 use crate::trace::Event;
+use crate::validate::Witness;
 
 /// Past this many steps the pass leaves all objects allocated, and the rest of the budget to the other passes.
 const MOST_ANALYSIS_STEPS: u64 = MOST_STEPS / 8;
@@ -129,6 +132,7 @@ struct Round<'a, 'h> {
     object_count: u32,
     /// They count only if this round is the one that is kept.
     events: Vec<Event>,
+    witness: Option<Witness>,
 }
 
 pub fn run(unit: &mut Unit) -> bool {
@@ -142,9 +146,10 @@ pub fn run(unit: &mut Unit) -> bool {
         return false;
     }
     let loops = unit.loops();
-    let analyze = |budget: &Budget| Analysis::new(&unit.graph, &cfg, &loops, layouts).run_rounds(budget);
-    let Ok((graph, events)) = unit.budget.lend(MOST_ANALYSIS_STEPS, analyze) else { return false };
-    unit.graph = graph;
+    let analyze =
+        |budget: &Budget| Analysis::new(&unit.graph, &cfg, &loops, layouts).run_rounds(budget, unit.witness.is_some());
+    let Ok((graph, events, witness)) = unit.budget.lend(MOST_ANALYSIS_STEPS, analyze) else { return false };
+    (unit.graph, unit.witness) = (graph, witness);
     unit.has_virtual_loads = events.contains(&Event::EscapeLoad);
     events.into_iter().for_each(|event| unit.trace.count(event));
     true
@@ -164,8 +169,12 @@ impl<'a, 'h> Analysis<'a, 'h> {
         Self { original, cfg, loops, candidates, loop_phis, liveness, layouts }
     }
 
-    /// Gives the graph and the events of the first round that leaves no new hint.
-    fn run_rounds(&self, budget: &Budget) -> Result<(Graph<'h>, Vec<Event>), CompileError> {
+    /// Gives the graph, the events and the witness of the first round that leaves no new hint.
+    fn run_rounds(
+        &self,
+        budget: &Budget,
+        wants_witness: bool,
+    ) -> Result<(Graph<'h>, Vec<Event>, Option<Witness>), CompileError> {
         let mut hints = Hints::default();
         loop {
             let mut round = Round {
@@ -176,11 +185,12 @@ impl<'a, 'h> Analysis<'a, 'h> {
                 header_plans: SecondaryMap::new(),
                 object_count: 0,
                 events: Vec::new(),
+                witness: wants_witness.then(Witness::default),
             };
             self.cfg.order.iter().try_for_each(|&block| round.visit_block(block, budget))?;
-            let Round { graph, events, .. } = round;
+            let Round { graph, events, witness, .. } = round;
             if hints.finish_round() {
-                return Ok((graph, events));
+                return Ok((graph, events, witness));
             }
         }
     }
@@ -191,6 +201,10 @@ impl Round<'_, '_> {
         let original = &self.analysis.original[block];
         self.graph[block].insts.clear();
         let mut path = self.enter(block);
+        if let Some(mut witness) = self.witness.take() {
+            witness.starts.insert(block, self.describe_variables(&path));
+            self.witness = Some(witness);
+        }
         for (index, &inst) in original.insts.iter().enumerate() {
             if !self.drop_checkpoint(&mut path, inst, &original.insts[index + 1..]) {
                 self.visit(&mut path, inst);

@@ -13,8 +13,7 @@ use super::objects::{Content, Object, ObjectId, Status};
 use super::path::Path;
 use crate::analysis::alias::written_cells;
 use crate::contract::host::Constant;
-use crate::ir::{Kind, Location, Math, Op, Relation, Value};
-use crate::opt::tools::evaluate::evaluate;
+use crate::ir::{Kind, Location, Math, Op, Relation, Value, evaluate};
 use crate::trace::Event;
 
 /// Each frame state describes all live virtual objects, also those that only other objects refer to. Once they

@@ -25,8 +25,7 @@ use self::facts::Facts;
 use self::scoped::Scoped;
 use super::Unit;
 use crate::analysis::Cfg;
-use crate::ir::{Block, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values};
-use crate::opt::tools::evaluate::evaluate;
+use crate::ir::{Block, Graph, Kind, Op, Pos, Terminator, Transfer, Ty, Value, Values, evaluate};
 use crate::trace::{Event, Trace};
 
 struct Simplifier<'a, 'h> {

@@ -36,6 +36,7 @@ impl Copies {
     pub fn copy_params(&mut self, graph: &mut Graph, renaming: &mut Renaming, block: Block, copy: Block) {
         for original in graph[block].params.clone() {
             let param = graph.add_param(copy, graph[original].ty, graph[original].pos);
+            graph.copies.push((param, original));
             self.define(renaming, copy, original, param);
         }
     }

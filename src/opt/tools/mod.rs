@@ -3,6 +3,5 @@
 pub mod cleanup;
 mod dead_code;
 pub mod duplicate;
-pub mod evaluate;
 pub mod sum;
 pub mod variable;

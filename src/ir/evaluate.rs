@@ -1,8 +1,8 @@
 //! Constant folding: the value of an operation whose operands are constants.
 
+use super::{Arith, Kind, Math, Op, Relation};
 use crate::bytecode::{CompareKind, Storage};
 use crate::contract::host::Constant::{self, Double, Float, Int, Long, Null, Object};
-use crate::ir::{Arith, Kind, Math, Op, Relation};
 
 /// `None` where the result is not known, or is better left to the machine.
 pub fn evaluate(op: Op, operands: &[Constant]) -> Option<Constant> {

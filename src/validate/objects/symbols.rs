@@ -1,0 +1,170 @@
+//! Symbolic values and objects, and what one run assumes about them.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::contract::host::Constant;
+use crate::ir::{Arith, Graph, Kind, Location, Op, Relation, Shape, Value, VirtualObject, evaluate};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Constant(Constant),
+    /// A value from another block, or the result of an event.
+    Value(Value),
+    /// An index into [`Heap::objects`].
+    Object(usize),
+    /// A pure operation.
+    Apply(Op, Rc<[Symbol]>),
+}
+
+pub fn int(number: i32) -> Symbol {
+    Symbol::Constant(Constant::Int(number))
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub shape: Shape,
+    pub cells: Vec<(Location, Symbol)>,
+    pub locks: u32,
+    /// A flag and a reference. If the flag is 0 the object is that reference, and only its constant cells are right.
+    pub unless_virtual: Option<[Symbol; 2]>,
+    /// It has become one with an object of the other graph.
+    pub is_shared: bool,
+}
+
+pub struct Heap<'a> {
+    pub graph: &'a Graph<'a>,
+    pub objects: Vec<Object>,
+    /// The values that this run takes flags, tests and indexes to have.
+    assumed: FxHashMap<Symbol, i32>,
+    choices: &'a mut Vec<(u32, u32)>,
+}
+
+impl<'a> Heap<'a> {
+    pub fn new(graph: &'a Graph<'a>, choices: &'a mut Vec<(u32, u32)>) -> Self {
+        Self { graph, objects: Vec::new(), assumed: FxHashMap::default(), choices }
+    }
+
+    /// The cell of each field or element. A field that the graph never names cannot be in a virtual object.
+    pub fn locations(&self, shape: Shape) -> Option<Vec<Location>> {
+        let graph = self.graph;
+        match shape.length {
+            Some(_) => {
+                Some(shape.layout(graph.host).into_iter().map(|(_, storage)| Location::Element(storage)).collect())
+            }
+            None => graph
+                .host
+                .class(shape.class)
+                .fields
+                .iter()
+                .map(|it| graph.known_field(it).map(Location::Field))
+                .collect(),
+        }
+    }
+
+    pub fn allocate(&mut self, shape: Shape) -> Option<Symbol> {
+        let zero = |location| (location, Symbol::Constant(Kind::from(self.graph.storage(location)).zero()));
+        let cells = self.locations(shape)?.into_iter().map(zero).collect();
+        self.objects.push(Object { shape, cells, locks: 0, unless_virtual: None, is_shared: false });
+        Some(Symbol::Object(self.objects.len() - 1))
+    }
+
+    /// Adds an object as it is described.
+    pub fn add(&mut self, described: &VirtualObject, symbol: impl Fn(Value) -> Symbol) {
+        let locations = self.locations(described.shape).unwrap_or_default();
+        self.objects.push(Object {
+            shape: described.shape,
+            cells: locations.into_iter().zip(described.cells.iter().map(|&cell| symbol(cell))).collect(),
+            locks: described.locks,
+            unless_virtual: described.lazy.map(|parts| parts.map(&symbol)),
+            is_shared: false,
+        });
+    }
+
+    pub fn is_constant(&self, location: Location) -> bool {
+        self.graph.field_at(location).is_some_and(|field| field.is_constant)
+    }
+
+    /// A symbol in its simplest form under what has been assumed so far.
+    pub fn simplest(&self, symbol: &Symbol) -> Symbol {
+        let simpler = match symbol {
+            &Symbol::Object(id) => match &self.objects[id].unless_virtual {
+                Some([flag, real]) if self.simplest(flag) == int(0) => self.simplest(real),
+                _ => symbol.clone(),
+            },
+            Symbol::Apply(op, operands) => self.fold(*op, operands.iter().map(|it| self.simplest(it)).collect()),
+            Symbol::Constant(_) | Symbol::Value(_) => symbol.clone(),
+        };
+        self.assumed.get(symbol).or(self.assumed.get(&simpler)).map_or(simpler, |&number| int(number))
+    }
+
+    fn fold(&self, op: Op, operands: Rc<[Symbol]>) -> Symbol {
+        let constant = |symbol: &Symbol| if let Symbol::Constant(constant) = symbol { Some(*constant) } else { None };
+        let constants: Option<Vec<_>> = operands.iter().map(constant).collect();
+        if let Some(result) = constants.and_then(|constants| evaluate(op, &constants)) {
+            return Symbol::Constant(result);
+        }
+        match (op, &operands[..]) {
+            (Op::Select, [Symbol::Constant(test), yes, no]) => if *test == Constant::Int(0) { no } else { yes }.clone(),
+            (Op::Arith(Arith::And), [_, zero]) if *zero == int(0) => int(0),
+            (Op::Arith(Arith::And), [test @ Symbol::Apply(inner, _), one]) if *one == int(1) && inner.is_test() => {
+                test.clone()
+            }
+            (Op::Test(Relation::Equal), [a @ Symbol::Value(value), b])
+                if a == b && !self.graph.kind(*value).is_float() =>
+            {
+                int(1)
+            }
+            (Op::InstanceOf(class), &[Symbol::Object(id)]) if self.objects[id].unless_virtual.is_none() => {
+                int(self.graph.host.is_subtype(self.objects[id].shape.class, class).into())
+            }
+            (Op::Load(location), [real]) if let Some(content) = self.copied_cell(real, location) => content,
+            _ => Symbol::Apply(op, operands),
+        }
+    }
+
+    /// The copy that a lazy object has of a constant field of the object that it has turned out to be.
+    fn copied_cell(&self, real: &Symbol, location: Location) -> Option<Symbol> {
+        let is_real = |object: &Object| matches!(&object.unless_virtual, Some([flag, it]) if it == real && self.simplest(flag) == int(0));
+        let mut ids = (0..self.objects.len()).filter(|&id| is_real(&self.objects[id]));
+        ids.find_map(|id| self.constant_cell(&Symbol::Object(id), location))
+    }
+
+    /// The value of an int that is below `count`. If that is open, this run takes one of them.
+    pub fn choose(&mut self, int: &Symbol, count: u32) -> i32 {
+        let open = match self.simplest(int) {
+            Symbol::Constant(Constant::Int(number)) => return number,
+            open => open,
+        };
+        let made = self.assumed.len();
+        self.choices.extend((made == self.choices.len()).then_some((0, count)));
+        *self.assumed.entry(open).or_insert(self.choices[made].0 as i32)
+    }
+
+    /// As `simplest`, once it is settled whether a lazy object is virtual.
+    pub fn settle(&mut self, symbol: &Symbol) -> Symbol {
+        if let &Symbol::Object(id) = symbol
+            && let Some([flag, real]) = self.objects[id].unless_virtual.clone()
+            && self.choose(&flag, 2) == 0
+        {
+            return self.settle(&real);
+        }
+        self.simplest(symbol)
+    }
+
+    /// The index of a symbol's object, if only one graph has that.
+    pub fn private(&mut self, symbol: &Symbol) -> Option<usize> {
+        match self.settle(symbol) {
+            Symbol::Object(id) if !self.objects[id].is_shared => Some(id),
+            _ => None,
+        }
+    }
+
+    /// What an object is known to hold in a constant field, wherever it is.
+    pub fn constant_cell(&self, object: &Symbol, location: Location) -> Option<Symbol> {
+        let &Symbol::Object(id) = object else { return None };
+        let cell = self.objects[id].cells.iter().find(|cell| cell.0 == location && self.is_constant(location));
+        cell.map(|(_, content)| content.clone())
+    }
+}
