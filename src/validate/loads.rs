@@ -153,6 +153,8 @@ impl<'a> Prover<'a> {
             inst.pos,
             "this load has moved above its checks",
         )?;
+        let is_defined = inst.args.iter().all(|&arg| self.rewrite.flow.is_newer(load, graph.resolve(arg)));
+        require(is_defined, inst.pos, "this load has moved above its operands")?;
         let cell = Cell::of(graph, inst).expect("it is a load");
         self.prove(point, Goal::Holds(cell, load, Vec::new()))
     }
