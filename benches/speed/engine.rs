@@ -10,7 +10,7 @@ use std::time::Instant;
 use dexlift_compiler::bytecode::{Jdk, files_below};
 use tempfile::TempDir;
 
-use crate::program::{Program, library_jars, uses_libraries};
+use crate::program::{Program, benches_folder, library_jars, uses_libraries};
 use crate::{Result, Settings};
 
 /// A VM with its options.
@@ -26,8 +26,25 @@ impl Engine {
         Self { name: name.to_owned(), is_dexlift: true, options: options.iter().map(|&text| text.to_owned()).collect() }
     }
 
+    /// dexlift without a pass, or without several that are joined by `+`.
+    pub fn without(passes: &str, options: &[&str]) -> Self {
+        Self::dexlift(
+            &format!("dexlift without {passes}"),
+            &[&["--disable", &passes.replace('+', ",")], options].concat(),
+        )
+    }
+
     pub fn hotspot(name: &str, options: &[&str]) -> Self {
         Self { is_dexlift: false, ..Self::dexlift(name, options) }
+    }
+
+    /// HotSpot, with the Graal compiler from a folder of JARs in the place of C2.
+    pub fn graal(jars: &Path) -> Result<Self> {
+        let modules = format!("--upgrade-module-path={}", std::path::absolute(jars)?.display());
+        Ok(Self::hotspot(
+            "Graal",
+            &["-XX:+UnlockExperimentalVMOptions", "-XX:+EnableJVMCI", "-XX:+UseJVMCICompiler", &modules],
+        ))
     }
 }
 
@@ -50,14 +67,15 @@ impl Machine {
     /// Builds dexlift, and compiles the Java sources if there is a JDK.
     pub fn prepare(settings: &Settings) -> Result<Self> {
         let jdk = settings.jdk.clone().map(Jdk::open).transpose()?.or_else(Jdk::find);
-        let dexlift = settings.dexlift.clone().map_or_else(build_dexlift, Ok)?;
-        let machine = Self { dexlift, jdk: jdk.map(|jdk| jdk.home().to_owned()), folder: TempDir::new()? };
+        let dexlift = std::path::absolute(settings.dexlift.clone().map_or_else(build_dexlift, Ok)?)?;
+        let machine =
+            Self { dexlift, jdk: jdk.map(|jdk| std::path::absolute(jdk.home())).transpose()?, folder: TempDir::new()? };
         let Some(jdk) = &machine.jdk else {
             eprintln!("No JDK: HotSpot and the bundled programs, which are Java sources, are left out.");
             return Ok(machine);
         };
         eprintln!("dexlift: {}\nJDK: {}", machine.dexlift.display(), jdk.display());
-        let mut sources = files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"))?;
+        let mut sources = files_below(&benches_folder())?;
         sources.retain(|path| path.extension().is_some_and(|extension| extension == "java"));
         let mut javac = Command::new(jdk.join("bin/javac"));
         if let Some(jars) = library_jars() {
@@ -91,12 +109,16 @@ impl Machine {
     /// Runs a program. For dexlift it also gives the bytes that were allocated.
     pub fn run(&self, engine: &Engine, program: &Program, rounds: u32) -> Result<(Finished, Option<f64>)> {
         let arguments = program.arguments(rounds);
+        let folder = program.folder.as_deref().unwrap_or(Path::new("."));
         if !engine.is_dexlift {
             let mut java = self.java(program.class_path.clone())?;
+            java.current_dir(folder);
             return Ok((self.execute(java.args(&engine.options).arg(&program.main).args(arguments))?, None));
         }
         let (mut command, stats) = (self.dexlift("run"), self.path("stats.json"));
         command
+            .current_dir(folder)
+            .args(program.folder.iter().flat_map(|_| ["--read-dir", "."]))
             .args(&program.class_path)
             .args(["--main", &program.main])
             .args(&engine.options)

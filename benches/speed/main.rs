@@ -2,6 +2,7 @@
 
 mod chart;
 mod compiler;
+mod counts;
 mod engine;
 mod parts;
 mod program;
@@ -44,7 +45,7 @@ struct Settings {
     /// The rounds of a bundled program in one run; the later half counts as steady state
     #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// The passes to switch off, one at a time [default: all]
+    /// The passes to switch off, one at a time; `a+b` switches off both [default: all]
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     passes: Vec<String>,
     /// Measure this compiled program and not the bundled ones; may be repeated
@@ -62,6 +63,9 @@ struct Settings {
     /// The JDK, for HotSpot, javac and dexlift's class library [default: JAVA_HOME, else the java on PATH]
     #[arg(long, value_name = "DIR")]
     jdk: Option<PathBuf>,
+    /// Add Graal as a peer, from a folder with the JARs of its compiler
+    #[arg(long, value_name = "DIR")]
+    graal: Option<PathBuf>,
     /// Write the tables to FILE too
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -73,16 +77,29 @@ struct Settings {
     bench: bool,
 }
 
+impl Settings {
+    fn passes(&self) -> Vec<&str> {
+        match &self.passes[..] {
+            [] => dexlift_compiler::pass_names().into_iter().collect(),
+            named => named.iter().map(String::as_str).collect(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
     /// Time and peak memory of hello world
     Startup,
     /// Steady state, whole process, allocation and peak memory, against C2 and C1
     Steady,
+    /// Real programs from start to end, against `java`
+    Tools,
     /// The interpreter against -Xint
     Interpreter,
     /// What each pass is worth
     Passes,
+    /// The loads, stores, branches and more that run, with each pass and without it
+    Counts,
     /// The compiler's speed, and our passes' share of its time
     Compiler,
     /// Loading, verifying and compiling, as generated inputs grow tenfold
@@ -126,6 +143,8 @@ fn measure(settings: &Settings) -> Result<()> {
             }
             Part::Startup if machine.jdk.is_some() => parts::startup(&machine, settings)?,
             Part::Steady if !programs.is_empty() => parts::steady(&machine, &programs, settings)?,
+            Part::Tools if machine.jdk.is_some() => parts::tools(&machine, settings)?,
+            Part::Counts if !programs.is_empty() => counts::measure(&machine, &programs, settings)?,
             Part::Interpreter if !programs.is_empty() => parts::interpreter(&machine, &programs, settings)?,
             Part::Passes if !programs.is_empty() => parts::passes(&machine, &programs, settings)?,
             _ => continue,

@@ -60,11 +60,13 @@ pub fn startup(machine: &Machine, settings: &Settings) -> Result<String> {
 
 pub fn steady(machine: &Machine, programs: &[Program], settings: &Settings) -> Result<String> {
     let c1 = Engine::hotspot("C1", &["-XX:TieredStopAtLevel=1"]);
-    let engines = vec![Engine::dexlift("dexlift", &[]), Engine::hotspot("C2", &[]), c1];
+    let mut engines = vec![Engine::dexlift("dexlift", &[]), Engine::hotspot("C2", &[]), c1];
+    engines.extend(settings.graal.as_deref().map(Engine::graal).transpose()?);
     let mut comparison = Comparison::run(machine, programs, engines, settings.runs, settings.rounds)?;
     if let Some(path) = &settings.chart {
-        let times =
-            |measured: &[Measured]| measured.iter().map(|each| each.steady.median()).collect::<Vec<_>>().try_into();
+        let times = |measured: &[Measured]| {
+            measured.iter().take(3).map(|each| each.steady.median()).collect::<Vec<_>>().try_into()
+        };
         let rows = comparison.results.iter().map(|(program, measured)| Some((&*program.name, times(measured).ok()?)));
         fs::write(path, chart::draw(&rows.collect::<Option<Vec<_>>>().ok_or("the chart needs a JDK")?))?;
     }
@@ -83,6 +85,13 @@ pub fn steady(machine: &Machine, programs: &[Program], settings: &Settings) -> R
         + &comparison.table("Peak memory, MiB", MEGABYTE, |measured| &measured.peak_bytes))
 }
 
+pub fn tools(machine: &Machine, settings: &Settings) -> Result<String> {
+    let (tools, engines) = (Program::tools(), vec![Engine::dexlift("dexlift", &[]), Engine::hotspot("java", &[])]);
+    let comparison = Comparison::run(machine, &tools, engines, settings.runs, 1)?;
+    Ok(comparison.table("Real programs, ms", MILLISECOND, |measured| &measured.process)
+        + &comparison.table("Peak memory of real programs, MiB", MEGABYTE, |measured| &measured.peak_bytes))
+}
+
 pub fn interpreter(machine: &Machine, programs: &[Program], settings: &Settings) -> Result<String> {
     let engines = vec![Engine::dexlift("dexlift", &["--mode", "interpret"]), Engine::hotspot("-Xint", &["-Xint"])];
     let comparison = Comparison::run(machine, programs, engines, settings.runs, INTERPRETED_ROUNDS)?;
@@ -90,11 +99,8 @@ pub fn interpreter(machine: &Machine, programs: &[Program], settings: &Settings)
 }
 
 pub fn passes(machine: &Machine, programs: &[Program], settings: &Settings) -> Result<String> {
-    let mut passes: Vec<&str> = settings.passes.iter().map(String::as_str).collect();
-    if passes.is_empty() {
-        passes.extend(dexlift_compiler::pass_names());
-    }
-    let without = passes.iter().map(|pass| Engine::dexlift(&format!("dexlift without {pass}"), &["--disable", pass]));
+    let passes = settings.passes();
+    let without = passes.iter().map(|pass| Engine::without(pass, &[]));
     let engines = [Engine::dexlift("dexlift", &[])].into_iter().chain(without).collect();
     let comparison = Comparison::run(machine, programs, engines, settings.runs, settings.rounds)?;
 

@@ -13,10 +13,32 @@ const UNITS: [(&str, f64); 4] = [("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("s",
 /// The libraries that `benches/libraries` uses, as Debian names their JARs.
 const LIBRARIES: [&str; 4] = ["gson", "guava", "h2", "js"];
 
-/// Their JARs, or `None` if one is missing.
+/// Real programs, each with its JARs and its command line. They run in the folder `benches`.
+const TOOLS: [(&str, &[&str], &str); 4] = [
+    ("Clojure", &["clojure", "spec.alpha", "core.specs.alpha"], "clojure.main tools/anagrams.clj"),
+    (
+        "ECJ",
+        &["eclipse-jdt-core"],
+        "org.eclipse.jdt.internal.compiler.batch.Main -17 -nowarn -proc:none -d none programs",
+    ),
+    ("H2", &["h2"], "org.h2.tools.RunScript -url jdbc:h2:mem: -script tools/orders.sql -showResults"),
+    ("Rhino", &["js"], "org.mozilla.javascript.tools.shell.Main -opt 9 tools/queens.js"),
+];
+
+pub fn benches_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches")
+}
+
+/// `None` if one is missing.
+fn debian_jars(names: &[&str]) -> Option<Vec<PathBuf>> {
+    names
+        .iter()
+        .map(|name| Some(PathBuf::from(format!("/usr/share/java/{name}.jar"))).filter(|jar| jar.exists()))
+        .collect()
+}
+
 pub fn library_jars() -> Option<Vec<PathBuf>> {
-    let jars = LIBRARIES.map(|name| PathBuf::from(format!("/usr/share/java/{name}.jar")));
-    jars.iter().all(|jar| jar.exists()).then(|| jars.into())
+    debian_jars(&LIBRARIES)
 }
 
 pub fn uses_libraries(file: &Path) -> bool {
@@ -30,6 +52,8 @@ pub struct Program {
     pub group: &'static str,
     pub class_path: Vec<PathBuf>,
     pub main: String,
+    /// A folder that it runs in, and may read.
+    pub folder: Option<PathBuf>,
     /// Its command line; `None` for a bundled program, whose only argument is the number of rounds.
     arguments: Option<Vec<String>>,
     /// Its standard output. If that is not known, all runs must agree with the first.
@@ -46,6 +70,7 @@ impl Program {
             group: if name.starts_with("Escape") { "Escape" } else { "general" },
             class_path: vec![machine.path("classes")],
             main: name.to_owned(),
+            folder: None,
             arguments: None,
             expected: Some(expected),
             round_after: None,
@@ -55,7 +80,7 @@ impl Program {
     /// The programs in `benches`, by group.
     pub fn bundled(machine: &Machine) -> Result<Vec<Self>> {
         let mut programs = Vec::new();
-        for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"))? {
+        for file in files_below(&benches_folder())? {
             if machine.jdk.is_none() || file.extension().is_none_or(|extension| extension != "out") {
                 continue;
             }
@@ -72,6 +97,19 @@ impl Program {
         Ok(programs)
     }
 
+    /// The real programs that are installed.
+    pub fn tools() -> Vec<Self> {
+        let tool = |&(name, jars, command): &(&str, &[&str], &str)| {
+            let Some(class_path) = debian_jars(jars) else {
+                eprintln!("{name} is left out: docs/benchmarks.md names the package that it needs.");
+                return None;
+            };
+            let program = Self::parse(&format!("{name}=. {command}"), None).expect("it has a main class");
+            Some(Self { group: "tools", class_path, folder: Some(benches_folder()), ..program })
+        };
+        TOOLS.iter().filter_map(tool).collect()
+    }
+
     /// Reads `NAME=CLASSPATH MAIN ARG...`.
     pub fn parse(text: &str, round_after: Option<&str>) -> Result<Self> {
         let (name, command) = text.split_once('=').unwrap_or_default();
@@ -84,6 +122,7 @@ impl Program {
             group: "all",
             class_path: std::env::split_paths(&class_path).collect(),
             main,
+            folder: None,
             arguments: Some(words.collect()),
             expected: None,
             round_after: round_after.map(str::to_owned),

@@ -69,7 +69,7 @@ fn main() -> io::Result<ExitCode> {
             Some((seed, verdict)) if run("", "--count=1", seed)?.status.success() => {
                 match verdict.contains("is refuted") {
                     true => "refuted",
-                false if validator => "UNREFUTED",
+                    false if validator => "UNREFUTED",
                     false => verdict.split(':').next().unwrap_or(verdict),
                 }
             }

@@ -87,9 +87,9 @@ pub(crate) struct Class {
     /// Every interface that it implements or extends, each once.
     pub(super) all_interfaces: Arc<[ClassId]>,
     pub(super) vtable: Vec<MethodId>,
-    /// Indexes into `fields`, sorted by name and type.
+    /// Indexes into `fields`, sorted by [`rank`] and type.
     pub(super) sorted_fields: Vec<u32>,
-    /// Indexes into `methods`, sorted by name and prototype.
+    /// Indexes into `methods`, sorted by [`rank`] and prototype.
     pub(super) sorted_methods: Vec<u32>,
     pub(super) interface_targets: Mutex<FxHashMap<MethodId, MethodId>>,
     /// The classes that were missing when one of its instructions needed them.
@@ -140,26 +140,27 @@ impl Class {
 
     /// The first field that it declares under this name.
     pub fn field(&self, name: &str) -> Option<&Field> {
-        let first = self.sorted_fields.partition_point(|&index| *self.fields[index as usize].name < *name);
+        let first = self.sorted_fields.partition_point(|&index| rank(&self.fields[index as usize].name) < rank(name));
         self.sorted_fields.get(first).map(|&index| &self.fields[index as usize]).filter(|field| *field.name == *name)
     }
 
     pub(super) fn declared_field(&self, name: &str, ty: &Type) -> Option<&Field> {
-        let key = |&index: &u32| (&*self.fields[index as usize].name, &self.fields[index as usize].ty);
-        let found = self.sorted_fields.binary_search_by_key(&(name, ty), key).ok()?;
+        let key = |&index: &u32| (rank(&self.fields[index as usize].name), &self.fields[index as usize].ty);
+        let found = self.sorted_fields.binary_search_by_key(&(rank(name), ty), key).ok()?;
         Some(&self.fields[self.sorted_fields[found] as usize])
     }
 
     /// The method that it declares under this name and prototype.
     pub fn method(&self, name: &str, proto: &Proto) -> Option<&Method> {
-        let key = |&index: &u32| (&*self.methods[index as usize].name, &self.methods[index as usize].proto);
-        let found = self.sorted_methods.binary_search_by_key(&(name, proto), key).ok()?;
+        let key = |&index: &u32| (rank(&self.methods[index as usize].name), &self.methods[index as usize].proto);
+        let found = self.sorted_methods.binary_search_by_key(&(rank(name), proto), key).ok()?;
         Some(&self.methods[self.sorted_methods[found] as usize])
     }
 
     /// Its `<clinit>`.
     pub fn initializer(&self) -> Option<&Method> {
-        let first = self.sorted_methods.partition_point(|&index| &*self.methods[index as usize].name < "<clinit>");
+        let first =
+            self.sorted_methods.partition_point(|&index| rank(&self.methods[index as usize].name) < rank("<clinit>"));
         let methods = self.sorted_methods[first..].iter().map(|&index| &self.methods[index as usize]);
         methods.take_while(|method| &*method.name == "<clinit>").find(|method| {
             method.is_static() && method.proto.params.is_empty() && method.proto.result.storage().is_none()
@@ -195,4 +196,9 @@ impl Class {
             Ok(self)
         }
     }
+}
+
+/// The order of members' names. Most comparisons end at the numbers, and read no text.
+pub(super) fn rank(name: &str) -> (usize, Option<u8>, &str) {
+    (name.len(), name.bytes().next_back(), name)
 }

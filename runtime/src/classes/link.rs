@@ -13,6 +13,7 @@ use dexlift_compiler::host::{ClassId, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
+use super::class::rank;
 use super::members::is_virtual;
 use super::table::METHOD_RECORD_SIZE;
 use super::{
@@ -171,7 +172,7 @@ impl<'a> Linker<'a> {
             let (name, ty) = (name.clone(), ty.clone());
             class.fields.push(Field { holder: class.id, name, ty, flags: *flags, storage, offset: 0 });
         }
-        class.sorted_fields = sort_members(&class.fields, |field| (&field.name, &field.ty))
+        class.sorted_fields = sort_members(&class.fields, |field| (rank(&field.name), &field.ty))
             .map_err(|field| LinkError::malformed(format_args!("{} declares {} twice", def.name, field.name)))?;
 
         let (mut statics, mut others): (Vec<_>, Vec<_>) = class.fields.iter_mut().partition(|field| field.is_static());
@@ -225,7 +226,7 @@ impl<'a> Linker<'a> {
                 is_hooked: AtomicBool::new(false),
             });
         }
-        class.sorted_methods = sort_members(&class.methods, |method| (&method.name, &method.proto))
+        class.sorted_methods = sort_members(&class.methods, |method| (rank(&method.name), &method.proto))
             .map_err(|method| LinkError::malformed(format_args!("{method} is declared twice")))?;
         Ok(())
     }
