@@ -79,11 +79,15 @@ impl<'a> Facts<'a> {
         self.passed.iter().any(|&(other, known)| (self.claim(other), known) == (claim, outcome))
             || self.value(test).map(|number| number != 0) == Some(outcome)
             || self.is_unreachable
+            || self
+                .passed
+                .iter()
+                .any(|&(other, known)| self.constant(other, MOST_DEPTH) == Some(Constant::Int((!known).into())))
     }
 
     /// The only value that an int can have here.
     pub fn value(&mut self, int: Value) -> Option<i32> {
-        for (test, outcome) in std::mem::take(&mut self.passed) {
+        for (test, outcome) in self.passed.clone() {
             self.learn(test, outcome);
         }
         if let Constant::Int(number) = self.constant(int, 2 * MOST_DEPTH)? { Some(number) } else { None }

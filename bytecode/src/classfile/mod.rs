@@ -104,6 +104,8 @@ fn read_class<'a>(source: &Arc<Source>, bytes: &[u8], pool: &Pool<'a>) -> Result
     for (index, method) in file.methods().iter().enumerate() {
         class.methods.push(read_method(source, bytes, pool, (index, &method?), &mut defaults)?);
     }
+    class.methods.shrink_to_fit();
+    class.fields.shrink_to_fit();
     if !defaults.is_empty() {
         class.annotations.push(annotations::defaults(class.name.clone(), defaults));
     }

@@ -127,6 +127,10 @@ impl Edits {
         if !self.casts.is_empty() {
             insert_casts(&mut code, self.casts);
         }
+        // A runtime keeps this for good.
+        code.insns.shrink_to_fit();
+        code.offsets.shrink_to_fit();
+        code.lines.shrink_to_fit();
         code
     }
 }
