@@ -38,6 +38,14 @@ pub fn check(graph: &Graph) -> Result<(), String> {
     Ok(())
 }
 
+/// Whether two graphs have the same blocks and instructions, as far as they can be reached.
+pub fn is_same_code(a: &Graph, b: &Graph) -> bool {
+    let is_same = |&block: &Block| {
+        a[block] == b[block] && a[block].params.iter().chain(&a[block].insts).all(|&value| a[value] == b[value])
+    };
+    a.entry == b.entry && Cfg::without_dominators(a).order.iter().all(is_same)
+}
+
 fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }

@@ -147,9 +147,10 @@ impl Lowering<'_> {
         self.read(cell, self.graph.is_volatile(location))
     }
 
-    pub fn store(&mut self, location: Location, operands: &[Value]) {
+    /// No other thread can see the object of a store that `is_setup`, so that needs no fence.
+    pub fn store(&mut self, location: Location, operands: &[Value], is_setup: bool) {
         let (cell, value) = (self.cell(location, operands), operands[operands.len() - 1]);
-        self.write(cell, value, self.graph.is_volatile(location));
+        self.write(cell, value, self.graph.is_volatile(location) && !is_setup);
         match location {
             Location::Field(_) if self.needs_barrier(operands[0], value) => self.mark_card(cell.address),
             Location::Element(_) if self.needs_barrier(operands[0], value) => {

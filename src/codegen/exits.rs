@@ -186,7 +186,7 @@ impl Lowering<'_> {
             let (due, done) = (self.out.block(), self.out.block());
             self.out.branch(is_due, due, done, true);
             self.out.switch_to(due);
-            self.store(store.location, &store.operands);
+            self.store(store.location, &store.operands, false);
             self.out.jump(done, &[]);
             self.out.switch_to(done);
             (self.references, self.last_index) = (before, None);

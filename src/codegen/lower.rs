@@ -415,7 +415,7 @@ impl Lowering<'_> {
                 self.out.store_context(none, context!(exception));
                 exception
             }
-            Op::Store(location) => return self.store(location, args),
+            Op::Store(location) => return self.store(location, args, self.graph[value].is_setup),
             Op::RawStore { storage, is_volatile } => return self.raw_store(storage, is_volatile, args),
             Op::FillElements(storage) => return self.fill_elements(storage, args),
             Op::CopyElements(storage) => return self.copy_elements(storage, args),

@@ -45,7 +45,7 @@ pub enum OnThrow {
 }
 
 /// An instruction or a phi.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
@@ -89,7 +89,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BlockData {
     /// Its phis.
     pub params: Values,

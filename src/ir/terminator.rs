@@ -28,7 +28,7 @@ pub enum Transfer {
     Unreachable,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Terminator {
     pub transfer: Transfer,
     pub args: Values,

@@ -5,6 +5,7 @@ use crate::bytecode::{MethodRef, Type};
 #[derive(Clone, Copy)]
 pub enum KnownClass {
     Class,
+    Cloneable,
     ObjectArray,
     Thread,
     Throwable,
@@ -14,6 +15,7 @@ impl KnownClass {
     pub fn name(self) -> Type {
         Type::new(match self {
             Self::Class => "Ljava/lang/Class;",
+            Self::Cloneable => "Ljava/lang/Cloneable;",
             Self::ObjectArray => "[Ljava/lang/Object;",
             Self::Thread => "Ljava/lang/Thread;",
             Self::Throwable => "Ljava/lang/Throwable;",

@@ -80,7 +80,14 @@ impl Step {
         debug_assert!(unit.cfg().is_same_as(&Cfg::without_dominators(&unit.graph)), "a pass has hidden a change");
         let proof = self.proof.filter(|_| unit.options.validate).map(|proof| (proof, unit.graph.clone()));
         unit.witness = proof.as_ref().map(|_| Witness::default());
+        let unchanged = unit.options.self_check.then(|| unit.graph.clone());
         let changed = (self.run)(unit);
+        if !changed && unchanged.is_some_and(|graph| !analysis::is_same_code(&graph, &unit.graph)) {
+            return Err(CompileError::new(format_args!(
+                "`{}` has changed the graph, and says that it has not",
+                self.name
+            )));
+        }
         if let Some(((proof, before), witness)) = proof.zip(unit.witness.take()).filter(|_| changed)
             && let Err(doubt) = validate(proof, &before, &unit.graph, &witness, unit.options)
         {

@@ -29,6 +29,8 @@ named_enum! {
         InlineOneClass = "inline.one-class",
         /// A call became a branch on its receiver's class.
         InlineClassTest = "inline.class-test",
+        /// A call of `Object.clone` became an allocation, loads and stores.
+        InlineClone = "inline.clone",
         SplitBranchesCopy = "split-branches.copy",
         /// An allocation became a virtual object.
         EscapeVirtual = "escape.virtual",

@@ -90,7 +90,7 @@ impl Program<'_> {
     }
 
     fn node_members(&mut self) {
-        self.line(".implements LI;\n.field public final fixed:I\n.field public final inner:LA;");
+        self.line(".implements LI;\n.implements Ljava/lang/Cloneable;\n.field public final fixed:I\n.field public final inner:LA;");
         for field in self.palette.fields.clone() {
             self.line(format_args!(".field public {field}"));
         }

@@ -11,3 +11,10 @@
     const-string v0, "node"
     return-object v0
 .end method
+.method public copy()LA;
+    .locals 1
+    invoke-super {p0}, Ljava/lang/Object;->clone()Ljava/lang/Object;
+    move-result-object v0
+    check-cast v0, LA;
+    return-object v0
+.end method

@@ -14,6 +14,7 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.type_test()),
     (2, |method| method.compare_identity()),
     (2, |method| method.boxing()),
+    (1, |method| method.clone_node()),
     (1, |method| method.walk()),
     (1, |method| method.store_through_alias()),
 ];
@@ -124,6 +125,13 @@ impl Method<'_> {
     fn new_node(&mut self) {
         let (node, dst) = (self.fresh_node(), self.variable(self.dice.pick(&[Ty::Node, Ty::Node, Ty::MaybeNode])));
         self.copy(dst, node);
+    }
+
+    fn clone_node(&mut self) {
+        let (original, copy) = (self.receiver(), self.temporary(Ty::Node));
+        self.call("invoke-virtual", "LA;->copy()LA;", &[original], Some(copy));
+        let dst = self.variable(Ty::Node);
+        self.copy(dst, copy);
     }
 
     /// Links two nodes; often both ways, or a node to itself.

@@ -1,3 +1,8 @@
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.function.IntBinaryOperator;
 
 /** What the generated programs share. */
@@ -18,7 +23,7 @@ class Support {
 
     enum Mood { CALM, GLAD, GRIM }
 
-    static class Cell implements Shape, AutoCloseable {
+    static class Cell implements Shape, AutoCloseable, Cloneable {
         boolean z;
         byte b;
         char c;
@@ -38,6 +43,18 @@ class Support {
             return i++ * scale;
         }
 
+        Cell copy() {
+            try {
+                return (Cell) super.clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        synchronized int bump(int step) {
+            return i += step;
+        }
+
         public void close() {
             show("closed " + 100 / (i | 1));
         }
@@ -50,6 +67,54 @@ class Support {
 
         public int area(int scale) {
             return super.area(scale) / scale;
+        }
+    }
+
+    /** Reaches the members of a cell by name. */
+    static class Mirror {
+        static final Method AREA;
+        static final Field WIDE;
+        static final MethodHandle BUMP;
+
+        static {
+            try {
+                AREA = Cell.class.getDeclaredMethod("area", int.class);
+                WIDE = Cell.class.getDeclaredField("j");
+                BUMP = MethodHandles.lookup().unreflect(Cell.class.getDeclaredMethod("bump", int.class));
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        static int area(Cell cell, int scale) throws Throwable {
+            try {
+                return (Integer) AREA.invoke(cell, scale);
+            } catch (InvocationTargetException e) {
+                return e.getCause().toString().length();
+            }
+        }
+
+        static int swap(Cell cell, int value) throws Throwable {
+            long old = WIDE.getLong(cell);
+            WIDE.set(cell, value);
+            return (int) old;
+        }
+
+        static int bump(Cell cell, int step) throws Throwable {
+            return (int) BUMP.invokeExact(cell, step);
+        }
+    }
+
+    /** Enough calls for a reflective member to get hot. */
+    static int reflect(int kind, Cell cell, int value) {
+        try {
+            int sum = 0;
+            for (int i = 0; i < 40; i++) {
+                sum += kind == 0 ? Mirror.area(cell, value + i) : kind == 1 ? Mirror.swap(cell, value + i) : Mirror.bump(cell, value);
+            }
+            return sum;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
         }
     }
 

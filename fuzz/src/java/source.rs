@@ -16,12 +16,21 @@ const TYPES: [(&str, char); 9] = [
     ("String", 't'),
 ];
 const METHODS: usize = 3;
+/// The length of the arrays that loops sweep over. It is no multiple of any vector's.
+const SWEPT: i32 = 71;
 
 /// The source of a class `name`, whose `main` prints what it computes.
 pub fn program(name: &str, dice: &Dice) -> String {
     let mut text = format!("class {name} extends Support {{\n");
     for (ty, letter) in TYPES {
         text += &format!("static {ty} s{letter};\nstatic {ty}[] a{letter} = new {ty}[4];\n");
+    }
+    for (ty, letter) in &TYPES[..7] {
+        text += &format!(
+            "static {ty}[] v{letter} = new {ty}[{SWEPT}], w{letter} = new {ty}[{SWEPT}];
+            static {{ for (int i = 0; i < {SWEPT}; i++) v{letter}[i] = ({ty}) (i * i * i * {}L); }}\n",
+            dice.int()
+        );
     }
     for method in 0..METHODS {
         text +=
@@ -105,6 +114,7 @@ impl Source<'_> {
             1 if depth > 0 => format!("({} ? o : {})", self.expression("boolean", depth - 1), self.cell(depth - 1)),
             2 if depth > 0 => format!("(o.next = {})", self.cell(depth - 1)),
             3 => "o.next".to_owned(),
+            4 if depth > 0 => format!("{}.copy()", self.cell(depth - 1)),
             _ => "o".to_owned(),
         }
     }
@@ -209,8 +219,54 @@ impl Source<'_> {
             8 => format!("((Object) {left}).hashCode()"),
             9 => format!("new long[({int} & 3) + 1][2][].length + new double[] {{{left}, 2}}[0]"),
             10 => format!("{}.hashCode()", self.expression("String", depth)),
+            11 => format!("reflect({}, {}, {int})", self.dice.below(3), self.cell(depth)),
+            12 => format!("o.bump({int}) + o.bump((int) {left})"),
             _ => format!("{left} {} {}", self.dice.pick(&["+", "-", "*"]), self.expression(self.number(), depth)),
         }
+    }
+
+    /// An expression over the elements near `index`, of the kinds that vectors can do.
+    fn lanes(&self, index: &str, depth: usize) -> String {
+        let (ty, letter) = self.dice.pick(&TYPES[..7]);
+        let Some(depth) = depth.checked_sub(1) else {
+            let element =
+                format!("{}{letter}[{index} + {}]", self.dice.pick(&["v", "v", "w"]), self.dice.pick(&[0, 0, 1, 2]));
+            return self.dice.pick(&[
+                element.clone(),
+                element.clone(),
+                element,
+                format!("l{letter}"),
+                self.literal(ty),
+            ]);
+        };
+        let [a, b] = [(); 2].map(|()| self.lanes(index, self.dice.below(depth + 1)));
+        match self.dice.below(6) {
+            0 => format!("Math.{}({a}, {b})", self.dice.pick(&["min", "max"])),
+            1 => format!("({a} < {b} ? {a} : {})", self.lanes(index, 0)),
+            2 => format!("((int) {a} {} {})", self.dice.pick(&["<<", ">>", ">>>", "&", "^"]), self.dice.int()),
+            3 => format!("(({ty}) {a})"),
+            _ => format!("({a} {} {b})", self.dice.pick(&["+", "-", "*"])),
+        }
+    }
+
+    /// A loop over arrays, which may overlap or run past their end.
+    fn sweep(&self, counter: &str) -> String {
+        let ((ty, letter), end) = (self.dice.pick(&TYPES[..7]), SWEPT - self.dice.pick(&[0, 2, 2, 2, 3, 9]));
+        let (head, index) = match self.dice.below(5) {
+            0 => (format!("long {counter} = 0; {counter} < {end}; {counter}++"), format!("(int) {counter}")),
+            1 => (format!("int {counter} = {end} - 1; {counter} >= 0; {counter}--"), counter.to_owned()),
+            _ => (format!("int {counter} = li & 3; {counter} < {end}; {counter}++"), counter.to_owned()),
+        };
+        let array = format!("{}{letter}", self.dice.pick(&["v", "w", "w"]));
+        let store = || {
+            format!("{array}[{index} + {}] = ({ty}) {};", self.dice.below(2), self.lanes(&index, self.dice.below(3)))
+        };
+        let body = match self.dice.below(5) {
+            0 => format!("l{letter} += {};", self.lanes(&index, 1)),
+            1 => format!("if (lz) {} else {}", store(), store()),
+            _ => store(),
+        };
+        format!("for ({head}) {{ {body} }}\nshow(java.util.Arrays.hashCode({array}));\n")
     }
 
     fn block(&mut self, depth: usize) -> String {
@@ -230,6 +286,7 @@ impl Source<'_> {
                     let leave = self.dice.pick(&["return li", "throw new IllegalStateException(\"at \" + li)"]);
                     format!("if (({} & 7) == 5) {leave};\n", self.expression("int", 2))
                 }
+                3 | 4 => self.sweep(&name),
                 _ => format!("{};\n", self.assignment(ty, 4)),
             };
         };

@@ -91,7 +91,9 @@ impl Round<'_, '_> {
             let lock = self.emit(path, Op::Lock, &[target]);
             self.graph[lock].is_setup = true;
         }
-        if object.needs_publish && object.layout.shape.length.is_none() {
+        // A store that sets up a volatile field is a plain one, and is ordered as that of a final field is.
+        let has_volatile = object.layout.cells.iter().any(|cell| self.graph.is_volatile(cell.location));
+        if (object.needs_publish || has_volatile) && object.layout.shape.length.is_none() {
             self.emit(path, Op::Publish, &[target]);
         }
     }

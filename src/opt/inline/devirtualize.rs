@@ -172,7 +172,7 @@ impl Inliner<'_, '_> {
     }
 }
 
-fn append_class_guard(graph: &mut Graph, block: Block, call: Value, class: ClassId) -> Value {
+pub(super) fn append_class_guard(graph: &mut Graph, block: Block, call: Value, class: ClassId) -> Value {
     let (receiver, pos) = (graph[call].args[0], graph[call].pos);
     let test = graph.append(block, Op::HasClass(class), &[receiver], pos);
     let guarded =

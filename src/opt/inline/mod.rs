@@ -5,6 +5,7 @@
 //! first made direct, if `devirtualize` can. A nested call with several receivers waits for the next round, since the
 //! passes in between may find its exact receiver.
 
+mod clones;
 mod devirtualize;
 mod policy;
 
@@ -85,6 +86,10 @@ impl Inliner<'_, '_> {
         let Op::Call(callee) = self.unit.graph[site.call].op else { return false };
         let pos = self.unit.graph[site.call].pos;
         let outcome = match callee.dispatch {
+            Dispatch::Direct if let Some(class) = self.cloned_class(site, callee) => {
+                self.expand_clone(site, class);
+                return true;
+            }
             Dispatch::Direct => self.policy.admit(self.unit, site, callee.method).map(|body| self.inline(site, &body)),
             _ if site.is_guessed => return false,
             _ if self.unit.options.inlining != Inlining::All => Err(Refusal::VirtualCallsSwitchedOff),

@@ -107,3 +107,25 @@
     invoke-direct {v0}, LShape;-><init>()V
     return-object v0
 .end method
+
+# The copy of a new object is virtual too.
+# ir-not: call
+# ir-not: new
+.method public static copiedCell(I)I
+    .locals 1
+    new-instance v0, LCell;
+    invoke-direct {v0, p0}, LCell;-><init>(I)V
+    invoke-virtual {v0}, LCell;->copy()LCell;
+    move-result-object v0
+    iget v0, v0, LCell;->value:I
+    return v0
+.end method
+
+# Not here: with no profile, the object may be of any subclass.
+# ir: call direct Ljava/lang/Object;->clone
+.method public static copiedUnknown(LCell;)LCell;
+    .locals 1
+    invoke-virtual {p0}, LCell;->copy()LCell;
+    move-result-object v0
+    return-object v0
+.end method
