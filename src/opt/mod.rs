@@ -78,6 +78,7 @@ const WITH_FRAME_STATES: &[Step] = &[
     step("lse-dead-stores", Pass::Lse, stores::remove_dead).proving(Proof::Stores),
     // With a dead store gone, the next one may only put back what the cell holds.
     step("lse-same-values", Pass::Lse, forward::last).proving(Proof::Loads).then(&[SIMPLIFY]),
+    step("lse-recurrences", Pass::Lse, forward::recurrences).needs_loops().then(&[SIMPLIFY]),
     // Last: the passes above make a loop simple enough, and none of them understands a vector loop.
     step("vectorize", Pass::Vectorize, vectorize::run).needs_loops().then(&[SIMPLIFY]),
 ];

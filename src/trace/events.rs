@@ -65,6 +65,8 @@ named_enum! {
         LsePendingStore = "lse.pending-store",
         /// A store to an object that nothing reads again was removed.
         LseUnreadStore = "lse.unread-store",
+        /// An element goes from one iteration to the next in a register.
+        LseRecurrence = "lse.recurrence",
         /// A loop's stores to a cell moved to its exits.
         LseSunkStore = "lse.sunk-store",
         PredicateCheck = "predicate.check",

@@ -25,6 +25,7 @@ mod knowledge;
 mod live_ranges;
 mod merge;
 mod phis;
+mod recurrences;
 mod same_values;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -34,6 +35,7 @@ use self::clobbers::Clobbers;
 use self::knowledge::{Cell, Content, Knowledge};
 use self::live_ranges::LiveRangeBudget;
 use self::merge::Merger;
+pub use self::recurrences::run as recurrences;
 use super::Unit;
 use crate::analysis::Cfg;
 use crate::analysis::alias::{Address, Aliases, written_cells};

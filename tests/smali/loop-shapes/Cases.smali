@@ -1,4 +1,5 @@
-# Loops that are copied for an invariant test, or count with a long. A case gives -1 if it goes out of bounds.
+# Loops that are copied for an invariant test, count with a long, or read what they last stored.
+# A case gives -1 if it goes out of bounds.
 .class public LCases;
 .super Ljava/lang/Object;
 
@@ -52,5 +53,50 @@
     return v0
     :failed
     const/4 v0, -1
+    return v0
+.end method
+
+# Each sum goes to the next iteration in a register: one load is ahead of the loop, and one in it.
+# ir: load element
+# ir: jump
+# ir: load element
+# ir-not: load element
+.method public static prefixSums([I)I
+    .locals 4
+    const/4 v0, 0
+    array-length v3, p0
+    const/4 v1, 1
+    :loop
+    if-ge v1, v3, :done
+    add-int/lit8 v2, v1, -1
+    aget v0, p0, v2
+    aget v2, p0, v1
+    add-int/2addr v0, v2
+    aput v0, p0, v1
+    add-int/lit8 v1, v1, 1
+    goto :loop
+    :done
+    return v0
+.end method
+
+# Not here: the other array may be the same one.
+# ir-not: load element
+# ir: if
+# ir: load element
+.method public static sumsBesideStores([I[I)I
+    .locals 4
+    const/4 v0, 0
+    array-length v3, p0
+    const/4 v1, 1
+    :loop
+    if-ge v1, v3, :done
+    add-int/lit8 v2, v1, -1
+    aget v2, p0, v2
+    add-int/2addr v0, v2
+    aput v0, p0, v1
+    aput v1, p1, v1
+    add-int/lit8 v1, v1, 1
+    goto :loop
+    :done
     return v0
 .end method

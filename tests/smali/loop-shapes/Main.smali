@@ -3,13 +3,23 @@
 .super Ljava/lang/Object;
 
 .method public static main([Ljava/lang/String;)V
-    .locals 1
+    .locals 3
     const v0, 0
     invoke-static {v0}, LMain;->runAll(I)V
     const v0, 3
     invoke-static {v0}, LMain;->runAll(I)V
     const v0, 2147483647
     invoke-static {v0}, LMain;->runAll(I)V
+    const/4 v0, 2
+    filled-new-array {v0, v0, v0, v0}, [I
+    move-result-object v1
+    sget-object v2, Ljava/lang/System;->out:Ljava/io/PrintStream;
+    invoke-static {v1}, LCases;->prefixSums([I)I
+    move-result v0
+    invoke-virtual {v2, v0}, Ljava/io/PrintStream;->println(I)V
+    invoke-static {v1, v1}, LCases;->sumsBesideStores([I[I)I
+    move-result v0
+    invoke-virtual {v2, v0}, Ljava/io/PrintStream;->println(I)V
     return-void
 .end method
 

@@ -9,6 +9,8 @@ import jdk.internal.core.Bounds;
 final class Chars {
     static final byte LATIN1 = 0;
     static final byte UTF16 = 1;
+    /** Text of this many bytes goes to a loop of its own, whose profile then tells the compiler to use vectors. */
+    static final int LONG = 64;
 
     private Chars() {}
 
@@ -65,6 +67,7 @@ final class Chars {
 
     /** The hash of Latin-1 text. Four chars at a time wait for only one product of the sum. */
     static int hash(byte[] bytes) {
+        if (bytes.length >= LONG) return longHash(bytes);
         int sum = 0, i = 0;
         for (; i < bytes.length - 3; i += 4) {
             int high = 31 * (bytes[i] & 0xff) + (bytes[i + 1] & 0xff);
@@ -72,6 +75,12 @@ final class Chars {
             sum = 31 * 31 * 31 * 31 * sum + (31 * 31 * high + low);
         }
         for (; i < bytes.length; i++) sum = 31 * sum + (bytes[i] & 0xff);
+        return sum;
+    }
+
+    private static int longHash(byte[] bytes) {
+        int sum = 0;
+        for (byte b : bytes) sum = 31 * sum + (b & 0xff);
         return sum;
     }
 

@@ -15,7 +15,13 @@ public final class Primitives {
         return letter == '[' ? REFERENCE : letter;
     }
 
-    public static char kindOf(Class<?> type) { return type.isPrimitive() ? kindOf(type.descriptorString()) : REFERENCE; }
+    /** The commonest types come first, as tests that the compiler folds for a constant class. */
+    public static char kindOf(Class<?> type) {
+        if (type == int.class) return 'I';
+        if (type == long.class) return 'J';
+        if (type == boolean.class) return 'Z';
+        return type.isPrimitive() ? kindOf(type.descriptorString()) : REFERENCE;
+    }
 
     /** The kind of primitive in a box, or {@link #REFERENCE} for any other object. */
     public static char kindIn(Object box) {
