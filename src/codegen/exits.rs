@@ -178,6 +178,8 @@ impl Lowering<'_> {
     ) -> (clif::Block, u32) {
         let (references, young) = (self.references.clone(), std::mem::take(&mut self.young));
         let last_index = self.last_index.take();
+        // Other exits share this code, and may have the stored references in other registers.
+        self.references.prefer_slots();
         let block = self.out.cold_block();
         let number = self.out.param(block, I64);
         self.out.switch_to(block);

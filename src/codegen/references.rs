@@ -87,6 +87,11 @@ impl References {
         self.0.iter().filter_map(|&(value, place)| Some((value, place.register?)))
     }
 
+    /// Keeps only the registers of references that are not in their slots.
+    pub fn prefer_slots(&mut self) {
+        self.0.iter_mut().filter(|(_, place)| place.is_stored).for_each(|(_, place)| place.register = None);
+    }
+
     /// After a safepoint only the slots are valid.
     pub fn invalidate_registers(&mut self) {
         self.0.iter_mut().for_each(|(_, place)| place.register = None);

@@ -119,7 +119,12 @@ impl<'a> Heap<'a> {
             (Op::InstanceOf(class), &[Symbol::Object(id)]) if self.objects[id].unless_virtual.is_none() => {
                 int(self.graph.host.is_subtype(self.objects[id].shape.class, class).into())
             }
-            (Op::Load(location), [real]) if let Some(content) = self.copied_cell(real, location) => content,
+            (Op::InstanceOf(class), &[Symbol::Constant(Constant::Object(object))]) => {
+                int(self.graph.host.is_subtype(self.graph.host.class_of(object), class).into())
+            }
+            (Op::Load(location), [real]) if let Some(content) = self.copied_cell(real, location) => {
+                self.simplest(&content)
+            }
             _ => Symbol::Apply(op, operands),
         }
     }
@@ -144,13 +149,14 @@ impl<'a> Heap<'a> {
 
     /// As `simplest`, once it is settled whether a lazy object is virtual.
     pub fn settle(&mut self, symbol: &Symbol) -> Symbol {
-        if let &Symbol::Object(id) = symbol
+        let symbol = self.simplest(symbol);
+        if let Symbol::Object(id) = symbol
             && let Some([flag, real]) = self.objects[id].unless_virtual.clone()
             && self.choose(&flag, 2) == 0
         {
             return self.settle(&real);
         }
-        self.simplest(symbol)
+        symbol
     }
 
     /// The index of a symbol's object, if only one graph has that.
