@@ -78,6 +78,7 @@ impl<'a> Facts<'a> {
         // Most tests repeat an earlier one, which takes no arithmetic to see.
         self.passed.iter().any(|&(other, known)| (self.claim(other), known) == (claim, outcome))
             || self.value(test).map(|number| number != 0) == Some(outcome)
+            || self.decide(self.source(test)) == Some(outcome)
             || self.is_unreachable
             || self
                 .passed

@@ -30,6 +30,8 @@ pub struct Run<'a> {
     pub pos: Pos,
     /// Whether the interpreter can still resume at the new graph's last checkpoint.
     can_resume: bool,
+    /// The run has taken an index to be outside its array, which the index's check rules out.
+    is_impossible: bool,
 }
 
 impl<'a> Run<'a> {
@@ -38,17 +40,21 @@ impl<'a> Run<'a> {
         let can_resume =
             matches!(rewrite.flow.preds[block][..], [pred] if rewrite.after[pred].end.transfer != Transfer::Try);
         let (points, pos) = ([Point { block, index: 0 }; 2], before[block].end.pos);
-        let mut run = Self { rewrite, heap, known: Default::default(), points, pos, can_resume };
+        let mut run = Self { rewrite, heap, known: Default::default(), points, pos, can_resume, is_impossible: false };
         run.assume_start(block)?;
+        run.compare_block(block).or_else(|doubt| if run.is_impossible { Ok(()) } else { Err(doubt) })
+    }
+
+    fn compare_block(&mut self, block: Block) -> Checked {
         loop {
-            match (run.next_event(Side::Old)?, run.next_event(Side::New)?) {
-                (Some(old), Some(new)) if run.never_completes(&old) => return run.compare(old, new),
-                (Some(old), Some(new)) => run.compare(old, new)?,
+            match (self.next_event(Side::Old)?, self.next_event(Side::New)?) {
+                (Some(old), Some(new)) if self.never_completes(&old) => return self.compare(old, new),
+                (Some(old), Some(new)) => self.compare(old, new)?,
                 (None, None) => break,
-                _ => return refuted(run.pos, "only one of the graphs does this"),
+                _ => return refuted(self.pos, "only one of the graphs does this"),
             }
         }
-        run.finish(block)
+        self.finish(block)
     }
 
     fn assume_start(&mut self, block: Block) -> Checked {
@@ -181,6 +187,8 @@ impl<'a> Run<'a> {
             }
             location => self.heap.objects[id].cells.iter().position(|cell| Some(cell.0) == location),
         };
+        let is_outside = length.is_some_and(|length| index.is_none_or(|index| index >= length as usize));
+        self.is_impossible |= side == Side::Old && op.location().is_some() && is_outside;
         let (graph, object) = (self.heap.graph, &mut self.heap.objects[id]);
         Ok(Some(match (op, index.and_then(|index| object.cells.get_mut(index))) {
             (Op::Load(_), Some((_, content))) => content.clone(),
@@ -280,12 +288,12 @@ impl<'a> Run<'a> {
     }
 
     /// Checks the values that have replaced old ones, the block's end, and the witness of each successor.
-    fn finish(mut self, block: Block) -> Checked {
+    fn finish(&mut self, block: Block) -> Checked {
         let Rewrite { before, after, witness, .. } = *self.rewrite;
         for &inst in before[block].insts.iter().filter(|&&inst| after.resolve(inst) != inst) {
             self.pos = before[inst].pos;
             let (old, new) = (self.symbol(Side::Old, inst)?, self.symbol(Side::New, inst)?);
-            Matcher::new(&mut self).same(&old, &new)?;
+            Matcher::new(self).same(&old, &new)?;
         }
         let (old, new) = (&before[block].end, &after[self.points[1].block].end);
         self.pos = old.pos;
@@ -296,7 +304,7 @@ impl<'a> Run<'a> {
         )?;
         for (&old, &new) in old.args.iter().zip(&new.args).filter(|_| !old.is_jump()) {
             let (old, new) = (self.symbol(Side::Old, old)?, self.symbol(Side::New, new)?);
-            Matcher::new(&mut self).same(&old, &new)?;
+            Matcher::new(self).same(&old, &new)?;
         }
         for &target in &old.targets {
             let Some(start) = witness.starts.get(&target) else { return unknown(old.pos, "a block has no witness") };
@@ -310,7 +318,7 @@ impl<'a> Run<'a> {
                 pairs.push((self.symbol(Side::Old, passed(before, &old.args, variable))?, value));
             }
             let symbol_of = |run: &Run, value| run.symbol(Side::New, passed(after, &new.args, after.root(value)));
-            Matcher::new(&mut self).describes(&pairs, &start.objects, &symbol_of, true)?;
+            Matcher::new(self).describes(&pairs, &start.objects, &symbol_of, true)?;
         }
         Ok(())
     }

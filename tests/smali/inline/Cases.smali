@@ -120,12 +120,3 @@
     iget v0, v0, LCell;->value:I
     return v0
 .end method
-
-# Not here: with no profile, the object may be of any subclass.
-# ir: call direct Ljava/lang/Object;->clone
-.method public static copiedUnknown(LCell;)LCell;
-    .locals 1
-    invoke-virtual {p0}, LCell;->copy()LCell;
-    move-result-object v0
-    return-object v0
-.end method

@@ -1,3 +1,4 @@
+# options: --inline all
 .class public LCell;
 .super Ljava/lang/Object;
 .implements Ljava/lang/Cloneable;
@@ -11,6 +12,8 @@
     return-void
 .end method
 
+# Not expanded here: with no profile, the object may be of any subclass.
+# ir: call direct Ljava/lang/Object;->clone
 .method public copy()LCell;
     .locals 1
     invoke-super {p0}, Ljava/lang/Object;->clone()Ljava/lang/Object;

@@ -4,6 +4,7 @@
 mod zlib;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use dexlift_compiler::abi::{Address, elements_offset};
 use dexlift_compiler::bytecode::Storage;
@@ -49,6 +50,7 @@ const SLICE: usize = 1 << 18;
 
 /// How many streams may be opened before a collection looks for abandoned ones. Each takes up to 300 KB.
 const UNCHECKED_STREAMS: usize = 128;
+const MOST_CLEANER_WAITS: u32 = 100;
 
 /// The open streams of one VM, by the number that the JDK takes for an address.
 ///
@@ -144,8 +146,23 @@ fn open(t: &mut Thread, stream: std::result::Result<Stream, Status>) -> Result<i
     let (number, must_collect) = super::state(t).zip_streams.lock().add(stream);
     if must_collect {
         t.mutator.collect(&mut t.stack);
+        await_cleaner(t)?;
     }
     Ok(number)
+}
+
+/// Gives the cleaner's thread time to close what a collection has found. On a busy machine those streams would
+/// otherwise count as survivors, and put the next collection off.
+fn await_cleaner(t: &mut Thread) -> Result<()> {
+    let open = |t: &Thread| super::state(t).zip_streams.lock().open.len();
+    let before = open(t);
+    for _ in 0..MOST_CLEANER_WAITS {
+        if open(t) <= before / 2 {
+            break;
+        }
+        t.mutator.sleep(Duration::from_millis(1), &mut t.stack).map_err(|_| t.terminated())?;
+    }
+    Ok(())
 }
 
 /// Throws `class`, unless zlib ran out of memory.
