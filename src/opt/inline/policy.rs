@@ -16,6 +16,8 @@ use crate::trace::Refusal;
 
 /// A callee this small is no larger than its call.
 pub const TINY: usize = 10;
+/// A callee this small is worth inlining on a rare path, for the sake of a new object.
+const SMALL: usize = 2 * TINY;
 /// By inlining tiny callees, a large method may grow to this many IR instructions for each DEX instruction.
 const TINY_GROWTH: usize = 12;
 /// What each DEX instruction of the method itself adds to its budget, so that a large one can inline its hottest calls.
@@ -87,14 +89,20 @@ impl Policy {
         let (graph, method) = (&unit.graph, &unit.graph.host.method(target).reference);
         let only_constructors = unit.options.inlining == Inlining::Constructors;
         check_options(unit.options, method)?;
-        // A constructor that is not inlined lets its object escape, which also costs the hot paths that it merges with.
-        // So constructors may be colder than other callees.
-        if site.frequency < if method.is_constructor() { COLD / 4.0 } else { COLD } {
+        let (code, args) = (graph.host.code(target), &graph[site.call].args);
+        // A call that is not inlined lets its objects escape, which also costs the hot paths that it merges with. So
+        // constructors may be colder than other callees, and small callees of new objects need only have been seen to run.
+        let is_small = code.as_ref().is_some_and(|code| code.insns.len() <= SMALL);
+        let least_frequency = match graph.is_profiled() && is_small && args.iter().any(|&arg| may_be_new(graph, arg)) {
+            true => COLD / 100.0,
+            false if method.is_constructor() => COLD / 4.0,
+            false => COLD,
+        };
+        if site.frequency < least_frequency {
             return Err(Refusal::Cold);
         }
-        let code = graph.host.code(target).ok_or(Refusal::NoBytecode)?;
+        let code = code.ok_or(Refusal::NoBytecode)?;
         check_nesting(graph, site, target, code.insns.len())?;
-        let args = &graph[site.call].args;
         let is_new_or_constant =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
         if !only_constructors && !args.iter().any(is_new_or_constant) && loops_for_long(graph, target) {

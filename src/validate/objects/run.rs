@@ -237,6 +237,7 @@ impl<'a> Run<'a> {
         if let Op::Store(location) = before.op {
             let size = self.heap.graph.storage(location).size();
             for stored in [&mut old, &mut new].into_iter().filter_map(|event| event.operands.last_mut()) {
+                *stored = self.heap.simplest(stored);
                 while let Symbol::Apply(Op::Math(Math::Truncate(kept)), operands) = stored
                     && kept.size() >= size
                 {
