@@ -235,13 +235,17 @@ impl<'a> Run<'a> {
             "the graphs do different things here",
         )?;
         if let Op::Store(location) = before.op {
-            let size = self.heap.graph.storage(location).size();
+            let storage = self.heap.graph.storage(location);
             for stored in [&mut old, &mut new].into_iter().filter_map(|event| event.operands.last_mut()) {
                 *stored = self.heap.simplest(stored);
                 while let Symbol::Apply(Op::Math(Math::Truncate(kept)), operands) = stored
-                    && kept.size() >= size
+                    && kept.size() >= storage.size()
                 {
                     *stored = operands[0].clone();
+                }
+                // Only the bits that the cell keeps must agree.
+                if storage.size() < 4 {
+                    *stored = Symbol::Apply(Op::Math(Math::Truncate(storage)), [stored.clone()].into());
                 }
             }
         }
