@@ -109,6 +109,7 @@ impl Log {
             }
             Event::Deoptimized { place, reason, is_forced, .. } => {
                 self.trace.extend(traces.then(|| format!("\n== {reason:?} at {} of {}", place.pc, place.method)));
+                add(&mut self.totals, (!is_forced).then(|| (format!("vm.deopts.{}", reason.name()), 1)));
                 if is_forced { "vm.deopts-forced" } else { "vm.deopts" }
             }
             Event::Invalidated { .. } => "vm.invalidations",

@@ -7,6 +7,11 @@ pub extern "C" fn float_remainder(a: f32, b: f32) -> f32 {
 }
 
 pub extern "C" fn double_remainder(a: f64, b: f64) -> f64 {
+    // Scripting languages keep integers in doubles, and the general remainder is slow.
+    let (dividend, divisor) = (a.abs() as u32, b.abs() as u32);
+    if f64::from(dividend) == a.abs() && f64::from(divisor) == b.abs() && divisor != 0 {
+        return f64::from(dividend % divisor).copysign(a);
+    }
     a % b
 }
 

@@ -91,6 +91,8 @@ pub enum Reason {
     UntakenBranch,
     /// An object had a class that the profile had not seen.
     UnexpectedClass,
+    /// A new array had a length that the profile had not seen.
+    UnexpectedLength,
     /// A check that stands for all iterations of a loop failed.
     LoopPredicate,
     /// A call threw where none had, or the code was invalidated while it ran.
@@ -108,7 +110,7 @@ impl Reason {
         match self {
             Self::NullCheck | Self::BoundsCheck | Self::ZeroCheck | Self::CastCheck => Some(Failures::CHECK),
             Self::UntakenBranch => Some(Failures::BRANCH),
-            Self::UnexpectedClass => Some(Failures::TYPE),
+            Self::UnexpectedClass | Self::UnexpectedLength => Some(Failures::TYPE),
             Self::LoopPredicate => Some(Failures::HOISTED),
             Self::CallReturn => Some(Failures::THREW),
             Self::Safepoint | Self::Unlinked => None,
@@ -124,6 +126,7 @@ impl Reason {
             Self::CastCheck => "cast-check",
             Self::UntakenBranch => "untaken-branch",
             Self::UnexpectedClass => "unexpected-class",
+            Self::UnexpectedLength => "unexpected-length",
             Self::LoopPredicate => "loop-predicate",
             Self::CallReturn => "call-return",
             Self::Safepoint => "safepoint",

@@ -186,6 +186,7 @@ impl TakenExit {
             Reason::CastCheck => "a cast or an array store failed",
             Reason::UntakenBranch => "a branch went the way that it had never gone",
             Reason::UnexpectedClass => "an object had a class that the profile had not seen",
+            Reason::UnexpectedLength => "a new array had a length that the profile had not seen",
             Reason::LoopPredicate => "a check that stands for all iterations of a loop failed",
             Reason::CallReturn => "a call threw where none had, or the code was invalidated during it",
             Reason::Safepoint => "the code was invalidated, or the runtime could not allocate, lock or unlock",

@@ -1,5 +1,6 @@
 //! The IR for instructions that read, write and fill arrays.
 
+use super::branches::FEWEST_TRUSTED_RUNS;
 use super::builder::Builder;
 use crate::bytecode::{ArrayData, Reg, Storage, Type};
 use crate::contract::Reason;
@@ -11,6 +12,8 @@ use crate::ir::{Kind, Location, Op, Relation, Ty, Value};
 const MOST_VISIBLE_ELEMENTS: usize = 64;
 /// An unused allocation of at most this length may be removed: no program counts on it to run out of memory.
 const LONGEST_SURE_ARRAY: i32 = 1 << 12;
+/// A length that never varies is guarded up to this. Escape analysis rarely removes a longer array.
+const LONGEST_GUARDED_ARRAY: i32 = 8;
 
 impl Builder<'_, '_> {
     /// The checked operands of an element's location.
@@ -32,6 +35,7 @@ impl Builder<'_, '_> {
 
     pub fn new_array(&mut self, name: &Type, length: Reg) -> Option<Value> {
         let (class, length, zero) = (self.resolve(name)?, self.read(length, Kind::Int), self.graph.int(0));
+        let length = self.speculate_on_length(length);
         let is_negative = self.emit(Op::Test(Relation::Less), &[length, zero]);
         let checked = self.check(is_negative, false, length, FailedCheck::NegativeSize, &[length]);
         let array = self.emit(Op::NewArray(class), &[checked]);
@@ -67,6 +71,21 @@ impl Builder<'_, '_> {
                 guarded
             }
             _ => object,
+        }
+    }
+
+    /// Guards that a new array has the only length that the profile has seen here, so that it can be virtual.
+    pub fn speculate_on_length(&mut self, length: Value) -> Value {
+        let site = self.body.profile.site(self.pc).filter(|site| !site.failures.contains(Failures::TYPE));
+        let site = site.filter(|site| site.counts.first().is_some_and(|&runs| runs >= FEWEST_TRUSTED_RUNS));
+        match site.and_then(|site| site.length) {
+            Some(usual) if usual <= LONGEST_GUARDED_ARRAY && self.graph.as_int(length).is_none() => {
+                let usual = self.graph.int(usual);
+                let is_usual = self.emit(Op::Test(Relation::Equal), &[length, usual]);
+                self.emit(Op::Guard { expect: true, reason: Reason::UnexpectedLength }, &[is_usual]);
+                usual
+            }
+            _ => length,
         }
     }
 

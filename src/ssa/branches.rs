@@ -9,8 +9,8 @@ use crate::contract::Reason;
 use crate::contract::host::Failures;
 use crate::ir::{Block, Op, Transfer, Value};
 
-/// A branch must have run this often before a direction that it never took is replaced with a deoptimization.
-const FEWEST_TRUSTED_RUNS: u32 = 24;
+/// An instruction must have run this often before what it never did is replaced with a deoptimization.
+pub const FEWEST_TRUSTED_RUNS: u32 = 24;
 
 impl<'a> Builder<'a, '_> {
     /// The profile's count for each successor of the current branch or switch, and whether successors with a count of 0

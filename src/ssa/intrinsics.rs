@@ -100,6 +100,7 @@ impl Builder<'_, '_> {
         let ty = self.graph[array].ty;
         let (storage, zero) = (ty.element_storage(self.graph.host)?, self.graph.int(0));
         let length = self.emit(Op::Length, &[array]);
+        let length = self.speculate_on_length(length);
         let copy = match ty.exact_class() {
             Some(class) => self.emit(Op::NewArray(class), &[length]),
             None => self.emit(Op::NewArrayLike, &[length, array]),

@@ -105,10 +105,15 @@ impl Builder {
     ) -> Value {
         self.call(kind, method, arguments);
         let result = Self::temporary(temporary, &method.proto.result);
+        self.take_result(&result);
+        result
+    }
+
+    /// Keeps the result of the call just made, unless it is void.
+    pub(super) fn take_result(&mut self, result: &Value) {
         if let Some(storage) = result.ty.storage() {
             self.emit(Insn::MoveResult { width: storage.width(), dst: result.register });
         }
-        result
     }
 
     pub(super) fn construct(&mut self, temporary: usize, constructor: &Arc<MethodRef>, arguments: &[Value]) -> Value {

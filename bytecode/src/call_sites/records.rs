@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builder::{Builder, Value, method};
 use super::conversions::box_of;
-use super::strings::Concatenation;
+use super::strings::{Pieces, TEMPORARIES};
 use crate::model::well_known::OBJECT;
 use crate::model::{
     BinaryOp, CallSite, Class, Code, Condition, EncodedValue, FieldRef, HandleKind, HandleTarget, Insn, InvokeKind,
@@ -12,6 +12,8 @@ use crate::model::{
 };
 
 const OBJECTS: &str = "Ljava/util/Objects;";
+/// A constructor can take no more.
+const MOST_COMPONENTS: usize = 255;
 
 pub(super) fn lower(host: &Class, site: &CallSite) -> Option<Code> {
     let [EncodedValue::Type(class), EncodedValue::String(names), getters @ ..] = &site.arguments[..] else {
@@ -25,7 +27,10 @@ pub(super) fn lower(host: &Class, site: &CallSite) -> Option<Code> {
         _ => None,
     });
     let fields: Vec<_> = fields.collect::<Option<_>>()?;
-    let (code, arguments) = Builder::new(None, &site.proto.params, 3);
+    if fields.len() > MOST_COMPONENTS {
+        return None;
+    }
+    let (code, arguments) = Builder::new(None, &site.proto.params, (TEMPORARIES + fields.len()).max(3));
     match (&*site.name, &arguments[..]) {
         ("equals", [this, other]) => Some(equals(code, class, &fields, this, other)),
         ("hashCode", [this]) => Some(hash_code(code, &fields, this)),
@@ -80,20 +85,15 @@ fn to_string(mut code: Builder, class: &Class, names: &[u16], fields: &[&Arc<Fie
     let full_name = class.name.java_name();
     let inner_name = class.nesting.inner.as_ref().and_then(|inner| inner.simple_name.as_deref());
     let simple_name = inner_name.or_else(|| full_name.rsplit('.').next())?;
-    let result = Concatenation::start(&mut code, simple_name.len() + names.len(), fields.len());
-    let mut text: Vec<_> = format!("{simple_name}[").encode_utf16().collect();
-    let mut names = names.split(|&unit| unit == u16::from(b';'));
+    let (mut pieces, mut names) = (Pieces::default(), names.split(|&unit| unit == u16::from(b';')));
+    let utf16 = |text: &str| text.encode_utf16().collect::<Vec<_>>();
+    pieces.text(&utf16(&format!("{simple_name}[")));
     for (position, field) in fields.iter().enumerate() {
-        if position > 0 {
-            text.extend(", ".encode_utf16());
-        }
-        text.extend(names.next()?);
-        text.push(b'='.into());
-        result.text(&mut code, &std::mem::take(&mut text));
-        let value = code.get(1, Some(this), field);
-        result.value(&mut code, value);
+        let separator = if position > 0 { ", " } else { "" };
+        pieces.text(&[&utf16(separator), names.next()?, &utf16("=")].concat());
+        let value = code.get(TEMPORARIES + position, Some(this), field);
+        pieces.value(&mut code, value);
     }
-    text.push(b']'.into());
-    result.text(&mut code, &text);
-    Some(result.finish(code))
+    pieces.text(&utf16("]"));
+    Some(pieces.join(code))
 }

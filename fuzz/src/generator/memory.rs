@@ -23,7 +23,10 @@ pub const COMPOUND: &[Statement] = &[
     (2, |method| method.on_place(Method::update_in_loop)),
     (2, |method| method.small_array()),
     (1, |method| method.table()),
+    (1, |method| method.array_of_usual_length()),
 ];
+
+const ARRAY_COPY: &str = "Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V";
 
 /// A field, a static or an element.
 pub struct Place {
@@ -360,6 +363,20 @@ impl Method<'_> {
         }
     }
 
+    /// A new array whose length is the same until late, and a copy into it whose count a branch has bounded.
+    fn array_of_usual_length(&mut self) {
+        let (source, extra) = (self.variable(self.palette.array_type(self.dice)), self.late_bit());
+        let (array, usual) = (self.temporary(source.ty), self.dice.between(1, MIN_LENGTH - 1));
+        let (length, zero, skip) = (self.computed("add", extra, usual), self.int_constant(0), self.label());
+        self.narrow("new-array", Some(array), &[length], source.ty.descriptor());
+        let (count, bound) = (self.masked(MIN_LENGTH - 1), self.int_constant(usual));
+        self.narrow(self.dice.pick(&["if-ne", "if-gt"]), None, &[count, bound], &skip.to_string());
+        self.call("invoke-static", ARRAY_COPY, &[source, zero, array, zero, count], None);
+        self.write(skip);
+        let last = self.computed("add", length, -1);
+        self.load(&Place::element(array, self.dice.pick(&[zero, last])));
+    }
+
     /// Fills consecutive elements of a new array, sometimes more than the budget of alias analysis. Then it accesses
     /// the array, also through an alias and at unknown indexes.
     fn table(&mut self) {
@@ -417,11 +434,10 @@ impl Method<'_> {
             _ => self.int_constant(self.dice.between(0, 1)),
         });
         let count = self.index(self.is_risky());
-        let target = "Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V";
         if self.dice.one_in(2) {
             self.store(&Place::element(to, destination));
         }
-        self.call("invoke-static", target, &[from, start, to, destination, count], None);
+        self.call("invoke-static", ARRAY_COPY, &[from, start, to, destination, count], None);
         self.load(&Place::element(to, destination));
     }
 

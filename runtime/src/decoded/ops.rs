@@ -24,7 +24,7 @@ pub(crate) enum Opcode {
     MonitorEnter, MonitorExit, Throw,
     /// `x` is the class, or 0 until an object needs it.
     CheckCast, InstanceOf,
-    /// `x` is the class.
+    /// `x` is the class. For `NewArray`, `y` and `z` are a [profile of lengths](Op::record_length).
     NewInstance, NewArray, FilledNewArray,
     FillArrayData, ArrayLength,
     /// `x` is the pc of the target. `y` counts how often a test failed, and `z` how often it held.
@@ -41,6 +41,8 @@ pub(crate) enum Opcode {
     GetField, PutField,
     /// `x` is the method, and `z` counts calls. `y` is the method's class for a static call, else its slot.
     InvokeStatic, InvokeDirect, InvokeVirtual, InvokeInterface,
+    /// As `InvokeDirect`, with a profile of lengths.
+    CloneArray,
     NegInt, NotInt, NegLong, NotLong, NegFloat, NegDouble,
     IntToLong, IntToFloat, IntToDouble, LongToInt, LongToFloat, LongToDouble,
     FloatToInt, FloatToLong, FloatToDouble, DoubleToInt, DoubleToLong, DoubleToFloat,

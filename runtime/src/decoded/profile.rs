@@ -10,6 +10,10 @@ use dexlift_compiler::bytecode::{Insn, Pc};
 
 /// How many classes a site tells apart.
 const CLASSES: usize = 4;
+/// What is left of a branch's count once it has gone the other way. That way then seems rare, but worth inlining in.
+const COUNT_AFTER_SURPRISE: u32 = 128;
+/// No array is this long.
+const MIXED_LENGTHS: u32 = u32::MAX;
 
 /// A number that stops at its maximum.
 #[derive(Default)]
@@ -65,9 +69,23 @@ impl ClassProfile {
     }
 }
 
+impl Op {
+    /// Notes the length of a new array. `z` counts them, and `y` holds their length while they all have the same.
+    #[inline(always)]
+    pub fn record_length(&self, length: u32) {
+        let is_same = self.z.bump() == 1 || self.y.get() == length;
+        self.y.set(if is_same { length } else { MIXED_LENGTHS });
+    }
+}
+
 impl Body {
     pub fn record_failure(&self, pc: Pc, failure: Failures) {
-        self.ops[pc as usize].failures.fetch_or(failure.bits(), Ordering::Relaxed);
+        let op = &self.ops[pc as usize];
+        op.failures.fetch_or(failure.bits(), Ordering::Relaxed);
+        // The program may have entered a new phase, in which the new way is the usual one.
+        if failure == Failures::BRANCH && matches!(self.code.insns[pc as usize], Insn::If { .. }) {
+            [&op.y, &op.z].into_iter().for_each(|count| count.set(count.get().min(COUNT_AFTER_SURPRISE)));
+        }
     }
 
     /// Drops the classes that are about to be unloaded. Their counts go to the others.
@@ -97,12 +115,15 @@ impl Body {
         for ((site, op), insn) in profile.sites.iter_mut().zip(&self.ops).zip(&self.code.insns) {
             site.counts = match insn {
                 Insn::If { .. } => vec![op.y.get(), op.z.get()],
-                Insn::Invoke { .. } => vec![op.z.get()],
+                Insn::Invoke { .. } | Insn::NewArray { .. } => vec![op.z.get()],
                 _ if op.opcode() == Opcode::Switch => {
                     op.site().switch.iter().flat_map(|(_, counts)| counts).map(Counter::get).collect()
                 }
                 _ => Vec::new(),
             };
+            if matches!(op.opcode(), Opcode::NewArray | Opcode::CloneArray) {
+                site.length = i32::try_from(op.y.get()).ok();
+            }
             if let Some(seen) = op.site.as_ref().map(|site| &site.classes) {
                 let rows =
                     seen.classes.iter().zip(&seen.counts).map(|(class, count)| (ClassId(class.get()), count.get()));

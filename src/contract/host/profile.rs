@@ -11,7 +11,7 @@ bitflags::bitflags! {
         const THREW = 1;
         /// Compiled code left because of a branch or a switch case that it did not expect.
         const BRANCH = 2;
-        /// Compiled code left because of a receiver or a class that it did not expect.
+        /// Compiled code left because of a receiver, a class or a length that it did not expect.
         const TYPE = 4;
         /// Its check failed after it was moved ahead of a loop.
         const HOISTED = 8;
@@ -24,13 +24,16 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Default)]
 pub struct SiteProfile {
     /// For an `if`: how often it fell through, then how often it jumped. For a switch: how often it fell
-    /// through, then each case. For a call: how often it ran. A count that is not zero never becomes zero.
+    /// through, then each case. For a call or `new-array`: how often it ran. A count that is not zero never
+    /// becomes zero.
     pub counts: Vec<u32>,
     /// The first few classes seen, with counts: of the receiver of a virtual or interface call, the
     /// non-null operand of `check-cast` or `instance-of`, or the array of `aput-object`.
     pub classes: Vec<(ClassId, u32)>,
     /// How often a class was seen that is not in `classes`.
     pub other_classes: u32,
+    /// For `new-array`, and a call of an array's `clone`: the length of the new arrays, if they all had the same.
+    pub length: Option<i32>,
     /// What has gone wrong here.
     pub failures: Failures,
 }

@@ -33,7 +33,7 @@ const LONG_LOOP: u32 = 40;
 /// A method that has been compiled to this many bytes is not worth compiling again inside another.
 const LARGE_CODE: usize = 3000;
 /// How deep calls are inlined, and how much deeper tiny ones.
-const MOST_DEPTH: usize = 16;
+const MOST_DEPTH: usize = 26;
 const TINY_DEPTH: usize = 8;
 /// How many levels of a recursion are inlined.
 const MOST_RECURSION: usize = 1;

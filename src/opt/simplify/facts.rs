@@ -35,6 +35,12 @@ impl Facts {
         Range::given(graph, value, &|value| self.ranges.get(&value).copied())
     }
 
+    /// The only value that an int can have here.
+    pub fn exactly(&self, graph: &Graph, value: Value) -> Option<i32> {
+        let Range(least, most) = self.range(graph, graph.root(value));
+        i32::try_from(least).ok().filter(|_| least == most)
+    }
+
     pub fn learn(&mut self, graph: &Graph, test: Value, outcome: bool, proving_guard: Option<Value>) {
         let condition = Self::condition(graph, test);
         self.outcomes.insert(condition, (outcome, proving_guard));

@@ -16,14 +16,12 @@ impl Simplifier<'_, '_> {
     pub(super) fn expand_copy(&mut self, copy: Value, storage: Storage) -> bool {
         let graph = &*self.graph;
         let [source, from, destination, to, count] = graph[copy].args[..] else { return false };
-        let [Some(from), Some(to), Some(count @ 0..=MOST_ELEMENTS)] = [from, to, count].map(|it| graph.as_int(it))
-        else {
-            return false;
-        };
         let is_new = |array| matches!(graph.def(array).op, Op::NewArray(_));
         if !is_new(source) && !is_new(destination) {
             return false;
         }
+        let known = [from, to, count].map(|int| self.facts.exactly(graph, int));
+        let [Some(from), Some(to), Some(count @ 0..=MOST_ELEMENTS)] = known else { return false };
         // All loads come first, since the ranges may overlap.
         let (element, mut values) = (Location::Element(storage), Vec::new());
         for offset in 0..count {

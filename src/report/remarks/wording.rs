@@ -236,6 +236,7 @@ impl Wording<'_> {
             Op::Guard { reason: Reason::UnexpectedClass, .. } | Op::HasClass(_) | Op::SameClass => {
                 "the test of a class"
             }
+            Op::Guard { reason: Reason::UnexpectedLength, .. } => "the test of a new array's length",
             Op::Guard { .. } => "the check",
             Op::CanStore => "the check of the array store",
             Op::Poll | Op::StackCheck => "the safepoint",

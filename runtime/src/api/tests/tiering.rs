@@ -62,6 +62,61 @@ fn a_failed_speculation_is_not_made_again() {
     assert_eq!((vm.stats().compiled_methods, vm.stats().deopts), (2, 1));
 }
 
+/// `made` and `cloned` give the length of a new array. They write its last element and read its first, which only a known
+/// length tells apart.
+const ARRAYS: &str = "LArrays;|.field static original:[I\
+    |.method static <clinit>()V|.locals 1|const v0, 2|new-array v0, v0, [I|sput-object v0, LArrays;->original:[I\
+    |return-void|.end method\
+    |.method static measure([I)I|.locals 2|array-length v0, p0|add-int/lit8 v1, v0, -1|aput v0, p0, v1\
+    |const v1, 0|aget v1, p0, v1|add-int/2addr v0, v1|return v0|.end method\
+    |.method static made(I)I|.locals 0|new-array p0, p0, [I|invoke-static {p0}, LArrays;->measure([I)I|move-result p0\
+    |return p0|.end method\
+    |.method static cloned(I)I|.locals 0|sget-object p0, LArrays;->original:[I\
+    |invoke-virtual {p0}, [I->clone()Ljava/lang/Object;|move-result-object p0|check-cast p0, [I\
+    |invoke-static {p0}, LArrays;->measure([I)I|move-result p0|return p0|.end method";
+
+/// Whether a method of [`ARRAYS`] allocates, once it has been hot with these lengths in turn.
+fn allocates_when_hot(vm: &mut Vm, method: &str, lengths: &[i32]) -> bool {
+    let mut allocated_after_calls = || {
+        let calls = lengths.iter().cycle().take(2 * THRESHOLD as usize);
+        calls.for_each(|&length| assert_eq!(call(vm, method, length), length));
+        vm.stats().allocated_bytes
+    };
+    allocated_after_calls() < allocated_after_calls()
+}
+
+#[test]
+fn an_array_of_one_small_length_is_removed_until_it_has_another() {
+    let mut vm = tiered(&[ARRAYS]).build().unwrap();
+    assert!(!allocates_when_hot(&mut vm, "Arrays.cloned", &[2]));
+    assert!(!allocates_when_hot(&mut vm, "Arrays.made", &[3]));
+    assert!(allocates_when_hot(&mut vm, "Arrays.made", &[4, 3]));
+    assert_eq!(vm.stats().deopts, 1);
+}
+
+#[test]
+fn a_length_that_varies_or_is_large_is_not_guarded() {
+    for lengths in [&[2, 3][..], &[9]] {
+        let mut vm = tiered(&[ARRAYS]).build().unwrap();
+        assert!(allocates_when_hot(&mut vm, "Arrays.made", lengths));
+        assert_eq!((call(&mut vm, "Arrays.made", 5), vm.stats().deopts), (5, 0));
+    }
+}
+
+#[test]
+fn a_way_that_surprised_does_not_stay_cold() {
+    let phases = "LPhases;|.method static late(I)I|.locals 0|if-eqz p0, :early\
+        |invoke-static {p0}, LArrays;->made(I)I|move-result p0|:early|return p0|.end method";
+    let tiering = Tiering { call_threshold: 20_000, background: false, ..Tiering::default() };
+    let mut vm = builder(&[ARRAYS, phases]).tiering(tiering).build().unwrap();
+    let mut calls =
+        |argument, count| (0..count).for_each(|_| assert_eq!(call(&mut vm, "Phases.late", argument), argument));
+    calls(0, 20_000);
+    calls(2, 40);
+    calls(0, 5_000);
+    assert!(!allocates_when_hot(&mut vm, "Phases.late", &[2]));
+}
+
 #[test]
 fn a_method_that_keeps_surprising_stops_being_recompiled() {
     let cases: String = (1..100)

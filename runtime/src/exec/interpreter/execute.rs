@@ -216,7 +216,10 @@ pub(super) fn execute<'vm>(t: &mut Thread<'vm>, floor: usize, mut result: u64) -
                 };
                 frame.set(op.a, object);
             }
-            Opcode::NewArray => unary!(|length: i32| t.new_array(classes.class(ClassId(op.x())), length)?),
+            Opcode::NewArray => {
+                op.record_length(frame.get(op.b));
+                unary!(|length: i32| t.new_array(classes.class(ClassId(op.x())), length)?);
+            }
             Opcode::FilledNewArray => result = slow::filled_new_array(t, frame, op)?,
             Opcode::FillArrayData => slow::fill_array_data(t, frame, op)?,
             Opcode::ArrayLength => frame.set(op.a, space.length(object!(op.b))),
@@ -296,6 +299,10 @@ pub(super) fn execute<'vm>(t: &mut Thread<'vm>, floor: usize, mut result: u64) -
             Opcode::InvokeDirect => {
                 op.z.bump();
                 object!(op.a);
+                call!(MethodId(op.x()));
+            }
+            Opcode::CloneArray => {
+                op.record_length(space.length(object!(op.a)));
                 call!(MethodId(op.x()));
             }
             Opcode::InvokeVirtual => {

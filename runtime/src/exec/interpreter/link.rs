@@ -1,6 +1,6 @@
 //! Resolves an operation when it first runs.
 
-use dexlift_compiler::bytecode::{Insn, InvokeKind};
+use dexlift_compiler::bytecode::{Insn, InvokeKind, MethodRef};
 use dexlift_compiler::host::Dispatch;
 
 use crate::classes::{Call, Class, Field};
@@ -28,7 +28,7 @@ pub(super) fn link<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op) -> Resu
         if method.is_constructor() {
             t.vm.jit.distrust_reconstructed_fields(&mut t.mutator, &mut t.stack, from);
         }
-        link_call(op, *kind, call);
+        link_call(op, *kind, method, call);
         return Ok(());
     }
     t.linking(|| match insn {
@@ -47,8 +47,9 @@ pub(super) fn link<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op) -> Resu
     })
 }
 
-fn link_call(op: &Op, kind: InvokeKind, Call { method, dispatch }: Call<'_>) {
+fn link_call(op: &Op, kind: InvokeKind, named: &MethodRef, Call { method, dispatch }: Call<'_>) {
     let (opcode, operand) = match dispatch {
+        _ if named.class.is_array() && &*named.name == "clone" => (CloneArray, 0),
         Dispatch::Direct if kind == InvokeKind::Static => (InvokeStatic, method.holder.0),
         Dispatch::Direct => (InvokeDirect, 0),
         Dispatch::Virtual(slot) => (InvokeVirtual, slot),

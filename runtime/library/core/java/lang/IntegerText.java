@@ -24,8 +24,8 @@ final class IntegerText {
         return digits + (int) (number >>> 63);
     }
 
-    /** Writes a number in Latin-1, so that it ends just before an index. */
-    static void putDecimal(long number, byte[] bytes, int end) {
+    /** Writes a number in Latin-1, so that it ends just before an index. Returns where it starts. */
+    static int putDecimal(long number, byte[] bytes, int end) {
         long magnitude = number < 0 ? number : -number;
         while (magnitude <= -10) {
             long rest = magnitude / 100;
@@ -37,7 +37,8 @@ final class IntegerText {
             magnitude = rest;
         }
         if (magnitude != 0 || number == 0) bytes[--end] = (byte) ('0' - magnitude);
-        if (number < 0) bytes[end - 1] = '-';
+        if (number < 0) bytes[--end] = '-';
+        return end;
     }
 
     static String signed(long number, int radix) {
