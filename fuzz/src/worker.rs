@@ -61,6 +61,13 @@ impl Drop for Process {
     }
 }
 
+impl Drop for Worker {
+    /// An idle process ends with its input. It is not killed, so that it can write its coverage.
+    fn drop(&mut self) {
+        self.process.iter_mut().for_each(|process| _ = process.child.wait());
+    }
+}
+
 impl Worker {
     /// `command` starts the `campaign` program, through an emulator if need be.
     pub fn new(command: Vec<PathBuf>) -> io::Result<Self> {

@@ -80,9 +80,11 @@ impl Step {
         debug_assert!(unit.cfg().is_same_as(&Cfg::without_dominators(&unit.graph)), "a pass has hidden a change");
         let proof = self.proof.filter(|_| unit.options.validate).map(|proof| (proof, unit.graph.clone()));
         unit.witness = proof.as_ref().map(|_| Witness::default());
-        let unchanged = unit.options.self_check.then(|| unit.graph.clone());
+        if unit.options.self_check {
+            unit.unchanged.get_or_insert_with(|| unit.graph.clone());
+        }
         let changed = (self.run)(unit);
-        if !changed && unchanged.is_some_and(|graph| !analysis::is_same_code(&graph, &unit.graph)) {
+        if !changed && unit.unchanged.as_ref().is_some_and(|graph| !analysis::is_same_code(graph, &unit.graph)) {
             return Err(CompileError::new(format_args!(
                 "`{}` has changed the graph, and says that it has not",
                 self.name
@@ -133,6 +135,7 @@ pub fn finish_stage(
     observer.after_stage(stage, &unit.graph);
     unit.pay_for_stage(changed)?;
     if unit.options.self_check && changed {
+        unit.unchanged = None;
         analysis::check(&unit.graph)
             .map_err(|fault| CompileError::new(format!("after `{}`: {fault}", stage.name())))?;
     }

@@ -26,6 +26,9 @@ const VALIDATED: [&str; 12] = [
     "src/opt/unswitch.rs",
 ];
 
+/// It lies among those, and is not checked.
+const UNVALIDATED: &str = "src/opt/forward/recurrences.rs";
+
 /// Reports whether and how fast the campaign catches each fault. Exits 0 only if it catches all.
 #[derive(Parser)]
 struct Arguments {
@@ -56,7 +59,9 @@ fn main() -> io::Result<ExitCode> {
         command.env(FAULT_VARIABLE, fault).output()
     };
     let is_wanted = |fault: &&Fault| match names.is_empty() {
-        true => !validator || VALIDATED.iter().any(|place| fault.file.starts_with(place)),
+        true => {
+            !validator || (fault.file != UNVALIDATED && VALIDATED.iter().any(|place| fault.file.starts_with(place)))
+        }
         false => names.iter().any(|name| name == fault.name),
     };
     let mut missed = 0;

@@ -142,7 +142,7 @@ impl<'a> Method<'a> {
 
     fn call_library(&mut self) {
         let (node, int, skip) = (self.variable(Ty::Node), self.temporary(Ty::Int), self.label());
-        match self.dice.below(5) {
+        match self.dice.below(7) {
             // Concatenation calls `toString`, which writes the field.
             0 => {
                 let site = format!(
@@ -165,6 +165,21 @@ impl<'a> Method<'a> {
                     ["sget v0, LAbsent;->x:I", "new-instance v0, LAbsent;", "invoke-static {}, LD;->absent()V"];
                 self.write(self.dice.pick(&missing));
                 self.write(skip);
+            }
+            // Only null passes a test against a missing class.
+            4 => {
+                let object = self.int_constant(0).viewed_as(Ty::Object);
+                self.branch_unless_rare(skip);
+                self.copy(object, node);
+                self.write(skip);
+                match self.dice.one_in(2) {
+                    true => self.narrow("instance-of", Some(int), &[object], "LAbsent;"),
+                    false => emit!(self, "check-cast {object}, LAbsent;"),
+                }
+            }
+            5 => {
+                let fence = "Ljava/lang/ref/Reference;->reachabilityFence(Ljava/lang/Object;)V";
+                self.call("invoke-static", fence, &[node], None);
             }
             _ => {
                 let other = self.source(Ty::Object);

@@ -97,8 +97,12 @@ impl Program<'_> {
         self.text += include_str!("node.smali");
         self.line(".method public constructor <init>(ILA;)V\n.locals 1");
         self.line("invoke-direct {p0}, Ljava/lang/Object;-><init>()V\nconst/16 v0, 300");
-        for _ in 0..self.dice.between(1, 4) {
+        for step in 0..self.dice.between(1, 4) {
+            if self.dice.one_in(5) {
+                self.line(format_args!("if-lez p1, :after{step}"));
+            }
             self.line(self.dice.pick(&[
+                "iget v0, p0, LA;->f0:I",
                 "iput p1, p0, LA;->f0:I",
                 "iput p1, p0, LA;->f0:I",
                 "iput v0, p0, LA;->f0:I",
@@ -116,6 +120,7 @@ impl Program<'_> {
                 "add-int/2addr p1, v0",
                 "sput-object p0, LMain;->s1:LA;",
             ]));
+            self.line(format_args!(":after{step}"));
         }
         self.line("return-void\n.end method");
     }

@@ -1,5 +1,6 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -102,6 +103,26 @@ class Support {
 
         static int bump(Cell cell, int step) throws Throwable {
             return (int) BUMP.invokeExact(cell, step);
+        }
+    }
+
+    static class Atomic {
+        static final VarHandle INT = handle("i", int.class);
+        static final VarHandle LONG = handle("j", long.class);
+        static final VarHandle NEXT = handle("next", Cell.class);
+
+        static VarHandle handle(String name, Class<?> type) {
+            try {
+                return MethodHandles.lookup().findVarHandle(Cell.class, name, type);
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        static long release(Cell cell, long value) {
+            LONG.setVolatile(cell, value);
+            VarHandle.fullFence();
+            return (long) LONG.getVolatile(cell);
         }
     }
 

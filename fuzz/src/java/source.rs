@@ -221,7 +221,21 @@ impl Source<'_> {
             10 => format!("{}.hashCode()", self.expression("String", depth)),
             11 => format!("reflect({}, {}, {int})", self.dice.below(3), self.cell(depth)),
             12 => format!("o.bump({int}) + o.bump((int) {left})"),
+            13 => self.atomic_update(&int, depth),
             _ => format!("{left} {} {}", self.dice.pick(&["+", "-", "*"]), self.expression(self.number(), depth)),
+        }
+    }
+
+    /// An atomic access between two plain reads of the same field.
+    fn atomic_update(&mut self, int: &str, depth: usize) -> String {
+        // Without the cast, javac cannot type a `switch` among the arguments of a handle.
+        let (cell, int) = (self.cell(depth), format!("(int) {int}"));
+        match self.dice.below(5) {
+            0 => format!("o.i + (int) Atomic.INT.getAndAdd({cell}, {int}) - o.i"),
+            1 => format!("o.i + (int) Atomic.INT.compareAndExchange({cell}, o.i, {int}) - o.i"),
+            2 => format!("o.j + (long) Atomic.LONG.getAndSet({cell}, (long) {int}) - o.j"),
+            3 => format!("o.next.i + ((Cell) Atomic.NEXT.getAndSet(o, {cell})).i - o.next.i"),
+            _ => format!("o.j + Atomic.release({cell}, {int}) - o.j"),
         }
     }
 
@@ -261,9 +275,10 @@ impl Source<'_> {
         let store = || {
             format!("{array}[{index} + {}] = ({ty}) {};", self.dice.below(2), self.lanes(&index, self.dice.below(3)))
         };
-        let body = match self.dice.below(5) {
+        let body = match self.dice.below(6) {
             0 => format!("l{letter} += {};", self.lanes(&index, 1)),
             1 => format!("if (lz) {} else {}", store(), store()),
+            2 => format!("java.util.Arrays.fill({array}, {index}, {index} + 3, ({ty}) {});", self.lanes(&index, 1)),
             _ => store(),
         };
         format!("for ({head}) {{ {body} }}\nshow(java.util.Arrays.hashCode({array}));\n")

@@ -49,7 +49,7 @@ pub(super) fn link<'vm>(t: &mut Thread<'vm>, frame: Frame<'vm>, op: &Op) -> Resu
 
 fn link_call(op: &Op, kind: InvokeKind, named: &MethodRef, Call { method, dispatch }: Call<'_>) {
     let (opcode, operand) = match dispatch {
-        _ if named.class.is_array() && &*named.name == "clone" => (CloneArray, 0),
+        _ if kind == InvokeKind::Virtual && named.class.is_array() && &*named.name == "clone" => (CloneArray, 0),
         Dispatch::Direct if kind == InvokeKind::Static => (InvokeStatic, method.holder.0),
         Dispatch::Direct => (InvokeDirect, 0),
         Dispatch::Virtual(slot) => (InvokeVirtual, slot),
