@@ -128,8 +128,17 @@ impl Method<'_> {
     }
 
     fn clone_node(&mut self) {
-        let (original, copy) = (self.receiver(), self.temporary(Ty::Node));
+        let (node, copy, skip) = (self.receiver(), self.temporary(Ty::Node), self.label());
+        let (original, is_subclass) = (self.snapshot(node), self.temporary(Ty::Int));
+        if self.dice.one_in(2) {
+            self.branch(skip);
+            emit!(self, "new-instance {original}, LB;");
+            self.call("invoke-direct", "LB;-><init>()V", &[original], None);
+            self.write(skip);
+        }
         self.call("invoke-virtual", "LA;->copy()LA;", &[original], Some(copy));
+        self.narrow("instance-of", Some(is_subclass), &[copy], "LB;");
+        self.mix(is_subclass);
         let dst = self.variable(Ty::Node);
         self.copy(dst, copy);
     }

@@ -104,6 +104,7 @@ impl Method<'_> {
                 exit_at.into_iter().filter(|&at| at == index).for_each(|_| method.early_exit(&sweep));
                 match parts.get(index) {
                     Some(Some(total)) => method.accumulate(&sweep, **total),
+                    Some(None) if method.dice.one_in(5) => method.store_recurrence(&sweep, step),
                     Some(None) => method.store_lanes(&sweep),
                     None => {}
                 }
@@ -244,6 +245,19 @@ impl Method<'_> {
         }
         self.store_value(&place, value);
         self.write(skip);
+    }
+
+    /// Computes an element from the one that the last iteration stored, which another store may have changed since.
+    fn store_recurrence(&mut self, sweep: &Sweep, step: i32) {
+        let (array, behind) = (self.dice.pick(&sweep.arrays), self.computed("add", sweep.counter, -step));
+        let last = self.read(&Place::element(array, behind));
+        let (next, term) = (self.temporary(last.ty), self.lane_operand(sweep, last.ty, 1));
+        self.combine(next, last, term);
+        self.store_value(&Place::element(array, sweep.counter), next);
+        let other = self.dice.pick(&sweep.arrays);
+        if other.ty == array.ty && self.dice.one_in(2) {
+            self.store_value(&Place::element(other, sweep.counter), term);
+        }
     }
 
     fn accumulate(&mut self, sweep: &Sweep, total: Var) {
