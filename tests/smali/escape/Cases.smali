@@ -166,3 +166,31 @@
     aget v0, v2, v4
     return v0
 .end method
+
+# A test has fixed the count.
+# ir-not: copy-elements
+.method public static copiedExactly([II)I
+    .locals 3
+    const/4 v1, 2
+    const/4 v2, 0
+    new-array v0, v1, [I
+    if-ne p1, v1, :done
+    invoke-static {p0, v2, v0, v2, p1}, Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V
+    aget v2, v0, v2
+    :done
+    return v2
+.end method
+
+# A test has only bounded the count.
+# ir: copy-elements
+.method public static copiedAtMost([II)I
+    .locals 3
+    const/4 v1, 2
+    const/4 v2, 0
+    new-array v0, v1, [I
+    if-gt p1, v1, :done
+    invoke-static {p0, v2, v0, v2, p1}, Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V
+    aget v2, v0, v2
+    :done
+    return v2
+.end method
