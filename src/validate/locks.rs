@@ -25,9 +25,11 @@ pub fn prove(rewrite: &Rewrite) -> Checked {
                     "this exit leaves a lock held too often or too rarely",
                 )?;
             }
-            let (order, is_present) =
-                (barrier(graph, &graph[value]), [!rewrite.is_added(value), !rewrite.is_removed(value)]);
-            require(!(order.changes && is_kept_longer(&holds)), inst.pos, "this may wait while a lock is kept longer")?;
+            let is_present = [!rewrite.is_added(value), !rewrite.is_removed(value)];
+            // Whatever can show another thread's stores can wait for them. A plain raw store changes cells by itself.
+            let may_wait =
+                barrier(graph, &graph[value]).changes && !matches!(inst.op, Op::RawStore { is_volatile: false, .. });
+            require(!(may_wait && is_kept_longer(&holds)), inst.pos, "this may wait while a lock is kept longer")?;
             let unwinds =
                 matches!(inst.op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_) | Op::StackCheck)
                     && inst.on_throw == OnThrow::Unwind;
