@@ -5,7 +5,7 @@ use super::builder::Builder;
 use crate::bytecode::{ArrayData, Reg, Storage, Type};
 use crate::contract::Reason;
 use crate::contract::abi::{FailedCheck, elements_offset};
-use crate::contract::host::{Constant, Failures};
+use crate::contract::host::{Constant, Failures, SiteProfile};
 use crate::ir::{Kind, Location, Op, Relation, Ty, Value};
 
 /// `fill-array-data` with more elements than this is stored as raw words, since no pass gains from seeing each element.
@@ -59,9 +59,14 @@ impl Builder<'_, '_> {
         Some(array)
     }
 
+    /// The profile of this instruction, unless a guess about its class or length has failed.
+    fn steady_site(&self) -> Option<&SiteProfile> {
+        self.body.profile.site(self.pc).filter(|site| !site.failures.contains(Failures::TYPE))
+    }
+
     /// Guards that an object has the only class that the profile has seen here.
     fn speculate_on_class(&mut self, object: Value) -> Value {
-        match self.body.profile.site(self.pc).filter(|site| !site.failures.contains(Failures::TYPE)) {
+        match self.steady_site() {
             Some(site) if site.classes.len() == 1 && site.other_classes == 0 && !self.graph[object].ty.is_exact => {
                 let class = site.classes[0].0;
                 let has_class = self.emit(Op::HasClass(class), &[object]);
@@ -76,8 +81,8 @@ impl Builder<'_, '_> {
 
     /// Guards that a new array has the only length that the profile has seen here, so that it can be virtual.
     pub fn speculate_on_length(&mut self, length: Value) -> Value {
-        let site = self.body.profile.site(self.pc).filter(|site| !site.failures.contains(Failures::TYPE));
-        let site = site.filter(|site| site.counts.first().is_some_and(|&runs| runs >= FEWEST_TRUSTED_RUNS));
+        let site =
+            self.steady_site().filter(|site| site.counts.first().is_some_and(|&runs| runs >= FEWEST_TRUSTED_RUNS));
         match site.and_then(|site| site.length) {
             Some(usual) if usual <= LONGEST_GUARDED_ARRAY && self.graph.as_int(length).is_none() => {
                 let usual = self.graph.int(usual);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Value, method};
+use super::builder::{Builder, method};
 use super::conversions::box_of;
 use super::strings::{Pieces, TEMPORARIES};
 use crate::model::well_known::OBJECT;
@@ -30,16 +30,17 @@ pub(super) fn lower(host: &Class, site: &CallSite) -> Option<Code> {
     if fields.len() > MOST_COMPONENTS {
         return None;
     }
-    let (code, arguments) = Builder::new(None, &site.proto.params, (TEMPORARIES + fields.len()).max(3));
-    match (&*site.name, &arguments[..]) {
-        ("equals", [this, other]) => Some(equals(code, class, &fields, this, other)),
-        ("hashCode", [this]) => Some(hash_code(code, &fields, this)),
-        ("toString", [this]) if *class == host.name => to_string(code, host, names, &fields, this),
+    match (&*site.name, &site.proto.params[..]) {
+        ("equals", params @ [_, _]) => Some(equals(params, class, &fields)),
+        ("hashCode", params @ [_]) => Some(hash_code(params, &fields)),
+        ("toString", params @ [_]) if *class == host.name => to_string(params, host, names, &fields),
         _ => None,
     }
 }
 
-fn equals(mut code: Builder, class: &Type, fields: &[&Arc<FieldRef>], this: &Value, other: &Value) -> Code {
+fn equals(params: &[Type], class: &Type, fields: &[&Arc<FieldRef>]) -> Code {
+    let (mut code, arguments) = Builder::new(None, params, 3);
+    let (this, other) = (&arguments[0], &arguments[1]);
     let mut differences = vec![code.branch_unless_instance(0, other, class)];
     let other = code.cast(2, other, class);
     for field in fields {
@@ -63,11 +64,12 @@ fn equals(mut code: Builder, class: &Type, fields: &[&Arc<FieldRef>], this: &Val
     code.finish()
 }
 
-fn hash_code(mut code: Builder, fields: &[&Arc<FieldRef>], this: &Value) -> Code {
+fn hash_code(params: &[Type], fields: &[&Arc<FieldRef>]) -> Code {
+    let (mut code, arguments) = Builder::new(None, params, 2);
     let hash = code.int(0, 0);
     let update = |op, right| Insn::Binary { op, ty: Numeric::Int, dst: hash.register, left: hash.register, right };
     for field in fields {
-        let value = code.get(1, Some(this), field);
+        let value = code.get(1, arguments.first(), field);
         let hasher = match box_of(&field.ty) {
             Some(class) => method(class, "hashCode", &[field.ty.descriptor()], "I"),
             None => method(OBJECTS, "hashCode", &[OBJECT], "I"),
@@ -81,7 +83,8 @@ fn hash_code(mut code: Builder, fields: &[&Arc<FieldRef>], this: &Value) -> Code
 }
 
 /// `names` are those of the components, with semicolons between them.
-fn to_string(mut code: Builder, class: &Class, names: &[u16], fields: &[&Arc<FieldRef>], this: &Value) -> Option<Code> {
+fn to_string(params: &[Type], class: &Class, names: &[u16], fields: &[&Arc<FieldRef>]) -> Option<Code> {
+    let (mut code, arguments) = Builder::new(None, params, TEMPORARIES + fields.len());
     let full_name = class.name.java_name();
     let inner_name = class.nesting.inner.as_ref().and_then(|inner| inner.simple_name.as_deref());
     let simple_name = inner_name.or_else(|| full_name.rsplit('.').next())?;
@@ -91,7 +94,7 @@ fn to_string(mut code: Builder, class: &Class, names: &[u16], fields: &[&Arc<Fie
     for (position, field) in fields.iter().enumerate() {
         let separator = if position > 0 { ", " } else { "" };
         pieces.text(&[&utf16(separator), names.next()?, &utf16("=")].concat());
-        let value = code.get(TEMPORARIES + position, Some(this), field);
+        let value = code.get(TEMPORARIES + position, arguments.first(), field);
         pieces.value(&mut code, value);
     }
     pieces.text(&utf16("]"));

@@ -89,19 +89,10 @@ impl Policy {
         let (graph, method) = (&unit.graph, &unit.graph.host.method(target).reference);
         let only_constructors = unit.options.inlining == Inlining::Constructors;
         check_options(unit.options, method)?;
-        let (code, args) = (graph.host.code(target), &graph[site.call].args);
-        // A call that is not inlined lets its objects escape, which also costs the hot paths that it merges with. So
-        // constructors may be colder than other callees, and small callees of new objects need only have been seen to run.
-        let is_small = code.as_ref().is_some_and(|code| code.insns.len() <= SMALL);
-        let least_frequency = match graph.is_profiled() && is_small && args.iter().any(|&arg| may_be_new(graph, arg)) {
-            true => COLD / 100.0,
-            false if method.is_constructor() => COLD / 4.0,
-            false => COLD,
-        };
-        if site.frequency < least_frequency {
+        if is_cold(graph, site, target) {
             return Err(Refusal::Cold);
         }
-        let code = code.ok_or(Refusal::NoBytecode)?;
+        let (code, args) = (graph.host.code(target).ok_or(Refusal::NoBytecode)?, &graph[site.call].args);
         check_nesting(graph, site, target, code.insns.len())?;
         let is_new_or_constant =
             |&arg: &Value| may_be_new(graph, arg) || matches!(graph.as_constant(arg), Some(Constant::Object(_)));
@@ -142,6 +133,20 @@ fn check_options(options: &Options, callee: &MethodRef) -> Result<(), Refusal> {
         return Err(Refusal::Excluded);
     }
     Ok(())
+}
+
+/// A call that is not inlined lets its objects escape, which also costs the hot paths that it merges with. So constructors
+/// may be colder than other callees, and small callees of new objects need only have been seen to run.
+fn is_cold(graph: &Graph, site: Site, target: MethodId) -> bool {
+    let least_frequency = if graph.host.method(target).reference.is_constructor() { COLD / 4.0 } else { COLD };
+    // The size comes last, since asking for code may load and verify it.
+    let is_worth_it_anyway = || {
+        site.frequency >= COLD / 100.0
+            && graph.is_profiled()
+            && graph[site.call].args.iter().any(|&arg| may_be_new(graph, arg))
+            && graph.host.code(target).is_some_and(|code| code.insns.len() <= SMALL)
+    };
+    site.frequency < least_frequency && !is_worth_it_anyway()
 }
 
 fn check_nesting(graph: &Graph, site: Site, target: MethodId, size: usize) -> Result<(), Refusal> {

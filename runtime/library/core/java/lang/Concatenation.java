@@ -28,7 +28,10 @@ public final class Concatenation {
 
     public void measure(int number) { measure((long) number); }
 
-    public void allocate() { bytes = Chars.allocate(at > Integer.MAX_VALUE ? -1 : (int) at, coder); }
+    public void allocate() {
+        if (at > Integer.MAX_VALUE) throw Chars.tooLong();
+        bytes = Chars.allocate((int) at, coder);
+    }
 
     public void put(int number) { put((long) number); }
 
