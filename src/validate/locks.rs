@@ -26,9 +26,7 @@ pub fn prove(rewrite: &Rewrite) -> Checked {
                 )?;
             }
             let is_present = [!rewrite.is_added(value), !rewrite.is_removed(value)];
-            // Whatever can show another thread's stores can wait for them. A plain raw store changes cells by itself.
-            let may_wait =
-                barrier(graph, &graph[value]).changes && !matches!(inst.op, Op::RawStore { is_volatile: false, .. });
+            let may_wait = barrier(graph, &graph[value]).waits;
             require(!(may_wait && is_kept_longer(&holds)), inst.pos, "this may wait while a lock is kept longer")?;
             let unwinds =
                 matches!(inst.op, Op::Call(_) | Op::InitClass(_) | Op::Unresolved(_) | Op::Fail(_) | Op::StackCheck)

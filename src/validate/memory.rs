@@ -56,6 +56,8 @@ pub struct Barrier {
     pub changes: bool,
     /// Other code may see them.
     pub shows: bool,
+    /// It may show another thread's stores, and so may wait for them.
+    pub waits: bool,
 }
 
 /// An operation that is not listed counts as the worst, so a new one cannot make a proof wrong.
@@ -76,7 +78,9 @@ pub fn barrier(graph: &Graph, inst: &Inst) -> Barrier {
         op if op.is_test() || op.is_allocation() => (false, false),
         _ => (true, true),
     };
-    Barrier { changes, shows }
+    // A plain raw store changes cells by itself.
+    let is_own_change = matches!(inst.op, Op::RawStore { is_volatile: false, .. });
+    Barrier { changes, shows, waits: changes && !is_own_change }
 }
 
 /// A value without the truncations that a store to such a cell makes anyway.

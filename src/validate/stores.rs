@@ -181,7 +181,7 @@ impl<'a> Prover<'a> {
                         }
                         // The memory model lets a store move past an acquire, but not past a release.
                         _ => {
-                            matches!(barrier(graph, &graph[inst]), Barrier { changes: true, shows: true })
+                            matches!(barrier(graph, &graph[inst]), Barrier { changes: true, shows: true, .. })
                                 && !self.objects.is_private(cell.object)
                         }
                     };

@@ -28,6 +28,7 @@ pub fn trials() -> Vec<Trial> {
         a_run_counts_what_it_executes,
         a_run_keeps_a_log,
         the_validator_counts_each_compilation,
+        the_validator_visits_a_shared_value_once,
         bad_options_are_refused_before_the_run,
     ]
 }
@@ -321,6 +322,13 @@ fn the_validator_counts_each_compilation() -> Outcome {
         assert!(compiled > 0 && finished.status == Some(0), "{finished:?}");
         assert_eq!(finished.stderr, format!("{compiled} proved, 0 refuted, 0 unknown\n"));
     }
+    Ok(())
+}
+
+fn the_validator_visits_a_shared_value_once() -> Outcome {
+    let finished = run("compile", &data_classes("Tangle")?, "--method Tangle.shuffle --validate --emit ir")?;
+    assert_eq!(finished.stderr, "1 proved, 0 refuted, 0 unknown\n");
+    assert!(finished.stdout.contains("select") && !finished.stdout.contains("new"), "{finished:?}");
     Ok(())
 }
 

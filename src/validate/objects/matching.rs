@@ -1,6 +1,8 @@
 //! Compares the old graph's symbols with the new graph's, and with descriptions of objects.
 
-use rustc_hash::FxHashMap;
+use std::slice;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::run::{Run, Side};
 use super::symbols::{Symbol, int};
@@ -22,13 +24,16 @@ impl<'r, 'a> Matcher<'r, 'a> {
 
     /// Two private objects with the same contents become one shared object.
     pub fn same(&mut self, old: &Symbol, new: &Symbol) -> Checked {
-        let mut work = vec![(old.clone(), new.clone())];
+        let (mut work, mut opened) = (vec![(old.clone(), new.clone())], FxHashSet::default());
         while let Some((old, new)) = work.pop() {
             let (heap, pos) = (&mut self.run.heap, self.run.pos);
+            self.run.rewrite.spend(1, pos)?;
             match (heap.settle(&old), heap.settle(&new)) {
                 (old, new) if old == new => {}
                 (Symbol::Apply(op, old), Symbol::Apply(other, new)) if op == other => {
-                    work.extend(old.iter().cloned().zip(new.iter().cloned()));
+                    if opened.insert((old.clone(), new.clone())) {
+                        work.extend(old.iter().cloned().zip(new.iter().cloned()));
+                    }
                 }
                 (Symbol::Object(old), Symbol::Object(new))
                     if !heap.objects[old].is_shared && !heap.objects[new].is_shared =>
@@ -140,9 +145,9 @@ impl<'r, 'a> Matcher<'r, 'a> {
                 {
                     true
                 }
-                _ => heap.simplest(&Symbol::Apply(Op::InstanceOf(holder), [real.clone()].into())) == int(0),
+                _ => heap.simplest(&heap.apply(Op::InstanceOf(holder), slice::from_ref(&real))) == int(0),
             };
-            let loaded = Symbol::Apply(Op::Load(location), [real.clone()].into());
+            let loaded = heap.apply(Op::Load(location), slice::from_ref(&real));
             let known = heap.constant_cell(old, location).or_else(|| heap.constant_cell(&real, location));
             cells.extend((!lacks_field).then(|| (known.unwrap_or(loaded), claimed)));
         }

@@ -1,5 +1,7 @@
 //! One run of a block in both graphs.
 
+use std::slice;
+
 use rustc_hash::FxHashMap;
 
 use super::matching::Matcher;
@@ -36,7 +38,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn block(rewrite: &'a Rewrite<'a>, block: Block, choices: &'a mut Vec<(u32, u32)>) -> Checked {
-        let (before, heap) = (rewrite.before, Heap::new(rewrite.after, choices));
+        let (before, heap) = (rewrite.before, Heap::new(rewrite, choices));
         let can_resume =
             matches!(rewrite.flow.preds[block][..], [pred] if rewrite.after[pred].end.transfer != Transfer::Try);
         let (points, pos) = ([Point { block, index: 0 }; 2], before[block].end.pos);
@@ -62,7 +64,7 @@ impl<'a> Run<'a> {
         let Some(start) = self.rewrite.witness.starts.get(&block) else {
             return unknown(self.pos, "a block has no witness");
         };
-        self.rewrite.spend(start.values.len() + start.objects.len() + graph[block].insts.len(), self.pos)?;
+        self.rewrite.spend(start.values.len() + start.objects.len(), self.pos)?;
         let symbol = |value: Value| match graph.def(value).op {
             Op::Virtual(index) => Symbol::Object(index as usize),
             Op::Const(constant) => Symbol::Constant(constant),
@@ -104,6 +106,7 @@ impl<'a> Run<'a> {
             };
             self.points[side as usize].index += 1;
             self.pos = graph[inst].pos;
+            self.rewrite.spend(1, self.pos)?;
             let is_in_both = !self.rewrite.is_added(inst) && self.rewrite.flow.definition(inst).is_some();
             let args = match graph[inst].op {
                 Op::Narrow => continue,
@@ -139,7 +142,6 @@ impl<'a> Run<'a> {
     /// The result of an instruction that only one graph has; `None` if it is an event all the same.
     fn in_silence(&mut self, side: Side, value: Value, operands: &[Symbol]) -> Checked<Option<Symbol>> {
         let (graph, op) = (self.graph(side), self.graph(side)[value].op);
-        let apply = |operands: &[Symbol]| Some(Symbol::Apply(op, operands.into()));
         Ok(match (op, operands) {
             (Op::Checkpoint, _) if side == Side::Old => {
                 require(self.can_resume, self.pos, "an exit here would repeat a side effect")?;
@@ -154,13 +156,13 @@ impl<'a> Run<'a> {
                 .exact_class()
                 .and_then(|class| self.heap.allocate(Shape { class, length: Some(*length as u32) })),
             (Op::Test(Relation::Equal), [a, b]) if side == Side::Old => match [a, b].map(|it| self.heap.private(it)) {
-                [None, None] => apply(operands),
+                [None, None] => Some(self.heap.apply(op, operands)),
                 [a, b] => Some(int((a == b).into())),
             },
             (Op::Test(Relation::Equal), [flag, zero]) if *zero == int(0) && self.is_flag(flag) => {
                 Some(int((self.heap.choose(flag, 2) == 0).into()))
             }
-            (Op::Arith(_) | Op::Math(_) | Op::Test(_) | Op::Select, _) => apply(operands),
+            (Op::Arith(_) | Op::Math(_) | Op::Test(_) | Op::Select, _) => Some(self.heap.apply(op, operands)),
             (Op::Load(location), [object]) if let Some(content) = self.heap.constant_cell(object, location) => {
                 let is_sure = !self.rewrite.after.lacks_assumption(location) || self.heap.private(object).is_some();
                 require(is_sure || side == Side::New, self.pos, "a final field is relied on with no assumption")?;
@@ -169,8 +171,10 @@ impl<'a> Run<'a> {
             (_, [object, rest @ ..]) if let Some(id) = self.heap.private(object) => {
                 self.on_private(side, op, id, rest)?
             }
-            (Op::Load(location), _) if self.heap.is_constant(location) => apply(operands),
-            (Op::InstanceOf(_) | Op::CanCast(_) | Op::HasClass(_) | Op::Mirror, _) => apply(operands),
+            (Op::Load(location), _) if self.heap.is_constant(location) => Some(self.heap.apply(op, operands)),
+            (Op::InstanceOf(_) | Op::CanCast(_) | Op::HasClass(_) | Op::Mirror, _) => {
+                Some(self.heap.apply(op, operands))
+            }
             _ => None,
         })
     }
@@ -189,18 +193,16 @@ impl<'a> Run<'a> {
         };
         let is_outside = length.is_some_and(|length| index.is_none_or(|index| index >= length as usize));
         self.is_impossible |= side == Side::Old && op.location().is_some() && is_outside;
-        let (graph, object) = (self.heap.graph, &mut self.heap.objects[id]);
+        let stored = operands.last().map(|stored| match op {
+            // What the new graph stores is compared with what the old one has cut to size.
+            Op::Store(location) if side == Side::Old => self.cut_to_size(location, stored),
+            _ => stored.clone(),
+        });
+        let object = &mut self.heap.objects[id];
         Ok(Some(match (op, index.and_then(|index| object.cells.get_mut(index))) {
             (Op::Load(_), Some((_, content))) => content.clone(),
-            (Op::Store(location), Some((_, content))) => {
-                let (stored, storage) = (&operands[operands.len() - 1..], graph.storage(location));
-                // What the new graph stores is compared with what the old one has cut to size.
-                let is_cut = side == Side::Old && storage.size() < 4;
-                *content = if is_cut {
-                    Symbol::Apply(Op::Math(Math::Truncate(storage)), stored.into())
-                } else {
-                    stored[0].clone()
-                };
+            (Op::Store(_), Some((_, content))) if let Some(stored) = stored => {
+                *content = stored;
                 int(0)
             }
             (Op::Lock | Op::Unlock, _) => {
@@ -219,6 +221,15 @@ impl<'a> Run<'a> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    fn cut_to_size(&self, location: Location, stored: &Symbol) -> Symbol {
+        match self.heap.graph.storage(location) {
+            storage if storage.size() < 4 => {
+                self.heap.apply(Op::Math(Math::Truncate(storage)), slice::from_ref(stored))
+            }
+            _ => stored.clone(),
+        }
     }
 
     fn never_completes(&self, old: &Event) -> bool {
@@ -244,9 +255,7 @@ impl<'a> Run<'a> {
                     *stored = operands[0].clone();
                 }
                 // Only the bits that the cell keeps must agree.
-                if storage.size() < 4 {
-                    *stored = Symbol::Apply(Op::Math(Math::Truncate(storage)), [stored.clone()].into());
-                }
+                *stored = self.cut_to_size(location, stored);
             }
         }
         let mut matcher = Matcher::new(self);
@@ -261,7 +270,7 @@ impl<'a> Run<'a> {
             || matches!(before.op, Op::Lock | Op::Unlock);
         self.can_resume = before.op == Op::Checkpoint || (self.can_resume && (!has_effect || before.is_setup));
         self.forget_rewritten_constants(old.inst);
-        let result = match self.heap.simplest(&Symbol::Apply(before.op, old.operands.into())) {
+        let result = match self.heap.simplest(&self.heap.apply(before.op, &old.operands)) {
             constant @ Symbol::Constant(_) if before.op.is_test() => constant,
             _ => Symbol::Value(new.inst),
         };

@@ -1,11 +1,15 @@
 //! Symbolic values and objects, and what one run assumes about them.
 
+use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::host::Constant;
 use crate::ir::{Arith, Graph, Kind, Location, Op, Relation, Shape, Value, VirtualObject, evaluate};
+use crate::validate::Rewrite;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Symbol {
@@ -15,8 +19,35 @@ pub enum Symbol {
     /// An index into [`Heap::objects`].
     Object(usize),
     /// A pure operation.
-    Apply(Op, Rc<[Symbol]>),
+    Apply(Op, Operands),
 }
+
+/// Equal lists exist once, so their addresses stand for them. Written out as a tree, a symbol may be exponentially large.
+#[derive(Clone, Eq)]
+pub struct Operands(Rc<[Symbol]>);
+
+impl PartialEq for Operands {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Hash for Operands {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.as_ptr().hash(hasher);
+    }
+}
+
+impl Deref for Operands {
+    type Target = [Symbol];
+
+    fn deref(&self) -> &[Symbol] {
+        &self.0
+    }
+}
+
+/// The simplest form of each operation that one walk has met.
+type Seen = FxHashMap<Symbol, Symbol>;
 
 pub fn int(number: i32) -> Symbol {
     Symbol::Constant(Constant::Int(number))
@@ -39,11 +70,21 @@ pub struct Heap<'a> {
     /// The values that this run takes flags, tests and indexes to have.
     assumed: FxHashMap<Symbol, i32>,
     choices: &'a mut Vec<(u32, u32)>,
+    operands: RefCell<FxHashSet<Rc<[Symbol]>>>,
+    steps: &'a Cell<usize>,
 }
 
 impl<'a> Heap<'a> {
-    pub fn new(graph: &'a Graph<'a>, choices: &'a mut Vec<(u32, u32)>) -> Self {
-        Self { graph, objects: Vec::new(), assumed: FxHashMap::default(), choices }
+    pub fn new(rewrite: &'a Rewrite<'a>, choices: &'a mut Vec<(u32, u32)>) -> Self {
+        let (objects, assumed, operands) = Default::default();
+        Self { graph: rewrite.after, objects, assumed, choices, operands, steps: &rewrite.steps }
+    }
+
+    pub fn apply(&self, op: Op, operands: &[Symbol]) -> Symbol {
+        let mut lists = self.operands.borrow_mut();
+        let list = lists.get(operands).cloned().unwrap_or_else(|| operands.into());
+        lists.insert(Rc::clone(&list));
+        Symbol::Apply(op, Operands(list))
     }
 
     /// The cell of each field or element. A field that the graph never names cannot be in a virtual object.
@@ -88,24 +129,35 @@ impl<'a> Heap<'a> {
 
     /// A symbol in its simplest form under what has been assumed so far.
     pub fn simplest(&self, symbol: &Symbol) -> Symbol {
+        self.simplify(symbol, &mut Seen::default())
+    }
+
+    fn simplify(&self, symbol: &Symbol, seen: &mut Seen) -> Symbol {
         let simpler = match symbol {
             &Symbol::Object(id) => match &self.objects[id].unless_virtual {
-                Some([flag, real]) if self.simplest(flag) == int(0) => self.simplest(real),
+                Some([flag, real]) if self.simplify(flag, seen) == int(0) => self.simplify(real, seen),
                 _ => symbol.clone(),
             },
-            Symbol::Apply(op, operands) => self.fold(*op, operands.iter().map(|it| self.simplest(it)).collect()),
+            Symbol::Apply(..) if let Some(simpler) = seen.get(symbol) => simpler.clone(),
+            Symbol::Apply(op, operands) => {
+                self.steps.update(|spent| spent + operands.len());
+                let operands: Vec<_> = operands.iter().map(|it| self.simplify(it, seen)).collect();
+                let simpler = self.fold(*op, &operands, seen);
+                seen.insert(symbol.clone(), simpler.clone());
+                simpler
+            }
             Symbol::Constant(_) | Symbol::Value(_) => symbol.clone(),
         };
         self.assumed.get(symbol).or(self.assumed.get(&simpler)).map_or(simpler, |&number| int(number))
     }
 
-    fn fold(&self, op: Op, operands: Rc<[Symbol]>) -> Symbol {
+    fn fold(&self, op: Op, operands: &[Symbol], seen: &mut Seen) -> Symbol {
         let constant = |symbol: &Symbol| if let Symbol::Constant(constant) = symbol { Some(*constant) } else { None };
         let constants: Option<Vec<_>> = operands.iter().map(constant).collect();
         if let Some(result) = constants.and_then(|constants| evaluate(op, &constants)) {
             return Symbol::Constant(result);
         }
-        match (op, &operands[..]) {
+        match (op, operands) {
             (Op::Select, [Symbol::Constant(test), yes, no]) => if *test == Constant::Int(0) { no } else { yes }.clone(),
             (Op::Arith(Arith::And), [_, zero]) if *zero == int(0) => int(0),
             (Op::Arith(Arith::And), [test @ Symbol::Apply(inner, _), one]) if *one == int(1) && inner.is_test() => {
@@ -122,17 +174,19 @@ impl<'a> Heap<'a> {
             (Op::InstanceOf(class), &[Symbol::Constant(Constant::Object(object))]) => {
                 int(self.graph.host.is_subtype(self.graph.host.class_of(object), class).into())
             }
-            (Op::Load(location), [real]) if let Some(content) = self.copied_cell(real, location) => {
-                self.simplest(&content)
+            (Op::Load(location), [real]) if let Some(content) = self.copied_cell(real, location, seen) => {
+                self.simplify(&content, seen)
             }
-            _ => Symbol::Apply(op, operands),
+            _ => self.apply(op, operands),
         }
     }
 
     /// The copy that a lazy object has of a constant field of the object that it has turned out to be.
-    fn copied_cell(&self, real: &Symbol, location: Location) -> Option<Symbol> {
-        let is_real = |object: &Object| matches!(&object.unless_virtual, Some([flag, it]) if it == real && self.simplest(flag) == int(0));
-        let mut ids = (0..self.objects.len()).filter(|&id| is_real(&self.objects[id]));
+    fn copied_cell(&self, real: &Symbol, location: Location, seen: &mut Seen) -> Option<Symbol> {
+        let mut ids = (0..self.objects.len()).filter(|&id| match &self.objects[id].unless_virtual {
+            Some([flag, it]) => it == real && self.simplify(flag, seen) == int(0),
+            None => false,
+        });
         ids.find_map(|id| self.constant_cell(&Symbol::Object(id), location))
     }
 
