@@ -1,5 +1,9 @@
 //! The IR verifier: checks the rules that every pass must keep. `Options::self_check` runs it after each step.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
 use cranelift_entity::SecondaryMap;
 
 use super::Cfg;
@@ -38,12 +42,15 @@ pub fn check(graph: &Graph) -> Result<(), String> {
     Ok(())
 }
 
-/// Whether two graphs have the same blocks and instructions, as far as they can be reached.
-pub fn is_same_code(a: &Graph, b: &Graph) -> bool {
-    let is_same = |&block: &Block| {
-        a[block] == b[block] && a[block].params.iter().chain(&a[block].insts).all(|&value| a[value] == b[value])
-    };
-    a.entry == b.entry && Cfg::without_dominators(a).order.iter().all(is_same)
+/// A hash of the blocks and instructions that can be reached. It tells whether a step has changed them, and costs far less
+/// than a copy.
+pub fn fingerprint(graph: &Graph) -> u64 {
+    let mut hasher = FxHasher::default();
+    for &block in &Cfg::without_dominators(graph).order {
+        (block, &graph[block]).hash(&mut hasher);
+        graph[block].params.iter().chain(&graph[block].insts).for_each(|&value| graph[value].hash(&mut hasher));
+    }
+    hasher.finish()
 }
 
 fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {

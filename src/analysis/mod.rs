@@ -17,7 +17,7 @@ pub mod trie;
 pub mod writes;
 
 pub use cfg::Cfg;
-pub use check::{check, is_same_code};
+pub use check::{check, fingerprint};
 pub use frontiers::Frontiers;
 pub use liveness::Liveness;
 pub use loops::{Loop, Loops};

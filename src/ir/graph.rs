@@ -34,7 +34,7 @@ pub struct Pos(pub u32);
 pub type Values = SmallVec<[Value; 4]>;
 
 /// Where the exception of an instruction goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnThrow {
     /// To the caller of the compiled method.
     Unwind,
@@ -45,7 +45,7 @@ pub enum OnThrow {
 }
 
 /// An instruction or a phi.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
@@ -89,7 +89,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct BlockData {
     /// Its phis.
     pub params: Values,

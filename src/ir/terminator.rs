@@ -1,12 +1,13 @@
 //! How a block ends.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::{Block, Pos, Value, Values};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum Transfer {
     /// To the only target, whose parameters get the operands.
     Jump,
@@ -28,7 +29,7 @@ pub enum Transfer {
     Unreachable,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Terminator {
     pub transfer: Transfer,
     pub args: Values,
@@ -36,6 +37,13 @@ pub struct Terminator {
     /// How often each target was taken, in any unit; empty if that is unknown.
     pub weights: SmallVec<[f32; 2]>,
     pub pos: Pos,
+}
+
+impl Hash for Terminator {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.transfer, &self.args, &self.targets, self.pos).hash(hasher);
+        self.weights.iter().for_each(|weight| weight.to_bits().hash(hasher));
+    }
 }
 
 impl Terminator {

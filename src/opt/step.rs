@@ -81,10 +81,10 @@ impl Step {
         let proof = self.proof.filter(|_| unit.options.validate).map(|proof| (proof, unit.graph.clone()));
         unit.witness = proof.as_ref().map(|_| Witness::default());
         if unit.options.self_check {
-            unit.unchanged.get_or_insert_with(|| unit.graph.clone());
+            unit.fingerprint.get_or_insert_with(|| analysis::fingerprint(&unit.graph));
         }
         let changed = (self.run)(unit);
-        if !changed && unit.unchanged.as_ref().is_some_and(|graph| !analysis::is_same_code(graph, &unit.graph)) {
+        if !changed && unit.fingerprint.is_some_and(|before| before != analysis::fingerprint(&unit.graph)) {
             return Err(CompileError::new(format_args!(
                 "`{}` has changed the graph, and says that it has not",
                 self.name
@@ -135,7 +135,7 @@ pub fn finish_stage(
     observer.after_stage(stage, &unit.graph);
     unit.pay_for_stage(changed)?;
     if unit.options.self_check && changed {
-        unit.unchanged = None;
+        unit.fingerprint = None;
         analysis::check(&unit.graph)
             .map_err(|fault| CompileError::new(format!("after `{}`: {fault}", stage.name())))?;
     }

@@ -34,8 +34,8 @@ pub struct Unit<'a> {
     pub witness: Option<Witness>,
     /// The step that the validator has refuted, or else the first that it could not prove.
     pub doubt: Option<(&'static str, Doubt)>,
-    /// Under `self_check`, a copy of the graph that serves until a step reports a change.
-    pub unchanged: Option<Graph<'a>>,
+    /// Under `self_check`, the graph's fingerprint, which serves until a step reports a change.
+    pub fingerprint: Option<u64>,
     /// What a pass has to walk, in [`Work::Node`]s.
     size: usize,
     /// As the last clean-up left it. Most passes change no edge, so this and the loops serve many.
@@ -59,7 +59,7 @@ impl<'a> Unit<'a> {
             vector_tails: EntitySet::new(),
             witness: None,
             doubt: None,
-            unchanged: None,
+            fingerprint: None,
         }
     }
 
