@@ -35,7 +35,6 @@ struct Prover<'a> {
     /// The instruction whose removal is being proved.
     pos: Pos,
     work: Vec<(Point, Goal)>,
-    seen: FxHashSet<(Point, Goal)>,
     /// The calls of constructors that a goal has met. It is not proved until their code has been looked at.
     constructors: Vec<Value>,
     /// Whether each store writes what its cell holds already.
@@ -87,9 +86,9 @@ fn replace_trivial_phis(graph: &mut Graph, first_block: usize) {
 impl<'a> Prover<'a> {
     /// Gives the constructors that are in the way.
     fn run(rewrite: &'a Rewrite<'a>) -> Checked<Vec<Value>> {
-        let (work, seen, constructors, is_needless) = Default::default();
+        let (work, constructors, is_needless) = Default::default();
         let (graph, objects) = (rewrite.after, Objects::new(rewrite));
-        let mut prover = Self { rewrite, graph, objects, pos: Pos::default(), work, seen, constructors, is_needless };
+        let mut prover = Self { rewrite, graph, objects, pos: Pos::default(), work, constructors, is_needless };
         for (point, inst) in rewrite.insts().filter(|&(_, inst)| rewrite.is_removed(inst)) {
             prover.removed(point, inst)?;
         }
@@ -164,9 +163,10 @@ impl<'a> Prover<'a> {
     }
 
     fn prove(&mut self, point: Point, goal: Goal) -> Checked {
+        let mut seen = FxHashSet::default();
         self.work.push((point, goal));
         while let Some((point, goal)) = self.work.pop() {
-            if !matches!(goal, Goal::Equal(_, a, b) if a == b) && self.seen.insert((point, goal.clone())) {
+            if !matches!(goal, Goal::Equal(_, a, b) if a == b) && seen.insert((point, goal.clone())) {
                 self.carry(point, goal)?;
             }
         }
@@ -176,7 +176,8 @@ impl<'a> Prover<'a> {
     /// Takes a goal to the start of its block, and from there into the predecessors.
     fn carry(&mut self, Point { block, index }: Point, mut goal: Goal) -> Checked {
         let graph = self.graph;
-        self.rewrite.spend(1 + index, self.pos)?;
+        let listed = if let Goal::Holds(.., others) = &goal { others.len() } else { 0 };
+        self.rewrite.spend(1 + index + listed, self.pos)?;
         for (index, &inst) in graph[block].insts[..index].iter().enumerate().rev() {
             match self.across(Point { block, index }, inst, goal)? {
                 Some(earlier) => goal = earlier,
@@ -299,11 +300,11 @@ impl<'a> Prover<'a> {
             return known;
         }
         self.is_needless.insert(store, false);
-        let main_proof = (std::mem::take(&mut self.work), std::mem::take(&mut self.seen), self.constructors.len());
+        let (main_work, constructors) = (std::mem::take(&mut self.work), self.constructors.len());
         let is_proved = self.prove(before, self.holds(cell, stored)).is_ok();
-        (self.work, self.seen) = (main_proof.0, main_proof.1);
+        self.work = main_work;
         if !is_proved {
-            self.constructors.truncate(main_proof.2);
+            self.constructors.truncate(constructors);
         }
         self.is_needless.insert(store, is_proved);
         is_proved

@@ -53,7 +53,7 @@ const CASES: [Case; 8] = [
     Case { name: "more ints across calls", live: (1500, INTS), across: (1500, CALLS), options: "--inline none", effort: None },
     Case { name: "debuggable calls", live: (800, INTS), across: (1000, CALLS), options: "--inline none --debuggable", effort: None },
     Case { name: "ints across handlers", live: (1500, INTS), across: (1500, HANDLERS), options: "", effort: None },
-    Case { name: "objects across loops", live: (1000, OBJECTS), across: (1000, LOOPS), options: "", effort: REDUCED },
+    Case { name: "objects across loops", live: (1000, OBJECTS), across: (1000, LOOPS), options: "--validate", effort: REDUCED },
     Case { name: "loops alone", live: (0, NOTHING), across: (15_000, LOOPS), options: "", effort: None },
 ];
 
@@ -103,6 +103,6 @@ fn with_peak_memory(command: &Command) -> Outcome<(String, u64)> {
     let mut timed = outside_program("time")?;
     timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
     let finished = execute(timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?)))), "")?;
-    let peak = finished.stderr.trim().parse();
+    let peak = finished.stderr.lines().last().unwrap_or_default().parse();
     Ok((finished.success()?, peak?))
 }

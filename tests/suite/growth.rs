@@ -47,7 +47,8 @@ fn driver() -> String {
 
 fn is_optimized_rightly(shape: &Shape) -> Outcome {
     let classes = shape.smali(SIZE) + BOX + &driver();
-    let report = run(&classes, "compile", &[&OPTIONS[..], &["--method", "run", "--emit", "json"]].concat())?;
+    let report =
+        run(&classes, "compile", &[&OPTIONS[..], &["--method", "run", "--emit", "json", "--validate"]].concat())?;
     let report: serde_json::Value = report.parse()?;
     assert_eq!(report["effort"], "full", "{report}");
     shape.check(SIZE, &report).map_err(Problem::Failed)?;

@@ -29,6 +29,7 @@ pub fn trials() -> Vec<Trial> {
         a_run_keeps_a_log,
         the_validator_counts_each_compilation,
         the_validator_visits_a_shared_value_once,
+        the_validator_lets_an_exit_repeat_a_volatile_read,
         bad_options_are_refused_before_the_run,
     ]
 }
@@ -329,6 +330,13 @@ fn the_validator_visits_a_shared_value_once() -> Outcome {
     let finished = run("compile", &data_classes("Tangle")?, "--method Tangle.shuffle --validate --emit ir")?;
     assert_eq!(finished.stderr, "1 proved, 0 refuted, 0 unknown\n");
     assert!(finished.stdout.contains("select") && !finished.stdout.contains("new"), "{finished:?}");
+    Ok(())
+}
+
+fn the_validator_lets_an_exit_repeat_a_volatile_read() -> Outcome {
+    let finished = run("run", &data_classes("Rereads")?, "--validate --emit json --method Rereads.sum")?;
+    assert!(finished.stderr.contains(r#""verdict":"proved""#), "{finished:?}");
+    assert!(finished.stderr.ends_with(" 0 refuted, 0 unknown\n"), "{finished:?}");
     Ok(())
 }
 

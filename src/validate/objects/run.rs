@@ -265,8 +265,9 @@ impl<'a> Run<'a> {
             (old, new) => require(old.is_none() && new.is_none(), before.pos, "an exit has lost its state")?,
         }
         let order = barrier(self.rewrite.before, before);
+        // The interpreter may repeat a read, even a volatile one.
         let has_effect = matches!(before.op, Op::Store(_) | Op::Call(_) | Op::CopyElements(_) | Op::FillElements(_))
-            || (order.changes && order.shows)
+            || (order.changes && order.shows && !matches!(before.op, Op::RawLoad { .. }))
             || matches!(before.op, Op::Lock | Op::Unlock);
         self.can_resume = before.op == Op::Checkpoint || (self.can_resume && (!has_effect || before.is_setup));
         self.forget_rewritten_constants(old.inst);
