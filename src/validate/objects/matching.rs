@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::run::{Run, Side};
 use super::symbols::{Symbol, int};
 use crate::contract::host::Constant;
-use crate::ir::{FrameState, Location, Op, Value, VirtualObject};
+use crate::ir::{FrameState, Location, Op, Ty, Value, VirtualObject};
 use crate::validate::{Checked, refuted, require};
 
 /// Gives the symbol of a value in a description.
@@ -129,22 +129,24 @@ impl<'r, 'a> Matcher<'r, 'a> {
 
     /// What an object in the heap holds in each constant field that it has of a description's, with the claimed value.
     fn constant_cells(&mut self, old: &Symbol, real: &Symbol, described: &VirtualObject) -> Vec<(Symbol, Value)> {
-        let (graph, heap) = (self.run.rewrite.after, &mut self.run.heap);
+        let (graph, passed, heap) = (self.run.rewrite.after, self.run.passed(), &mut self.run.heap);
+        // The name under which a value is passed may have a sharper type than the value.
+        let types_of = |value: Value| {
+            let names = passed.iter().copied().filter(move |&name| graph.root(name) == value);
+            names.chain([value]).map(|name| graph.def(name).ty)
+        };
         let (real, mut cells) = (heap.simplest(real), Vec::new());
         for (location, &claimed) in
             heap.locations(described.shape).unwrap_or_default().into_iter().zip(&described.cells)
         {
             let (Location::Field(field), true) = (location, heap.is_constant(location)) else { continue };
             let (holder, host) = (graph[field].info.holder, graph.host);
+            let excludes_holder = |ty: Ty| ty.is_null() || ty.is_instance_of(holder, host) == Some(false);
             let lacks_field = match real {
                 Symbol::Constant(Constant::Object(object)) => !host.is_subtype(host.class_of(object), holder),
                 Symbol::Constant(_) => true,
                 Symbol::Object(id) => !host.is_subtype(heap.objects[id].shape.class, holder),
-                Symbol::Value(value)
-                    if graph[value].ty.is_null() || graph[value].ty.is_instance_of(holder, host) == Some(false) =>
-                {
-                    true
-                }
+                Symbol::Value(value) if types_of(value).any(excludes_holder) => true,
                 _ => heap.simplest(&heap.apply(Op::InstanceOf(holder), slice::from_ref(&real))) == int(0),
             };
             let loaded = heap.apply(Op::Load(location), slice::from_ref(&real));

@@ -79,6 +79,11 @@ impl<'a> Run<'a> {
         if side == Side::Old { self.rewrite.before } else { self.rewrite.after }
     }
 
+    /// The operands at the end of the new graph's block.
+    pub fn passed(&self) -> &'a [Value] {
+        &self.rewrite.after[self.points[1].block].end.args
+    }
+
     /// An old value that is neither computed nor listed is the new graph's own, or what has replaced it there.
     pub fn symbol(&self, side: Side, value: Value) -> Checked<Symbol> {
         let (after, value) = (self.rewrite.after, self.graph(side).root(value));
