@@ -136,7 +136,7 @@ impl<'a> Prover<'a> {
     fn hoisted(&mut self, point: Point, load: Value) -> Checked {
         let (graph, inst) = (self.graph, &self.graph[load]);
         self.pos = inst.pos;
-        let is_object = inst.args.first().is_none_or(|&object| graph[object].ty.is_non_null());
+        let is_object = inst.args.first().is_none_or(|&object| self.is_non_null_at(load, object));
         let is_in_bounds = |&index: &Value| {
             let length = match graph.def(inst.args[0]) {
                 array if let Op::Const(Constant::Object(constant)) = array.op => graph.host.array_length(constant),
@@ -156,6 +156,15 @@ impl<'a> Prover<'a> {
         require(is_defined, inst.pos, "this load has moved above its operands")?;
         let cell = Cell::of(graph, inst).expect("it is a load");
         self.prove(point, Goal::Holds(cell, load, Vec::new()))
+    }
+
+    /// A value that has moved up may have lost its type, which still holds below the block where it stood.
+    fn is_non_null_at(&self, load: Value, object: Value) -> bool {
+        let Rewrite { before, flow, .. } = self.rewrite;
+        let above = std::iter::successors(flow.definition(load).map(|point| point.block), |&it| flow.dominator(it));
+        let mut old_blocks = above.filter(|&block| !self.rewrite.is_added_block(block));
+        self.graph[object].ty.is_non_null()
+            || (old_blocks.any(|block| before[block].insts.contains(&object)) && before[object].ty.is_non_null())
     }
 
     fn holds(&self, cell: Cell, value: Value) -> Goal {

@@ -133,7 +133,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
         // The name under which a value is passed may have a sharper type than the value.
         let types_of = |value: Value| {
             let names = passed.iter().copied().filter(move |&name| graph.root(name) == value);
-            names.chain([value]).map(|name| graph.def(name).ty)
+            names.chain([value]).map(|name| graph[graph.resolve(name)].ty)
         };
         let (real, mut cells) = (heap.simplest(real), Vec::new());
         for (location, &claimed) in
