@@ -2,9 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
-
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHasher;
 
 use super::Cfg;
 use crate::ir::{Block, Graph, Kind, OnThrow, Op, Transfer, Value};
