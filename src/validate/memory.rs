@@ -49,7 +49,7 @@ impl Cell {
     }
 }
 
-/// What an instruction does to the cells that its operands do not name.
+/// What an instruction does besides giving a value, mostly to the cells that its operands do not name.
 #[derive(Clone, Copy)]
 pub struct Barrier {
     /// They may hold something else after it.
@@ -58,29 +58,30 @@ pub struct Barrier {
     pub shows: bool,
     /// It may show another thread's stores, and so may wait for them.
     pub waits: bool,
+    /// The interpreter must not do it again after an exit. It may repeat a read, even a volatile one.
+    pub runs_once: bool,
 }
 
 /// An operation that is not listed counts as the worst, so a new one cannot make a proof wrong.
 pub fn barrier(graph: &Graph, inst: &Inst) -> Barrier {
-    let (changes, shows) = match inst.op {
-        Op::Load(location) => (graph.is_volatile(location), false),
-        Op::Store(location) => (false, graph.is_volatile(location)),
-        Op::Lock => (true, false),
-        Op::Unlock | Op::Publish | Op::StackCheck | Op::Fail(_) => (false, true),
-        Op::RawLoad { is_volatile, .. } => (is_volatile, true),
-        Op::Arith(_) | Op::Math(_) | Op::Foreign(_) | Op::Compare(_) | Op::Select | Op::Length | Op::Mirror => {
-            (false, false)
-        }
-        Op::Removed | Op::Narrow | Op::Guard { .. } | Op::Checkpoint | Op::Poll | Op::KeepAlive | Op::Catch => {
-            (false, false)
-        }
-        Op::CurrentThread | Op::FrameSlot(..) | Op::CopyElements(_) | Op::FillElements(_) => (false, false),
-        op if op.is_test() || op.is_allocation() => (false, false),
-        _ => (true, true),
-    };
-    // A plain raw store changes cells by itself.
-    let is_own_change = matches!(inst.op, Op::RawStore { is_volatile: false, .. });
-    Barrier { changes, shows, waits: changes && !is_own_change }
+    const NONE: Barrier = Barrier { changes: false, shows: false, waits: false, runs_once: false };
+    const WORST: Barrier = Barrier { changes: true, shows: true, waits: true, runs_once: true };
+    let acquires = |is_ordered| Barrier { changes: is_ordered, waits: is_ordered, ..NONE };
+    match inst.op {
+        Op::Load(location) => acquires(graph.is_volatile(location)),
+        Op::RawLoad { is_volatile, .. } => Barrier { shows: true, ..acquires(is_volatile) },
+        Op::Store(location) => Barrier { shows: graph.is_volatile(location), runs_once: true, ..NONE },
+        Op::RawStore { is_volatile, .. } => Barrier { waits: is_volatile, ..WORST },
+        Op::CopyElements(_) | Op::FillElements(_) => Barrier { runs_once: true, ..NONE },
+        Op::Lock => Barrier { runs_once: true, ..acquires(true) },
+        Op::Unlock => Barrier { shows: true, runs_once: true, ..NONE },
+        Op::Publish | Op::StackCheck | Op::Fail(_) => Barrier { shows: true, ..NONE },
+        Op::Arith(_) | Op::Math(_) | Op::Foreign(_) | Op::Compare(_) | Op::Select | Op::Length | Op::Mirror => NONE,
+        Op::Removed | Op::Narrow | Op::Guard { .. } | Op::Checkpoint | Op::Poll | Op::KeepAlive | Op::Catch => NONE,
+        Op::CurrentThread | Op::FrameSlot(..) => NONE,
+        op if op.is_test() || op.is_allocation() => NONE,
+        _ => WORST,
+    }
 }
 
 /// A value without the truncations that a store to such a cell makes anyway.

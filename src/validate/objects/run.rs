@@ -269,12 +269,8 @@ impl<'a> Run<'a> {
             (Some(old), Some(new)) => matcher.same_state(old, new)?,
             (old, new) => require(old.is_none() && new.is_none(), before.pos, "an exit has lost its state")?,
         }
-        let order = barrier(self.rewrite.before, before);
-        // The interpreter may repeat a read, even a volatile one.
-        let has_effect = matches!(before.op, Op::Store(_) | Op::Call(_) | Op::CopyElements(_) | Op::FillElements(_))
-            || (order.changes && order.shows && !matches!(before.op, Op::RawLoad { .. }))
-            || matches!(before.op, Op::Lock | Op::Unlock);
-        self.can_resume = before.op == Op::Checkpoint || (self.can_resume && (!has_effect || before.is_setup));
+        let may_repeat = before.is_setup || !barrier(self.rewrite.before, before).runs_once;
+        self.can_resume = before.op == Op::Checkpoint || (self.can_resume && may_repeat);
         self.forget_rewritten_constants(old.inst);
         let result = match self.heap.simplest(&self.heap.apply(before.op, &old.operands)) {
             constant @ Symbol::Constant(_) if before.op.is_test() => constant,
