@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
-use super::flow::Point;
+use super::flow::{Point, on_edge};
 use super::{Checked, Rewrite, require};
 use crate::ir::{Block, Graph, Op, Pos, Value};
 
@@ -58,6 +58,18 @@ fn is_skipped(graph: &Graph, inst: Value) -> bool {
 impl Prover<'_> {
     fn origin(&self, value: Value) -> Value {
         self.origins.get(&value).copied().unwrap_or(value)
+    }
+
+    /// The old value whose versions a new phi may merge. Only one input is followed, so this is a guess.
+    fn origin_behind_phis(&self, value: Value) -> Value {
+        let (graph, flow, origin) = (self.rewrite.after, &self.rewrite.flow, self.origin(value));
+        match flow.definition(value) {
+            // The first predecessor is never behind a back edge, so this ends.
+            Some(Point { block, index: 0 }) if self.rewrite.is_added(origin) => {
+                self.origin_behind_phis(on_edge(graph, value, flow.preds[block][0], block))
+            }
+            _ => origin,
+        }
     }
 
     /// The last version that a block defines up to a point.
@@ -156,8 +168,11 @@ impl Prover<'_> {
         if end.is_branch()
             && let Some(outcome) = after.as_int(end.args[0])
         {
-            let (test, index) = (old_end.args[0], usize::from(outcome == 0));
-            leads_to(Facts::at(self.rewrite, at_end)?, self.version_at(test, at_end).unwrap_or(test), index)?;
+            let (test, index, facts) = (old_end.args[0], usize::from(outcome == 0), Facts::at(self.rewrite, at_end)?);
+            let passed = || facts.tests().rfind(|&other| self.origin_behind_phis(other) == test);
+            let version = self.version_at(test, at_end).or_else(passed).unwrap_or(test);
+            self.prove_current(at_end, test, version, end.pos)?;
+            leads_to(facts, version, index)?;
             return Ok(vec![(enter(index), end.targets[index])]);
         }
         let new_args = end.args.iter().copied().take(old_end.args.len());

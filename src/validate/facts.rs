@@ -72,6 +72,11 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The tests whose outcome is known, the earliest first.
+    pub fn tests(&self) -> impl DoubleEndedIterator<Item = Value> {
+        self.passed.iter().map(|&(test, _)| test)
+    }
+
     /// Whether a test can only be nonzero here, or only zero, as `outcome` says.
     pub fn imply(&mut self, test: Value, outcome: bool) -> bool {
         let claim = self.claim(test);
