@@ -26,7 +26,7 @@ pub const COMPOUND: &[Statement] = &[
     (1, |method| method.array_of_usual_length()),
 ];
 
-const ARRAY_COPY: &str = "Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V";
+pub const ARRAY_COPY: &str = "Ljava/lang/System;->arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V";
 
 /// A field, a static or an element.
 pub struct Place {

@@ -1,10 +1,10 @@
 //! Objects: made, linked, merged, published, tested, boxed and locked.
 
 use super::control::Catch;
-use super::memory::Place;
+use super::memory::{ARRAY_COPY, Place};
 use super::method::{Method, emit};
 use super::palette::Statement;
-use super::values::{NODE, OBJECT, Ty, Var};
+use super::values::{MIN_LENGTH, NODE, OBJECT, Ty, Var};
 
 pub const STATEMENTS: &[Statement] = &[
     (7, |method| method.new_node()),
@@ -15,6 +15,7 @@ pub const STATEMENTS: &[Statement] = &[
     (2, |method| method.compare_identity()),
     (2, |method| method.boxing()),
     (1, |method| method.clone_node()),
+    (1, |method| method.copy_nodes()),
     (1, |method| method.walk()),
     (1, |method| method.store_through_alias()),
 ];
@@ -185,6 +186,28 @@ impl Method<'_> {
             _ => emit!(self, "sput-object {value}, LMain;->kept:Ljava/lang/Object;"),
         }
         self.write(skip);
+    }
+
+    /// Copies a few nodes, most of them new, within a new array or to another, which escapes before, after or never.
+    fn copy_nodes(&mut self) {
+        let (length, start) = (self.dice.between(3, MIN_LENGTH), self.dice.between(0, 1));
+        let nodes: Vec<_> = (0..length)
+            .map(|_| if self.dice.one_in(3) { self.variable(Ty::Node) } else { self.fresh_node() })
+            .collect();
+        let (from, other) = (self.temporary(Ty::Object), self.temporary(Ty::Object));
+        let [length, count, start, destination] =
+            [length, length - 1, start, 1 - start].map(|number| self.int_constant(number));
+        self.call("filled-new-array", "[LA;", &nodes, Some(from));
+        self.narrow("new-array", Some(other), &[length], "[LA;");
+        let (to, moment) = (self.dice.pick(&[from, other, other]), self.dice.below(3));
+        if moment == 0 {
+            emit!(self, "sput-object {to}, LMain;->kept:Ljava/lang/Object;");
+        }
+        self.call("invoke-static", ARRAY_COPY, &[from, start, to, destination, count], None);
+        if moment == 1 {
+            emit!(self, "sput-object {to}, LMain;->kept:Ljava/lang/Object;");
+        }
+        self.observe(self.dice.pick(&nodes));
     }
 
     /// Sets `dst` to a fresh node or to another one, or leaves it.

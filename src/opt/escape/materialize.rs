@@ -20,6 +20,16 @@ impl Round<'_, '_> {
         }
     }
 
+    /// A short copy of an array is several stores with no checkpoint between them, so an allocation there would have
+    /// nowhere to deoptimize to. What the later stores let escape is allocated ahead of the first.
+    pub fn materialize_for_later_stores(&mut self, path: &mut Path, following: &[Value]) {
+        let original = self.analysis.original;
+        let rest = following.iter().map(|&inst| &original[inst]).take_while(|inst| inst.op != Op::Checkpoint);
+        for &operand in rest.filter(|inst| matches!(inst.op, Op::Store(_))).flat_map(|store| &store.args) {
+            self.materialize(path, self.content(path, operand));
+        }
+    }
+
     /// Makes a value of a content. All that an object refers to escapes with it.
     pub fn materialize(&mut self, path: &mut Path, content: Content) -> Value {
         if let Some(id) = path.virtual_or_lazy(content) {

@@ -206,8 +206,9 @@ impl Round<'_, '_> {
             self.witness = Some(witness);
         }
         for (index, &inst) in original.insts.iter().enumerate() {
-            if !self.drop_checkpoint(&mut path, inst, &original.insts[index + 1..]) {
-                self.visit(&mut path, inst);
+            let following = &original.insts[index + 1..];
+            if !self.drop_checkpoint(&mut path, inst, following) {
+                self.visit(&mut path, inst, following);
                 let described = self.graph[inst].state.as_ref().map_or(0, |state| state.size());
                 budget.spend(Work::VirtualState, 1 + described)?;
             }

@@ -23,7 +23,7 @@ const MAX_NESTED_OBJECTS: usize = 64;
 const MAX_SELECTED_ELEMENTS: usize = 4;
 
 impl Round<'_, '_> {
-    pub fn visit(&mut self, path: &mut Path, inst: Value) {
+    pub fn visit(&mut self, path: &mut Path, inst: Value, following: &[Value]) {
         let original = &self.analysis.original[inst];
         path.pos = original.pos;
         if self.fold(inst).or_else(|| self.virtualize(path, inst)).is_some() {
@@ -31,6 +31,9 @@ impl Round<'_, '_> {
         }
         for (operand, &arg) in original.args.iter().enumerate() {
             self.graph[inst].args[operand] = self.materialize_operand(path, arg);
+        }
+        if matches!(original.op, Op::Store(_)) && !original.is_setup {
+            self.materialize_for_later_stores(path, following);
         }
         self.forget_constant_cells(path, inst);
         self.rewrite_state(path, inst);
