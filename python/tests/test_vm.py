@@ -105,6 +105,8 @@ def test_timeout():
 
 
 def test_ctrl_c_ends_a_call(vm):
+    # A shell starts a background job with this signal ignored, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread, so it runs only if the call has released the interpreter's lock.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
