@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 use std::{env, fs, io};
 
 use clap::Parser;
@@ -52,9 +53,9 @@ fn main() -> io::Result<ExitCode> {
         return Err(io::Error::other(format!("there is no fault {name}")));
     }
     let campaign = build(&faults)?;
-    let run = |fault: &str, limit: &str, seed: &str| {
+    let run = |fault: &str, limit: &str, seed: u64| {
         let mut command = Command::new(&campaign);
-        command.args(["--target", if validator { "validator" } else { "programs" }, limit, "--seed", seed]);
+        command.args(["--target", if validator { "validator" } else { "programs" }, limit, &format!("--seed={seed}")]);
         command.args(["--max-failures=1", "--reduce-seconds=0", "--failures"]).arg(campaign.with_extension("failures"));
         command.env(FAULT_VARIABLE, fault).output()
     };
@@ -64,12 +65,15 @@ fn main() -> io::Result<ExitCode> {
         }
         false => names.iter().any(|name| name == fault.name),
     };
-    let mut missed = 0;
-    for fault in faults.iter().filter(is_wanted) {
-        let report = run(fault.name, &format!("--seconds={seconds}"), &seed.to_string())?.stdout;
+    // Runs a campaign up to its first failure. Returns the outcome, and the seed that failed.
+    let attempt = |fault: &Fault, seconds: u64, seed: u64| -> io::Result<(String, Option<u64>)> {
+        let report = run(fault.name, &format!("--seconds={seconds}"), seed)?.stdout;
         let report = String::from_utf8_lossy(&report);
+        let failure = report.lines().find_map(|line| {
+            let (seed, verdict) = line.strip_prefix("seed ")?.split_once(": ")?;
+            Some((seed.parse().ok()?, verdict))
+        });
         // A failure counts only if the same seed passes without the fault.
-        let failure = report.lines().find_map(|line| line.strip_prefix("seed ")?.split_once(": "));
         let outcome = match failure {
             Some((seed, verdict)) if run("", "--count=1", seed)?.status.success() => {
                 match verdict.contains("is refuted") {
@@ -81,9 +85,21 @@ fn main() -> io::Result<ExitCode> {
             Some(_) => "UNRELATED",
             None => "MISSED",
         };
-        missed += usize::from(outcome.starts_with(char::is_uppercase));
         println!("{:24}{outcome:10}{}", fault.name, report.lines().last().unwrap_or_default());
-        if outcome == "MISSED" {
+        Ok((outcome.to_owned(), failure.map(|(seed, _)| seed)))
+    };
+    let mut missed = 0;
+    for fault in faults.iter().filter(is_wanted) {
+        let start = Instant::now();
+        let (mut outcome, mut failed) = attempt(fault, seconds, seed)?;
+        // A fault can stop its pass before the validator sees the result. That says nothing of the validator.
+        while let ("UNREFUTED", Some(seed)) = (outcome.as_str(), failed)
+            && let left @ 1.. = seconds.saturating_sub(start.elapsed().as_secs())
+        {
+            (outcome, failed) = attempt(fault, left, seed + 1)?;
+        }
+        if outcome.starts_with(char::is_uppercase) {
+            missed += 1;
             println!("  {}", fault.description);
         }
     }
